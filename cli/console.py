@@ -1,0 +1,48 @@
+"""Exit statuses, and the messages that go to standard error."""
+
+import os
+import shutil
+import sys
+from enum import IntEnum
+from typing import TextIO
+
+from nqsolve.errors import printable
+from nqsolve.writing.terminal import Look
+
+
+class Exit(IntEnum):
+    OK = 0
+    WRONG = 1  # a disagreement, or a rejected answer
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    INTERRUPTED = 130
+
+
+def tell(message: str) -> None:
+    """One line on standard error. Users' text in it stays text."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(message: str, status: Exit) -> Exit:
+    tell(f"nqsolve: {message}")
+    return status
+
+
+def look_of(stream: TextIO) -> Look:
+    """What `stream` can show. A pipe gets plain ASCII."""
+    if not stream.isatty():
+        return Look()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    unicode = (stream.encoding or "").lower().startswith("utf")
+    return Look(shutil.get_terminal_size().columns, colour, unicode)
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("years", 31_557_600), ("days", 86_400), ("h", 3_600), ("min", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.1f} {unit}"
+    return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"

@@ -1,0 +1,91 @@
+"""The arguments and options that several commands share, so that they mean the same in each."""
+
+import math
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from nqsolve.board import Board
+from nqsolve.errors import InputError
+from nqsolve.notation import parse_cells
+from nqsolve.reading.sources import read_board
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.registry import AUTO
+from nqsolve.solvers.running.search import MAX_JOBS
+
+
+def examples(*commands: str) -> str:
+    """The end of a command's help."""
+    return "\b\nExamples:\n" + "\n".join(f"  {command}" for command in commands)
+
+
+def _backend_names(incomplete: str) -> list[str]:
+    names = [AUTO, *(info.name for info in BUILT_IN)]
+    return [name for name in names if name.startswith(incomplete)]
+
+
+def _check_timeout(seconds: float | None) -> float | None:
+    if seconds is not None and not (seconds > 0 and math.isfinite(seconds)):
+        raise InputError(f"--timeout must be a positive number of seconds, not {seconds:g}")
+    return seconds
+
+
+BoardArgument = Annotated[
+    str, typer.Argument(metavar="BOARD", help="A size, a board file, or - for standard input.")
+]
+Place = Annotated[
+    list[str] | None,
+    typer.Option("--place", metavar="CELLS", help="Given queens, as b4,d5 or ROW:COLUMN from 0."),
+]
+Block = Annotated[
+    list[str] | None,
+    typer.Option("--block", metavar="CELLS", help="Cells where no queen may stand."),
+]
+Diagonals = Annotated[
+    int | None,
+    typer.Option(metavar="D", min=0, help="Use the first D diagonals of a .param file."),
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", callback=_check_timeout, help="Stop a run after this long."),
+]
+Backends = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--backend",
+        "-b",
+        metavar="NAME",
+        autocompletion=_backend_names,
+        help="NAME[:VARIANT][:KEY=VALUE]; see `nqsolve backends`.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="K", min=1, max=MAX_JOBS, help="Threads for a backend."),
+]
+Unique = Annotated[
+    bool, typer.Option("--unique", help="One solution of each class under the board's symmetries.")
+]
+Labelled = Annotated[
+    bool, typer.Option("--labelled", help="Tell the queens apart: n! labellings of each solution.")
+]
+Stats = Annotated[bool, typer.Option("--stats", help="Show the backend's search statistics.")]
+
+
+def one_backend(backends: list[str] | None) -> str:
+    """The backend of a command that takes one. Several are refused when it is looked up."""
+    return ",".join(dict.fromkeys(backends or [AUTO]))
+
+
+def with_cells(board: Board, place: Iterable[str] | None, block: Iterable[str] | None) -> Board:
+    if not place and not block:
+        return board
+    queens, blocked = (parse_cells(",".join(texts or ()), board.n) for texts in (place, block))
+    return board.adding(queens, blocked)
+
+
+def load_board(
+    source: str, place: list[str] | None, block: list[str] | None, diagonals: int | None
+) -> Board:
+    return with_cells(read_board(source, diagonals), place, block)

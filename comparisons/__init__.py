@@ -1,0 +1,1 @@
+"""Cross-checking backends and other programs, and reporting on them."""

@@ -1,0 +1,52 @@
+"""Solve N-Queens with independent engines, and prove that they agree.
+
+The names in `__all__` are the whole public API. They load on first use, so that importing
+nqsolve imports no solver library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nqsolve.board import Board, Placement
+    from nqsolve.errors import GaveUp, InputError
+    from nqsolve.outcome import Complete, Failed, Skipped, Stopped
+    from nqsolve.solvers.api import count, first, solutions
+    from nqsolve.solvers.interface import Backend, BackendInfo
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Backend",
+    "BackendInfo",
+    "Board",
+    "Complete",
+    "Failed",
+    "GaveUp",
+    "InputError",
+    "Placement",
+    "Skipped",
+    "Stopped",
+    "count",
+    "first",
+    "solutions",
+]
+
+_HOMES = {
+    "board": ("Board", "Placement"),
+    "errors": ("GaveUp", "InputError"),
+    "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
+    "solvers.api": ("count", "first", "solutions"),
+    "solvers.interface": ("Backend", "BackendInfo"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"nqsolve.{home}"), name)
+        raise AttributeError(f"module 'nqsolve' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

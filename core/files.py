@@ -1,0 +1,45 @@
+"""Output files, written whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from nqsolve.errors import InputError, printable
+
+
+def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
+    """Refuse, before any work is done, a path that is an input or cannot be written."""
+    name = printable(str(path))
+    for source in inputs:
+        with suppress(OSError):
+            if path.samefile(source):
+                raise InputError(f"{name} is an input of this command: choose another output file")
+    if path.is_dir():
+        raise InputError(f"cannot write {name}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {name}: its folder does not exist")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {name}: permission denied")
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends without an exception."""
+    check_output(path)
+    if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

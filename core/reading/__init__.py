@@ -1,0 +1,1 @@
+"""Readers of boards, archives and published verdicts. Files are parsed, never evaluated."""

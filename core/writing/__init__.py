@@ -1,0 +1,1 @@
+"""Writers of solutions: text formats, terminal drawings and pictures."""

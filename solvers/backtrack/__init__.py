@@ -1,0 +1,1 @@
+"""Hand-written backtracking: the bit-mask search, and four teaching steps towards it."""

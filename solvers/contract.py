@@ -1,0 +1,83 @@
+"""The checks that every backend must pass, built in or plugged in."""
+
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice, permutations
+
+from nqsolve.board import Board, Placement
+from nqsolve.errors import GaveUp
+from nqsolve.rules import violation
+from nqsolve.solvers.interface import Backend, BackendInfo, Task, closing_search
+from nqsolve.solvers.registry import choose
+
+
+def check_backend(backend: str) -> None:
+    """Run the contract suite on the backend of that name. A breach raises AssertionError."""
+    choice = choose(backend)
+    largest = 5 if choice.info.max_size <= 8 else 7
+    for board in _boards(largest):
+        check_board(choice.info, choice.create, board)
+    _check_abandoning(choice.info, choice.create)
+
+
+def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) -> None:
+    """Compare each task's answer on a small board with a filter over all permutations."""
+    expected = [p for p in permutations(range(board.n)) if violation(board, p) is None]
+    if not info.refusal(board, Task.ALL):
+        found = list(islice(create().solutions(board), len(expected) + 1))
+        _require(all(map(_is_placement, found)), board, "placements must be tuples of int")
+        _require(sorted(found) == expected, board, f"solutions gave {found}, not {expected}")
+        count = create().count(board)
+        _require(count == len(expected), board, f"count gave {count}, not {len(expected)}")
+    if not info.refusal(board, Task.FIRST):
+        try:
+            first = create().first(board)
+        except GaveUp:
+            may_give_up = not info.exhaustive and not (expected and board.is_empty)
+            _require(may_give_up, board, "first gave up")
+        else:
+            _require(first in expected if expected else first is None, board, f"first gave {first}")
+
+
+def _check_abandoning(info: BackendInfo, create: Callable[[], Backend]) -> None:
+    """A search that is left half way must not spoil the next one."""
+    board = Board(min(14, 5 if info.max_size <= 8 else info.max_enumerated or info.max_size))
+    for _ in range(0 if info.refusal(board, Task.ALL) else 2):
+        search = create().solutions(board)
+        _require(isinstance(search, Iterator), board, "solutions must return an iterator")
+        with closing_search(search):
+            fault = violation(board, next(search))
+        _require(fault is None, board, f"the first solution is wrong: {fault}")
+
+
+def _boards(largest: int) -> Iterator[Board]:
+    yield from map(Board, [4, 2, *range(largest + 1)])
+    yield Board(1, blocked=[(0, 0)])
+    yield Board(1, queens=[(0, 0)])
+    yield Board(4, blocked=[(0, 1)])
+    yield Board(4, queens=enumerate((1, 3, 0, 2)))
+    yield Board(4, queens=enumerate((0, 1, 2, 3)))
+    yield Board(5, queens=[(0, 1)])
+    yield Board(5, queens=[(1, 0)])
+    yield Board(5, queens=[(2, 0), (2, 3)])
+    yield Board(5, queens=[(0, 3), (4, 3)])
+    yield Board(5, queens=[(1, 1), (3, 3)])
+    yield Board(5, queens=[(1, 2)], blocked=[(1, 2)])
+    yield Board(5, blocked=[(3, column) for column in range(5)])
+    yield Board(5, blocked=[(row, 1) for row in range(5)])
+    # Lopsided boards: an empty one hides a backend that transposes or mirrors its answers.
+    chance = random.Random(0)
+    for _ in range(12):
+        n = chance.randint(4, largest)
+        cells = chance.sample([(row, column) for row in range(n) for column in range(n)], n)
+        givens = chance.randint(0, 1)
+        yield Board(n, cells[:givens], cells[givens:])
+
+
+def _is_placement(value: Placement) -> bool:
+    return isinstance(value, tuple) and all(isinstance(column, int) for column in value)
+
+
+def _require(holds: bool, board: Board, breach: str) -> None:
+    if not holds:
+        raise AssertionError(f"on {board!r}, {breach}")

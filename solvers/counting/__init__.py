@@ -1,0 +1,1 @@
+"""Long counts: units of work, and the threads, checkpoints and clusters that run them."""

@@ -1,0 +1,1 @@
+"""Running backends: in this process, on background threads, and in worker processes."""

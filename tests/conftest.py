@@ -1,0 +1,38 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from nqsolve.cli.app import run
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command line in this process: cli("count", 8).out == "92\\n"."""
+
+    def invoke(*arguments):
+        capfd.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Result(status, *capfd.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def corpus():
+    """The folder of public instances and verdicts."""
+    if not os.environ.get("NQSOLVE_CORPUS"):
+        pytest.skip("NQSOLVE_CORPUS is not set")
+    return Path(os.environ["NQSOLVE_CORPUS"])
