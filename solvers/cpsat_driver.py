@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from google.protobuf import text_format
+from google.protobuf import text_encoding, text_format
 from ortools.sat import sat_parameters_pb2
 from ortools.sat.python import cp_model
 
@@ -97,7 +97,7 @@ def _parameter_text(options: Mapping[str, str]) -> str:
         if field is None:
             raise InputError(f"CP-SAT has no parameter {quoted(name)}")
         if field.type == field.TYPE_STRING:
-            text = f'"{text_format.text_encoding.CEscape(value, True)}"'
+            text = f'"{text_encoding.CEscape(value, True)}"'
         else:
             text = value.upper() if field.type == field.TYPE_ENUM else value
         try:

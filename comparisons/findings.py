@@ -1,0 +1,32 @@
+"""What a check holds against a backend or a program, with the boards that show it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from nqsolve.board import Cell, Placement
+
+
+class Fault(StrEnum):
+    INVALID = "invalid"  # it gave placements that break the rules
+    REPEATED = "repeated"  # it gave a solution more than once
+    MISSING = "missing"  # it claimed to be complete, and lacks valid solutions
+    COUNT = "count"  # its count differs from the published one, or from another run's
+    VERDICT = "verdict"  # it contradicts a published verdict on solvability
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A board to draw, what is wrong with it, and the queens to mark."""
+
+    placement: Placement
+    note: str = ""
+    marked: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    fault: Fault
+    backend: str
+    total: int  # how many boards this concerns; `witnesses` holds the first few
+    message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
+    witnesses: tuple[Witness, ...] = ()
