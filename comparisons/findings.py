@@ -30,3 +30,8 @@ class Finding:
     total: int  # how many boards this concerns; `witnesses` holds the first few
     message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
     witnesses: tuple[Witness, ...] = ()
+
+
+def boards(count: int, kind: str = "") -> str:
+    """How findings word a total: "1 board", "1,024 valid boards"."""
+    return f"{count:,} {kind + ' ' if kind else ''}board{'' if count == 1 else 's'}"

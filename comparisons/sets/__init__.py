@@ -1,0 +1,1 @@
+"""Exact comparison of solution sets, in bounded memory."""

@@ -1,0 +1,169 @@
+"""What one run gave: every placement checked, and the valid ones kept for exact comparison."""
+
+import hashlib
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import Self
+
+import numpy as np
+
+from nqsolve.board import Board, Placement
+from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
+from nqsolve.comparisons.sets.checking import Placements, Restrictions, on_board, peaceful
+from nqsolve.comparisons.sets.keys import as_tuples, column_type, unpack
+from nqsolve.comparisons.sets.merging import absent
+from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store
+from nqsolve.rules import violation
+
+Batch = Placements | Iterable[Sequence[int]] | Witness
+"""Placements in an array or as sequences; or one invalid board that is no placement at all, such
+as a grid with two queens in a row."""
+
+_PIECE = 1 << 17  # queens checked at a time, so that the work stays in the processor's cache
+
+
+class SolutionSet:
+    """Feed it with `add`, read it at any time, and close it. Any use may raise `DiskError`.
+
+    A set that stays within `memory` bytes never touches the disk. If `rejects` is given, it
+    receives the invalid placements that have n queens on the board.
+    """
+
+    def __init__(self, board: Board, memory: int = MEMORY, rejects: Store | None = None) -> None:
+        self.board = board
+        self.invalid = 0
+        self._valid = Store(board.n, memory)
+        self._rejects = rejects
+        self._restrictions = Restrictions(board)
+        self._witnesses: list[Witness] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._valid.close()
+
+    def add(self, batch: Batch) -> None:
+        """Check and keep a batch. A wrong length or a column off the board is merely invalid."""
+        piece = max(1, _PIECE // max(1, self.board.n))
+        if isinstance(batch, Witness):
+            self._reject(batch)
+        elif isinstance(batch, np.ndarray):
+            for start in range(0, len(batch), piece):
+                self._add_array(batch[start : start + piece])
+        else:
+            for _, alike in groupby(batch, len):
+                while placements := list(islice(alike, piece)):
+                    self._add_sequences(placements)
+
+    @property
+    def seen(self) -> int:
+        """How many boards it was given, invalid and repeated ones included."""
+        return self._valid.added + self.invalid
+
+    @property
+    def distinct(self) -> int:
+        """How many different solutions it holds."""
+        return self._valid.distinct
+
+    @property
+    def repeats(self) -> int:
+        """How many times a solution came again."""
+        return self._valid.added - self.distinct
+
+    def fingerprint(self) -> str:
+        """The first 32 hex digits of the SHA-256 of n, a newline, and the sorted solutions.
+
+        A column takes one byte up to n = 256, two up to 65,536 and then four, big-endian.
+        """
+        digest = hashlib.sha256(b"%d\n" % self.board.n)
+        for placements in self.arrays():
+            digest.update(placements.astype(column_type(self.board.n), copy=False).tobytes())
+        return digest.hexdigest()[:32]
+
+    def arrays(self) -> Iterator[Placements]:
+        """Each solution once, in lexicographic order."""
+        return (unpack(keys, self.board.n) for keys in self._valid.stream())
+
+    def least(self, count: int = WITNESSES) -> list[Placement]:
+        """The first few solutions in lexicographic order."""
+        rows = (row for placements in self.arrays() for row in placements)
+        return [tuple(row.tolist()) for row in islice(rows, count)]
+
+    def findings(self, backend: str) -> list[Finding]:
+        """The faults that need no other set to show them: invalid boards, and repeats."""
+        found = []
+        if self.invalid:
+            message = f"gave {boards(self.invalid, 'invalid')}"
+            witnesses = tuple(self._witnesses)
+            found.append(Finding(Fault.INVALID, backend, self.invalid, message, witnesses))
+        if repeats := self.repeats:
+            message = f"gave {boards(repeats, 'repeated')}"
+            witnesses = tuple(Witness(p, "given more than once") for p in self._valid.repeated())
+            found.append(Finding(Fault.REPEATED, backend, repeats, message, witnesses))
+        return found
+
+    def missing(self, backend: str, others: Iterable["SolutionSet"]) -> Finding | None:
+        """The solutions that any of `others` holds and this set lacks, or None if there are none."""
+        total, shown = 0, list[Placement]()
+        for keys in absent(self._valid.stream(), [other._valid.stream() for other in others]):
+            total += len(keys)
+            shown += as_tuples(keys[: WITNESSES - len(shown)], self.board.n)
+        witnesses = tuple(Witness(placement, "valid, but missing") for placement in shown)
+        message = f"lacks {boards(total, 'valid')}"
+        return Finding(Fault.MISSING, backend, total, message, witnesses) if total else None
+
+    def _add_sequences(self, placements: Sequence[Sequence[int]]) -> None:
+        try:
+            array = np.array(placements, None if len(placements[0]) else int)
+        except ValueError:  # some hold sequences themselves
+            array = np.empty(0)
+        if array.ndim == 2 and array.dtype.kind in "iu":
+            return self._add_array(array)
+        for placement in placements:  # numbers beyond 64 bits, or things that are not numbers
+            try:
+                columns = tuple(map(operator.index, placement))
+            except TypeError:
+                self._reject(Witness((), "its columns are not all whole numbers"))
+                continue
+            if len(columns) == self.board.n and all(0 <= c < len(columns) for c in columns):
+                self._add_array(np.array([columns], int))
+            else:
+                self._reject(self._witness(columns))
+        return None
+
+    def _add_array(self, placements: Placements) -> None:
+        valid = np.zeros(len(placements), bool)
+        kept = placements[:0]
+        if placements.shape[1] == self.board.n:
+            valid = on_board(placements)
+            inside = placements if valid.all() else placements[valid]
+            lawful = peaceful(inside) & self._restrictions.respected(inside)
+            if lawful.all() and inside is placements:
+                return self._valid.add(placements)
+            valid[valid.copy()] = lawful
+            kept = inside[lawful]
+            if self._rejects:
+                self._rejects.add(inside[~lawful])
+        for index in np.flatnonzero(~valid)[: WITNESSES - len(self._witnesses)]:
+            self._keep(self._witness(tuple(placements[index].tolist())), self.seen + index + 1)
+        self.invalid += len(placements) - len(kept)
+        return self._valid.add(kept)
+
+    def _witness(self, placement: Placement) -> Witness:
+        fault = violation(self.board, placement)
+        assert fault, "the array checker and the naive one differ"
+        return Witness(placement, fault.message, fault.cells)
+
+    def _reject(self, witness: Witness) -> None:
+        self.invalid += 1
+        self._keep(witness, self.seen)
+
+    def _keep(self, witness: Witness, position: int) -> None:
+        if len(self._witnesses) < WITNESSES:
+            self._witnesses.append(replace(witness, note=f"board {position:,}: {witness.note}"))
