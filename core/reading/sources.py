@@ -1,44 +1,60 @@
-"""From what a user typed to boards."""
+"""From what a user typed to boards. A bare size imports no file reader."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from os.path import lexists
 
 from nqsolve.board import Board
+from nqsolve.errors import InputError, quoted
+from nqsolve.reading.instances import Instance, PassedOver, Unreadable
+from nqsolve.reading.sizes import is_size, looks_numeric, parse_range, parse_whole, range_ends
 
+__all__ = ["Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
 
-@dataclass(frozen=True)
-class Instance:
-    """A board, and where it came from."""
-
-    name: str  # "8", "diag-10-4-1.param d=3"
-    board: Board
-    diagonals: int | None = None  # how many of an Excluded Diagonals file's diagonals it uses
-
-
-@dataclass(frozen=True)
-class Unreadable:
-    """A malformed file among several. The message has its name, line and cause."""
-
-    message: str
-
-
-@dataclass(frozen=True)
-class PassedOver:
-    """A file in a folder or an archive that is not a board, such as a read-me."""
-
-    name: str
+_NO_DIAGONALS = "--diagonals is for an Excluded Diagonals .param file, not for a size"
 
 
 def read_board(source: str, diagonals: int | None = None) -> Board:
     """The one board that a size, a file or `-` stands for."""
-    return Board(int(source))
+    if not _is_number(source):
+        from nqsolve.reading.files import read_one
+
+        return read_one(source, diagonals)
+    if range_ends(source):
+        raise InputError(f"this command takes one board, not the range {quoted(source)}")
+    board = Board(parse_whole(source))
+    if diagonals is not None:
+        raise InputError(_NO_DIAGONALS)
+    return board
 
 
 def read_boards(
     sources: Iterable[str], diagonals: str | None = None, match: Iterable[str] = ()
 ) -> Iterator[Instance | Unreadable | PassedOver]:
-    """Every board that sizes, ranges, files, folders and archives stand for."""
-    for source in sources:
-        low, _, high = source.partition("..")
-        for n in range(int(low), int(high or low) + 1):
-            yield Instance(str(n), Board(n))
+    """Every board that sizes, ranges, files, folders and archives stand for, each once.
+
+    A bad argument raises InputError from this call. Files are parsed as they are reached.
+    """
+    from nqsolve.reading.files import FileSet
+
+    counts = None if diagonals is None else parse_range(diagonals, "--diagonals")
+    files = FileSet(counts, list(match))
+    plan = [parse_range(s) if _is_number(s) else files.add(s) for s in dict.fromkeys(sources)]
+    files.check_match()
+    if counts is not None and all(isinstance(step, range) for step in plan):
+        raise InputError(_NO_DIAGONALS)
+
+    def boards() -> Iterator[Instance | Unreadable | PassedOver]:
+        sizes: set[int] = set()
+        for step in plan:
+            if isinstance(step, range):
+                yield from (Instance(str(n), Board(n)) for n in step if n not in sizes)
+                sizes.update(step)
+            else:
+                yield from files.read(step)
+
+    return boards()
+
+
+def _is_number(source: str) -> bool:
+    """Digits are always a size. Anything else is a file, if there is one of that name."""
+    return is_size(source) or (looks_numeric(source) and not lexists(source))

@@ -1,0 +1,178 @@
+"""Board files, named one by one or found in folders and archives: which to read, and as what."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from nqsolve.board import Board
+from nqsolve.errors import InputError, printable, quoted
+from nqsolve.reading.boards import parse_puzzle
+from nqsolve.reading.instances import Instance, PassedOver, Unreadable
+from nqsolve.reading.members import Broken, Lister, Member, Parts, is_archive
+from nqsolve.reading.puzzle import Puzzle
+from nqsolve.reading.sizes import is_size
+from nqsolve.reading.text import (
+    Malformed,
+    NotABoard,
+    cannot_read,
+    decode,
+    read_bytes,
+    read_standard_input,
+)
+
+STANDARD_INPUT = "-"
+
+_BOARD_SUFFIXES = (".param", ".dzn", ".grid", ".board")
+_POSSIBLE_SUFFIXES = (".json", ".txt", ".csv", ".tsv", ".in", "")
+_PAPERWORK = re.compile(r"(?i)(read[-_ ]?me|licen[cs]e|copying|notice|changelog|authors)(?![a-z])")
+
+
+def read_one(source: str, diagonals: int | None) -> Board:
+    if source == STANDARD_INPUT:
+        name = "standard input"
+        data = read_standard_input(name)
+    elif _is_collection(source):
+        kind = "a folder" if Path(source).is_dir() else "an archive"
+        raise InputError(f"{printable(source)} is {kind}: name one board, or use compare")
+    else:
+        name, data = source, read_bytes(Path(source), source)
+    try:
+        puzzle = parse_puzzle(decode(data, name))
+        if puzzle.diagonals is not None:
+            return puzzle.excluding(len(puzzle.diagonals) if diagonals is None else diagonals)
+        if diagonals is not None:
+            raise Malformed("--diagonals is for an Excluded Diagonals file, and this is not one")
+    except Malformed as error:
+        raise error.within(name) from None
+    return puzzle.board
+
+
+class FileSet:
+    """The files of one command. Add them all before reading any, so that names are unique."""
+
+    def __init__(self, diagonals: range | None, globs: Sequence[str]) -> None:
+        self._diagonals, self._globs = diagonals, globs
+        self._lister = Lister()
+        self._paths: set[Parts] = set()
+        self._named: set[Parts] = set()  # typed by the user, so never passed over
+        self._collections = self._matches = 0
+
+    def add(self, source: str) -> list[Member]:
+        """The files that `source` adds to the set."""
+        if source != STANDARD_INPUT and _is_collection(source):
+            members = self._members_of(source)
+        else:
+            members = [_named_file(source)]
+            self._named.add(members[0].parts)
+        fresh = {member.parts: member for member in members if member.parts not in self._paths}
+        self._paths.update(fresh)
+        return list(fresh.values())
+
+    def check_match(self) -> None:
+        if self._globs and not self._collections:
+            raise InputError("--match picks files in a folder or an archive, and none was named")
+        if self._globs and not self._matches:
+            raise InputError(f"no board file matches {', '.join(map(quoted, self._globs))}")
+
+    def read(self, members: list[Member]) -> Iterator[Instance | Unreadable | PassedOver]:
+        for member in members:
+            name = self._names[member.parts]
+            try:
+                puzzle = self._puzzle(member, name)
+                yield from self._instances(puzzle, name) if puzzle else [PassedOver(name)]
+            except Malformed as error:
+                yield Unreadable(str(error.within(name)))
+            except InputError as error:
+                yield Unreadable(str(error))
+
+    def _members_of(self, source: str) -> list[Member]:
+        members = self._lister.members(Path(source), source)
+        if not any(map(_may_be_board, members)):
+            raise InputError(f"{printable(source)} holds no board files")
+        if self._globs:
+            members = [m for m in members if isinstance(m.load, Broken) or m.matches(self._globs)]
+        self._collections += 1
+        self._matches += sum(map(_may_be_board, members))
+        return members
+
+    def _puzzle(self, member: Member, name: str) -> Puzzle | None:
+        named = member.parts in self._named
+        if member.load is None or not (named or _may_be_board(member)):
+            return None
+        data = member.load(name)
+        certain = named or _suffix(member) in _BOARD_SUFFIXES
+        try:
+            text = decode(data, name)
+        except InputError:
+            if certain or _suffix(member):
+                raise
+            return None  # a program, most likely
+        try:
+            # A lone number in a folder is as likely to be an answer as a size.
+            return parse_puzzle(text, bare_size=certain)
+        except NotABoard:
+            if certain:
+                raise
+            return None
+
+    def _instances(self, puzzle: Puzzle, name: str) -> Iterator[Instance]:
+        if puzzle.diagonals is None:
+            yield Instance(name, puzzle.board)
+            return
+        listed = len(puzzle.diagonals)
+        counts = self._diagonals or range(listed, listed + 1)
+        # The files of one archive differ in length, so a range ends where a file's list does.
+        for count in range(counts.start, max(counts.start + 1, min(counts.stop, listed + 1))):
+            yield Instance(f"{name} d={count}", puzzle.excluding(count), count)
+
+    @cached_property
+    def _names(self) -> dict[Parts, str]:
+        """The shortest end of each path that no other has."""
+        names: dict[Parts, str] = {}
+        waiting, length = self._paths, 1
+        while waiting:
+            tails = Counter(parts[-length:] for parts in waiting)
+            for parts in waiting:
+                if tails[parts[-length:]] == 1:
+                    name = printable("/".join(parts[-length:]))
+                    names[parts] = f"./{name}" if is_size(name) else name
+            waiting, length = waiting - names.keys(), length + 1
+        return names
+
+
+def _is_collection(source: str) -> bool:
+    """Whether it is a folder or an archive. A path that leads nowhere is refused."""
+    path = Path(source)
+    try:
+        os.stat(source)  # noqa: PTH116 (Path("") is the current folder)
+    except (FileNotFoundError, ValueError):
+        raise InputError(f"{quoted(source)} is not a size, and no file has that name") from None
+    except OSError as error:
+        raise cannot_read(source, error) from None
+    return path.is_dir() or is_archive(path)
+
+
+def _named_file(source: str) -> Member:
+    if source == STANDARD_INPUT:
+        return Member(("stdin",), read_standard_input)
+    parts = Path(os.path.abspath(source)).parts[1:]  # noqa: PTH100 (a link keeps its own name)
+    return Member(parts, partial(read_bytes, Path(source)))
+
+
+def _suffix(member: Member) -> str:
+    return Path(member.parts[-1].lower().removesuffix(".gz")).suffix
+
+
+def _may_be_board(member: Member) -> bool:
+    name = member.parts[-1]
+    if isinstance(member.load, Broken):
+        return True
+    if member.load is None or name.startswith((".", "~$")) or "__MACOSX" in member.parts:
+        return False
+    suffix = _suffix(member)
+    return suffix in _BOARD_SUFFIXES or (
+        suffix in _POSSIBLE_SUFFIXES and not _PAPERWORK.match(name)
+    )

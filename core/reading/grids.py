@@ -1,0 +1,177 @@
+"""Grid files: a character for each cell, or a spreadsheet's cells with separators between."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from nqsolve.board import Board, Cell
+from nqsolve.errors import quoted
+from nqsolve.reading.puzzle import check_cell_count
+from nqsolve.reading.text import Malformed, NotABoard
+
+MAX_LINES = 100_000
+
+_EMPTY = " "
+_QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
+_MARKS = f".{_QUEENS}{_BLOCKS}"
+_NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
+_LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
+_ADVICE = "put a . in the top-left and bottom-right cells of the board"
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    marks: str  # a character for each cell
+    separated: bool
+    stray: str = ""  # the first cell that is not a mark
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.marks.strip()
+
+
+def parse_grid(text: str) -> Board:
+    if text.count("\n") > MAX_LINES:
+        raise NotABoard(f"it has more than {MAX_LINES:,} lines, which no grid has")
+    # Editors turn three dots into an ellipsis, and a space into a no-break space.
+    lines = unicodedata.normalize("NFKC", text).split("\n")
+    rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
+    first = next((i for i, row in enumerate(rows) if not row.stray), None)
+    if first is None:
+        raise _no_grid(rows)
+    last = max(i for i, row in enumerate(rows) if not row.stray)
+    titles, body, notes = rows[:first], rows[first : last + 1], rows[last + 1 :]
+    if all(row.is_empty for row in body) and (titles or notes):
+        raise _no_grid(rows)
+    try:
+        marks = _square(_without_inner_titles(body), titled=bool(titles))
+        _check_stated_size(titles, lines, len(marks))
+    except Malformed as error:
+        raise _likelier_cause(error, body, titles[-1:] + notes[:1], len(rows)) from None
+    check_cell_count(sum(row.count(mark) for row in marks for mark in _QUEENS + _BLOCKS))
+    return Board(len(marks), _cells(marks, _QUEENS), _cells(marks, _BLOCKS))
+
+
+def _row(number: int, line: str) -> _Row | None:
+    separator = next((s for s in ",;\t|" if s in line), None)
+    if separator is None:
+        marks = "".join(line.strip().strip('"').split())
+    else:
+        cells = [cell.strip().strip('"').strip() for cell in line.split(separator)]
+        filled = [cell for cell in cells if cell]
+        if len(filled) != 1 or len(filled[0]) == 1:
+            stray = next((cell for cell in filled if len(cell) > 1 or cell not in _MARKS), "")
+            return _Row(number, "".join(cell[:1] or _EMPTY for cell in cells), True, stray)
+        marks = "".join(filled[0].split())  # a whole row in one of a spreadsheet's cells
+    match = _NOT_A_MARK.search(marks)
+    return _Row(number, marks, False, match[0] if match else "") if marks else None
+
+
+def _without_inner_titles(rows: list[_Row]) -> list[_Row]:
+    """Text with only empty rows between it and the file's edge is a title or a note too."""
+    filled = [i for i, row in enumerate(rows) if not row.stray and not row.is_empty]
+    for row in rows[filled[0] : filled[-1]] if filled else rows:
+        if row.stray:
+            raise _stray(row)
+    if any(row.stray for row in rows):
+        solid = rows[filled[0] : filled[-1] + 1]
+        if _solid_block(solid) is None:
+            raise _stray(next(row for row in rows if row.stray))
+        return solid
+    return rows
+
+
+def _square(rows: list[_Row], titled: bool) -> list[str]:
+    if solid := _solid_block(rows):
+        rows = solid
+    width = len(rows[0].marks)
+    for row in rows:
+        if len(row.marks) != width:
+            cause = f"this row has {len(row.marks)} cells, and the first has {width}"
+            raise Malformed(cause, row.line)
+    if not solid:
+        return [row.marks for row in _sparse_square(rows, titled)]
+    if len(rows) != width:
+        cause = f"a board is square, and this has {len(rows)} rows of {width} cells"
+        several = len(rows) > width and len(rows) % width == 0
+        line = rows[min(width, len(rows) - 1)].line
+        raise Malformed(cause + " (a file holds one board)" * several, line)
+    return [row.marks for row in rows]
+
+
+def _solid_block(rows: list[_Row]) -> list[_Row] | None:
+    """The rows without the empty rows and columns around them, if free cells are written out."""
+    filled = [row for row in rows if not row.is_empty]
+    if not filled or any(_EMPTY in row.marks.strip() for row in filled):
+        return None
+    if any(row.separated for row in filled):
+        margins = {len(row.marks) - len(row.marks.lstrip()) for row in filled}
+        dotted = sum("." in row.marks for row in filled)
+        if len(margins) > 1 or dotted < 2 or len(filled[0].marks.strip()) < 2:
+            return None
+    return [_Row(row.line, row.marks.strip(), row.separated) for row in filled]
+
+
+def _sparse_square(rows: list[_Row], titled: bool) -> list[_Row]:
+    """Free cells are empty, so an empty row may be a part of the board or a margin."""
+    width = len(rows[0].marks)
+    dotted = [i for i, row in enumerate(rows) if "." in row.marks]
+    if dotted:
+        top, bottom = dotted[0], dotted[-1] + 1
+        left, right = rows[top].marks.index("."), rows[bottom - 1].marks.rindex(".") + 1
+        inside = [_Row(row.line, row.marks[left:right], True) for row in rows[top:bottom]]
+        cornered = 1 < bottom - top == right - left
+        if cornered and _mark_count(inside) == _mark_count(rows):
+            return inside
+    if len(rows) != width:
+        shape = f"{len(rows)} rows of {width} cells"
+        raise Malformed(f"with {shape}, some empty, the board's edges are unclear: {_ADVICE}")
+    if titled and rows[0].is_empty:
+        raise Malformed(f"this empty row may or may not be on the board: {_ADVICE}", rows[0].line)
+    return rows
+
+
+def _mark_count(rows: list[_Row]) -> int:
+    return sum(len(row.marks) - row.marks.count(_EMPTY) for row in rows)
+
+
+def _check_stated_size(titles: list[_Row], lines: list[str], n: int) -> None:
+    """Contest inputs put the size on a line before the grid."""
+    for title in titles[-1:]:
+        stated = re.fullmatch(r"(?i)\W*(?:n\s*=\s*)?([0-9]{1,9})\W*", lines[title.line - 1])
+        if stated and int(stated[1]) != n:
+            raise Malformed(f"it says {stated[1]}, and the grid is {n}x{n}", title.line)
+
+
+def _likelier_cause(error: Malformed, body: list[_Row], beside: list[_Row], rows: int) -> Malformed:
+    """A first or last row with a typo in it was taken for a title, and spoilt the shape."""
+    for row in beside:
+        if len(row.marks) == len(body[0].marks) > len(body) and _is_mostly_marks(row):
+            return _stray(row)
+    if 2 * sum(_is_mostly_marks(row) for row in body) < rows - 2:
+        return NotABoard(str(error), error.line)
+    return error
+
+
+def _is_mostly_marks(row: _Row) -> bool:
+    return 2 * sum(row.marks.count(mark) for mark in _MARKS + _EMPTY) > len(row.marks)
+
+
+def _no_grid(rows: list[_Row]) -> Malformed:
+    strays = [row for row in rows if row.stray]
+    if not strays:
+        return NotABoard("it is empty")
+    near = [row for row in strays if _is_mostly_marks(row)]
+    if 2 * len(near) > len(rows):
+        return _stray(near[0])
+    return NotABoard(f"it is not a grid, a .param, a .dzn or JSON; in a grid, {_LEGEND}")
+
+
+def _stray(row: _Row) -> Malformed:
+    return Malformed(f"{quoted(row.stray)} is not a cell: {_LEGEND}", row.line)
+
+
+def _cells(rows: list[str], marks: str) -> list[Cell]:
+    pattern = re.compile(f"[{marks}]")
+    return [(r, match.start()) for r, row in enumerate(rows) for match in pattern.finditer(row)]

@@ -1,0 +1,50 @@
+"""Sizes and ranges as they are typed: `8`, `4..12` and `4-12`."""
+
+import re
+
+from nqsolve.board import MAX_SIZE
+from nqsolve.errors import InputError, printable, quoted
+
+MAX_RANGE_LENGTH = 10_000
+
+_WHOLE = r"\+?[0-9]+(?:_[0-9]{3})*"
+_NUMBER = r"[-+]?(?:[0-9][0-9_]*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+def is_size(text: str) -> bool:
+    return re.fullmatch(_WHOLE, text.strip()) is not None
+
+
+def looks_numeric(text: str) -> bool:
+    """Whether `text` was meant as a size or a range, rightly written or not."""
+    return re.fullmatch(r"[-+.\s]*[0-9][-+–.,:_x×eE0-9\s]*", text) is not None
+
+
+def parse_whole(text: str, what: str = "a board's size") -> int:
+    text = text.strip()
+    if is_size(text):
+        digits = text.replace("_", "").lstrip("+0")
+        if len(digits) > 20 or int(digits or 0) > MAX_SIZE:
+            raise InputError(f"{what} is at most {MAX_SIZE:,}, and this is {printable(text, 30)}")
+        return int(digits or 0)
+    if text.startswith("-") and re.fullmatch(_NUMBER, text):
+        raise InputError(f"{what} cannot be negative, and this is {printable(text, 30)}")
+    raise InputError(f"{what} must be a whole number in plain digits, not {quoted(text)}")
+
+
+def range_ends(text: str) -> tuple[str, str] | None:
+    match = re.fullmatch(rf"\s*({_NUMBER})\s*(?:\.\.\.?|-|–)\s*({_NUMBER})\s*", text)
+    return (match[1], match[2]) if match else None
+
+
+def parse_range(text: str, what: str = "a board's size") -> range:
+    """One number, or all from the first end to the second, both included."""
+    ends = range_ends(text)
+    if ends is None and looks_numeric(text) and not re.fullmatch(_NUMBER, text.strip()):
+        raise InputError(f"{quoted(text)} is not a number or a range: write 8, 4..12 or 4-12")
+    low, high = (parse_whole(end, what) for end in ends or (text, text))
+    if low > high:
+        raise InputError(f"the range {quoted(text)} runs backwards: write {high}..{low}")
+    if high - low >= MAX_RANGE_LENGTH:
+        raise InputError(f"the range {quoted(text)} has more than {MAX_RANGE_LENGTH:,} numbers")
+    return range(low, high + 1)

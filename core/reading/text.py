@@ -1,0 +1,108 @@
+"""From a file's bytes to text, however the file was saved."""
+
+import codecs
+import io
+import sys
+from pathlib import Path
+
+from nqsolve.errors import InputError, printable
+
+MAX_FILE_BYTES = 32 << 20
+
+# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class Malformed(InputError):
+    """A fault in a file's text. The parser knows the line, and its caller the file's name."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+    def within(self, name: str) -> InputError:
+        where = f", line {self.line}" if self.line else ""
+        return InputError(f"{printable(name, 200)}{where}: {self}")
+
+
+class NotABoard(Malformed):
+    """The text does not even try to be a board."""
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text with plain newlines and no byte-order mark."""
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise Malformed(f"it is cut short, or is not {encoding.upper()}").within(name) from None
+        text = data.decode("cp1252", "replace")
+    if data.startswith(b"PK\x03\x04"):
+        raise Malformed("it is a workbook or an archive, not text: save it as CSV").within(name)
+    if "\0" in text:
+        raise Malformed("it is not a text file").within(name)
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_bytes(path: Path, name: str) -> bytes:
+    """A file's contents, expanded if it is gzipped."""
+    try:
+        with path.open("rb") as stream:
+            return expanded(stream.read(MAX_FILE_BYTES + 1), name)
+    except OSError as error:
+        raise cannot_read(name, error) from None
+
+
+def read_standard_input(name: str) -> bytes:
+    if sys.stdin is None:
+        raise InputError(f"cannot read {name}: it is closed")
+    try:
+        return expanded(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name)
+    except OSError as error:
+        raise cannot_read(name, error) from None
+
+
+def expanded(data: bytes, name: str) -> bytes:
+    if len(data) <= MAX_FILE_BYTES and data.startswith(b"\x1f\x8b"):
+        import gzip
+        import zlib
+
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise Malformed("it is a damaged or incomplete gzip file").within(name) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large(name)
+    return data
+
+
+def too_large(name: str) -> InputError:
+    return Malformed(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB").within(name)
+
+
+def cannot_read(name: str, error: OSError) -> InputError:
+    cause = (error.strerror or str(error)).lower()
+    return InputError(f"cannot read {printable(name, 200)}: {cause}")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # With no mark, UTF-16 shows as a zero beside nearly every character.
+    even, odd = data[0:400:2], data[1:400:2]
+    if odd.count(0) > len(odd) / 2 and 0 not in even:
+        return "utf-16-le"
+    if even.count(0) > len(even) / 2 and 0 not in odd:
+        return "utf-16-be"
+    return "utf-8"
