@@ -2,9 +2,19 @@
 
 from dataclasses import replace
 
-from nqsolve.solvers.interface import BackendInfo
+from nqsolve.board import MAX_SIZE, Board
+from nqsolve.solvers.interface import BackendInfo, Task
 
 ALIASES = {"python-constraint": "constraint"}
+
+
+class _SizedByOpenRows(BackendInfo):
+    """For a backend that models only the rows without a given queen, whatever n is."""
+
+    def refusal(self, board: Board, task: Task) -> str | None:
+        if board.n - len(board.queens) <= self.max_size:
+            return None
+        return f"{self.name} takes boards with up to {self.max_size:,} queens left to place"
 
 
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
@@ -15,6 +25,8 @@ _HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
 _TEACHING = BackendInfo("", "", max_size=64)
 _CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
+_SAT = _SizedByOpenRows("", "", max_size=300, library="python-sat")
+_MIP = BackendInfo("", "", max_size=300, max_enumerated=8, library="ortools")
 
 BUILT_IN = (
     _entry(
@@ -85,5 +97,81 @@ BUILT_IN = (
         "Hand-written vector code, compiled with Numba. It searches many nodes at a time, and "
         "counts open boards by joining their top and bottom halves.",
         BackendInfo("", "", max_size=32, library="numba"),
+    ),
+    _entry(
+        "sat",
+        "sat.backend:Sat",
+        "PySAT with CaDiCaL, or solver=NAME: one variable for each cell that the givens leave "
+        "free. Short lines are encoded pairwise, and long ones as a product. Its size limit "
+        "counts only the rows without a given.",
+        _SAT,
+    ),
+    _entry(
+        "sat:pairwise",
+        "sat.backend:PairwiseSat",
+        "PySAT with a clause for each pair of cells in a line.",
+        replace(_SAT, max_size=100),
+    ),
+    _entry(
+        "sat:sequential",
+        "sat.backend:SequentialSat",
+        "PySAT with Sinz's sequential counter for each line.",
+        _SAT,
+    ),
+    _entry(
+        "sat:ladder",
+        "sat.backend:LadderSat",
+        "PySAT with a ladder of variables beside each line.",
+        _SAT,
+    ),
+    _entry(
+        "sat:bitwise",
+        "sat.backend:BitwiseSat",
+        "PySAT with each line's queen spelling its position in binary.",
+        _SAT,
+    ),
+    _entry(
+        "sat:commander",
+        "sat.backend:CommanderSat",
+        "PySAT with a tree of commander variables over each line.",
+        _SAT,
+    ),
+    _entry(
+        "sat:product",
+        "sat.backend:ProductSat",
+        "PySAT with each line folded into a grid, in Chen's product encoding.",
+        _SAT,
+    ),
+    _entry(
+        "asp",
+        "asp:Asp",
+        "clingo, with a choice rule for the queens and a cardinality constraint for each line.",
+        BackendInfo("", "", max_size=300, library="clingo"),
+    ),
+    _entry(
+        "mip",
+        "mip:ScipMip",
+        "A 0-1 integer program on OR-Tools' SCIP. It lists solutions by cutting off each one "
+        "and solving again.",
+        _MIP,
+    ),
+    _entry(
+        "mip:highs",
+        "mip:HighsMip",
+        "The same 0-1 integer program on OR-Tools' HiGHS.",
+        _MIP,
+    ),
+    _entry(
+        "local",
+        "local.backend:MinConflicts",
+        "Seeded min-conflicts local search, compiled with Numba. It finds one solution or gives "
+        "up, in linear memory.",
+        BackendInfo("", "", max_size=MAX_SIZE, exhaustive=False, library="numba"),
+    ),
+    _entry(
+        "formula",
+        "formula:Formula",
+        "An explicit construction from two staircases of knight's moves, with no search.",
+        BackendInfo("", "", max_size=MAX_SIZE, exhaustive=False, constrained=False),
     ),
 )

@@ -1,0 +1,1 @@
+"""Models of a board, as text for other solvers."""

@@ -1,0 +1,1 @@
+"""Local search by min-conflicts, for one solution of a large board."""

@@ -1,0 +1,1 @@
+"""N-Queens as Boolean satisfiability, on the solvers that PySAT ships."""
