@@ -17,6 +17,9 @@ def parse_puzzle(text: str, bare_size: bool = True) -> Puzzle:
     content = text.strip()
     if re.match(r'\{|\[\s*[\[{"0-9\]]', content):
         return Puzzle(parse_json(text))
+    if wrapped := re.match(r"(?:[^\n{\[]*+\n)++(?=\{\s*+\")", text):  # under a title, or in a fence
+        body = text[wrapped.end() :].rstrip().removesuffix("```")
+        return Puzzle(parse_json("\n" * wrapped[0].count("\n") + body))
     if bare_size and "\n" not in content and looks_numeric(content):
         try:
             return Puzzle(Board(parse_whole(content)))

@@ -37,15 +37,11 @@ def parse_grid(text: str) -> Board:
     # Editors turn three dots into an ellipsis, and a space into a no-break space.
     lines = unicodedata.normalize("NFKC", text).split("\n")
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
-    first = next((i for i, row in enumerate(rows) if not row.stray), None)
-    if first is None:
-        raise _no_grid(rows)
-    last = max(i for i, row in enumerate(rows) if not row.stray)
-    titles, body, notes = rows[:first], rows[first : last + 1], rows[last + 1 :]
-    if all(row.is_empty for row in body) and (titles or notes):
+    titles, body, notes = _sections(rows)
+    if not body or (len(body) == 1 and (titles or notes)):  # a lone # or x in prose is no board
         raise _no_grid(rows)
     try:
-        marks = _square(_without_inner_titles(body), titled=bool(titles))
+        marks = _square(body, titled=bool(titles))
         _check_stated_size(titles, lines, len(marks))
     except Malformed as error:
         raise _likelier_cause(error, body, titles[-1:] + notes[:1], len(rows)) from None
@@ -68,21 +64,21 @@ def _row(number: int, line: str) -> _Row | None:
     return _Row(number, marks, False, match[0] if match else "") if marks else None
 
 
-def _without_inner_titles(rows: list[_Row]) -> list[_Row]:
-    """Text with only empty rows between it and the file's edge is a title or a note too."""
+def _sections(rows: list[_Row]) -> tuple[list[_Row], list[_Row], list[_Row]]:
+    """The titles above the board, its rows, and the notes below it."""
     filled = [i for i, row in enumerate(rows) if not row.stray and not row.is_empty]
-    for row in rows[filled[0] : filled[-1]] if filled else rows:
-        if row.stray:
-            raise _stray(row)
-    if any(row.stray for row in rows):
-        solid = rows[filled[0] : filled[-1] + 1]
-        if _solid_block(solid) is None:
-            raise _stray(next(row for row in rows if row.stray))
-        return solid
-    return rows
+    strays = [i for i, row in enumerate(rows) if row.stray]
+    if not filled:
+        return (rows, [], []) if strays else ([], rows, [])
+    start = max((i + 1 for i in strays if i < filled[0]), default=0)
+    end = min((i for i in strays if i > filled[-1]), default=len(rows))
+    return rows[:start], rows[start:end], rows[end:]
 
 
 def _square(rows: list[_Row], titled: bool) -> list[str]:
+    for row in rows:
+        if row.stray:
+            raise _stray(row)
     if solid := _solid_block(rows):
         rows = solid
     width = len(rows[0].marks)
@@ -93,7 +89,7 @@ def _square(rows: list[_Row], titled: bool) -> list[str]:
     if not solid:
         return [row.marks for row in _sparse_square(rows, titled)]
     if len(rows) != width:
-        cause = f"a board is square, and this has {len(rows)} rows of {width} cells"
+        cause = f"it is {len(rows)} cells high and {width} wide, not square"
         several = len(rows) > width and len(rows) % width == 0
         line = rows[min(width, len(rows) - 1)].line
         raise Malformed(cause + " (a file holds one board)" * several, line)
@@ -125,8 +121,7 @@ def _sparse_square(rows: list[_Row], titled: bool) -> list[_Row]:
         if cornered and _mark_count(inside) == _mark_count(rows):
             return inside
     if len(rows) != width:
-        shape = f"{len(rows)} rows of {width} cells"
-        raise Malformed(f"with {shape}, some empty, the board's edges are unclear: {_ADVICE}")
+        raise Malformed(f"it is {len(rows)} cells high and {width} wide, not square: {_ADVICE}")
     if titled and rows[0].is_empty:
         raise Malformed(f"this empty row may or may not be on the board: {_ADVICE}", rows[0].line)
     return rows
@@ -147,7 +142,7 @@ def _check_stated_size(titles: list[_Row], lines: list[str], n: int) -> None:
 def _likelier_cause(error: Malformed, body: list[_Row], beside: list[_Row], rows: int) -> Malformed:
     """A first or last row with a typo in it was taken for a title, and spoilt the shape."""
     for row in beside:
-        if len(row.marks) == len(body[0].marks) > len(body) and _is_mostly_marks(row):
+        if len(body) < len(body[0].marks) <= len(row.marks) and _is_mostly_marks(row):
             return _stray(row)
     if 2 * sum(_is_mostly_marks(row) for row in body) < rows - 2:
         return NotABoard(str(error), error.line)

@@ -59,8 +59,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _cell(pair: object, index: int, n: int, text: str) -> Cell:
-    match pair:
-        case [row, column] if type(row) is int and type(column) is int:
+    match list(map(_whole, pair)) if isinstance(pair, list) else None:
+        case [int(row), int(column)]:
             if 0 <= row < n and 0 <= column < n:
                 return row, column
             cause = f"is off the {n}x{n} board (JSON counts from 0)"
@@ -70,6 +70,14 @@ def _cell(pair: object, index: int, n: int, text: str) -> Cell:
     bracket = next(islice(re.finditer(r"\[", text), index + isinstance(pair, list), None), None)
     line = line_at(text, bracket.start()) if bracket else None
     raise Malformed(f"{quoted(json.dumps(pair))} {cause}", line)
+
+
+def _whole(value: object) -> int | None:
+    """Some programs write every number as a float, or as a string."""
+    if type(value) is int:
+        return value
+    match = re.fullmatch(r"(-?[0-9]{1,18})(?:\.0)?", str(value))
+    return int(match[1]) if match else None
 
 
 def _line_of(key: str, text: str) -> int:
