@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 import nqsolve
-from nqsolve.cli import backends, count, solve
+from nqsolve.cli import backends, count, export, solve
 from nqsolve.cli.console import Exit, complain
 from nqsolve.cli.options import examples
 from nqsolve.errors import GaveUp, InputError, quoted
@@ -68,6 +68,7 @@ def _root(
 
 app.command(epilog=solve.EXAMPLES)(solve.solve)
 app.command(epilog=count.EXAMPLES)(count.count)
+app.command(epilog=export.EXAMPLES)(export.export)
 app.command(epilog=backends.EXAMPLES)(backends.backends)
 
 

@@ -1,4 +1,4 @@
-"""Answer set programming with clingo."""
+"""Answer set programming with clingo. The logic program is in exporting/asp.py."""
 
 from collections.abc import Callable, Iterator
 
@@ -6,22 +6,9 @@ import clingo
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
+from nqsolve.solvers.exporting.asp import asp
 from nqsolve.solvers.interface import Backend, closing_search
 from nqsolve.solvers.running.background import awaited, streamed
-
-PROGRAM = """
-line(0..n-1).
-{ queen(R,C) } :- line(R), line(C), not blocked(R,C).
-:- given(R,C), not queen(R,C).
-:- line(R), not { queen(R,C) } = 1.
-:- line(C), not { queen(R,C) } = 1.
-% Listing each diagonal's cells first keeps grounding quadratic.
-on(rising(R+C), R,C) :- line(R), line(C).
-on(falling(R-C),R,C) :- line(R), line(C).
-diagonal(D) :- on(D,_,_).
-:- diagonal(D), 2 { queen(R,C) : on(D,R,C) }.
-#show queen/2.
-"""
 
 
 class Asp(Backend):
@@ -33,11 +20,10 @@ class Asp(Backend):
             return next(found, None)
 
     def search(self, board: Board, models: int) -> Iterator[Placement]:
-        control = clingo.Control([f"--models={models}", "--warn=none", "-c", f"n={board.n}"])
+        control = clingo.Control([f"--models={models}", "--warn=none"])
         with self.building():
-            facts = [f"given({r},{c})." for r, c in sorted(board.queens)]
-            facts += [f"blocked({r},{c})." for r, c in sorted(board.blocked)]
-            awaited(lambda: control.add(PROGRAM + "\n".join(facts)))
+            program = "\n".join(asp(board))
+            awaited(lambda: control.add(program))
             awaited(control.ground)  # it cannot be interrupted, so an interrupt leaves it behind
             atoms = (atom.symbol for atom in control.symbolic_atoms.by_signature("queen", 2))
             cells = {atom: [term.number for term in atom.arguments] for atom in atoms}

@@ -12,7 +12,7 @@ from nqsolve.solvers.sat.driver import SOLVERS, Driver, solver_named
 
 class Sat(Backend):
     option_names = ("solver",)
-    at_most_one = staticmethod(encodings.pairwise)
+    at_most_one = staticmethod(encodings.mixed)
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)

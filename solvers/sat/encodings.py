@@ -1,4 +1,4 @@
-"""Six ways to say in clauses that at most one of some literals is true."""
+"""Ways to say in clauses that at most one of some literals is true."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
@@ -9,6 +9,7 @@ Encoding = Callable[[Sequence[int], Iterator[int]], Iterator[Clause]]
 """From the literals, and a supply of unused variables, to clauses."""
 
 _SMALL = 4  # the recursive encodings end in pairs at this many literals
+_SHORT = 20
 
 
 def pairwise(literals: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
@@ -75,3 +76,8 @@ def product(literals: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
         yield -literal, columns[index % width]
     yield from product(rows, fresh)
     yield from product(columns, fresh)
+
+
+def mixed(literals: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
+    """Pairs are best for a short line, and too many for a long one."""
+    return (pairwise if len(literals) <= _SHORT else product)(literals, fresh)

@@ -1,0 +1,33 @@
+"""The CPLEX LP format, which GLPK, HiGHS, SCIP, CBC, CPLEX and Gurobi read."""
+
+from collections.abc import Iterator, Sequence
+
+from nqsolve.board import Board, Cell
+from nqsolve.solvers.exporting.lines import lines_of
+
+_TERMS_A_LINE = 8  # some readers refuse a line of more than 255 characters
+
+
+def lp(board: Board) -> Iterator[str]:
+    n = board.n
+    yield f"\\ {n}-Queens. x_ROW_COLUMN, from 0, is 1 where a queen stands."
+    yield "Minimize"
+    yield " nothing: 0 x_0_0"
+    yield "Subject To"
+    for line in lines_of(n):
+        yield f" {line.name}:"
+        yield from _wrapped(line.cells, "+ ")
+        yield "  = 1" if line.needs_queen else "  <= 1"
+    for kind, cells, value in ("given", board.queens, 1), ("blocked", board.blocked, 0):
+        for row, column in sorted(cells):
+            yield f" {kind}_{row}_{column}: x_{row}_{column} = {value}"
+    yield "Binary"
+    for row in range(n):
+        yield from _wrapped([(row, column) for column in range(n)], "")
+    yield "End"
+
+
+def _wrapped(cells: Sequence[Cell], sign: str) -> Iterator[str]:
+    for at in range(0, len(cells), _TERMS_A_LINE):
+        terms = (f"{sign}x_{row}_{column}" for row, column in cells[at : at + _TERMS_A_LINE])
+        yield "  " + " ".join(terms)
