@@ -1,0 +1,38 @@
+"""Counts one unit. This is all that a thread or a cluster worker does."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from nqsolve.solvers.simd.diagonals import lay_out
+from nqsolve.solvers.simd.join import Join
+from nqsolve.solvers.simd.masks import Masks, settled
+from nqsolve.solvers.simd.search import VectorSearch
+
+
+class Tally(NamedTuple):
+    count: int
+    seconds: float
+    effort: Mapping[str, int]
+
+
+class Abandoned(Exception):
+    """The unit was told to stop, so it has no count."""
+
+
+def count_unit(masks: Masks, middle: int, stopped: Callable[[], bool] = bool) -> Tally:
+    """Join the halves that meet at `middle`, or search if that is 0 or they do not fit."""
+    start, count = time.perf_counter(), 0
+    if (ready := settled(masks)) is None:
+        return Tally(0, time.perf_counter() - start, {})
+    kernel = (middle and _join_for(ready, middle)) or VectorSearch(ready)
+    for found in kernel.counts():
+        if stopped():
+            raise Abandoned
+        count += found
+    return Tally(count, time.perf_counter() - start, dict(kernel.effort))
+
+
+def _join_for(masks: Masks, middle: int) -> Join | None:
+    layout = lay_out(masks, middle)
+    return layout and Join(masks, layout)

@@ -1,0 +1,71 @@
+"""Gives each diagonal that matters to a join its bit in a 64-bit mask."""
+
+from dataclasses import dataclass
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqsolve.solvers.simd.masks import Masks, open_rows
+from nqsolve.solvers.simd.pairs_kernel import HIGH_KEY_BYTE, LOOKUP_BYTES, LOW_KEY_BYTE
+
+MIN_HALF_ROWS, MAX_HALF_ROWS = 2, 12
+
+# The best width of the key, by the number of top rows: some twenty halves should share a key.
+_KEY_BITS = {8: 6, 9: 8, 10: 10, 11: 12, 12: 14}
+
+
+@dataclass(frozen=True)
+class Layout:
+    halves: tuple[list[int], list[int]]  # the open rows of the top half, and of the bottom half
+    cells: NDArray[np.int64]  # each cell's diagonals; 0 where it is blocked
+    widths: NDArray[np.int64]  # how many diagonals that cross both halves each byte holds
+
+    @property
+    def key_bits(self) -> int:
+        return int(self.widths[LOW_KEY_BYTE] + self.widths[HIGH_KEY_BYTE])
+
+
+def lay_out(masks: Masks, middle: int) -> Layout | None:
+    """The layout for halves that meet above row `middle`, or None if they do not fit one."""
+    n, rows = len(masks), open_rows(masks)
+    halves = [row for row in rows if row < middle], [row for row in rows if row >= middle]
+    if not all(MIN_HALF_ROWS <= len(half) <= MAX_HALF_ROWS for half in halves):
+        return None
+    allowed = np.array(masks)[:, None] >> np.arange(n) & 1
+    row, column = np.indices((n, n))
+    through = np.array([row + column, 3 * n + row - column])  # the two diagonals of each cell
+    chance = allowed / allowed.sum(axis=1, keepdims=True)
+    top, bottom = (_per_diagonal(through, chance, half) for half in halves)
+
+    shared = np.argsort(-top * bottom, kind="stable")[: np.count_nonzero(top * bottom)].tolist()
+    key_bits = min(len(shared), max(len(shared) - 32, _KEY_BITS.get(len(halves[0]), 4)))
+    if key_bits > 16:
+        return None
+    bits, widths = np.zeros(4 * n, np.uint64), np.zeros(8, np.int64)
+    homes = [LOW_KEY_BYTE] * (key_bits // 2) + [HIGH_KEY_BYTE] * (key_bits - key_bits // 2)
+    keyed = zip(reversed(shared[:key_bits]), homes, strict=True)
+    for diagonal, byte in [*keyed, *zip(shared[key_bits:], cycle(LOOKUP_BYTES))]:
+        bits[diagonal] = 1 << 8 * byte + int(widths[byte])
+        widths[byte] += 1
+
+    spare = [1 << 8 * byte + bit for byte in range(8) for bit in range(widths[byte], 8)]
+    cells = np.zeros((n, n), np.uint64)
+    for half in halves:
+        crowded = _per_diagonal(through, allowed, half) > 1
+        private = np.flatnonzero(crowded & (bits == 0))
+        if len(private) > len(spare):
+            return None
+        own = bits.copy()
+        own[private] = spare[: len(private)]
+        cells[half] = (own[through[0, half]] | own[through[1, half]]) * allowed[half].astype("u8")
+        if np.count_nonzero(cells[half]) != allowed[half].sum():  # a cell that looks blocked
+            return None
+    return Layout(halves, cells.view(np.int64), widths)
+
+
+def _per_diagonal(
+    through: NDArray[np.int64], values: NDArray[np.generic], rows: list[int]
+) -> NDArray[np.float64]:
+    weights = np.tile(values[rows].ravel(), 2).astype(np.float64)
+    return np.bincount(through[:, rows].ravel(), weights, 4 * len(values)).astype(np.float64)

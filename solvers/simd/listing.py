@@ -1,0 +1,95 @@
+"""Lists solutions with the search kernel: one of each symmetry class is found, the rest turned."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqsolve.compiling import compiled
+from nqsolve.solvers.counting.planning import central_cross
+from nqsolve.solvers.counting.units import branches
+from nqsolve.solvers.simd.masks import (
+    IDENTITY,
+    Masks,
+    Turn,
+    open_rows,
+    settled,
+    turned,
+    turns_keeping,
+    undoing,
+)
+from nqsolve.solvers.simd.search import VectorSearch
+
+Placements = NDArray[np.uint8]
+
+_CROSS_ROWS = 14  # below this, making the cross's classes costs more than it saves
+_SIDES_UP: tuple[Turn, ...] = (
+    IDENTITY,
+    (False, True, False),
+    (True, False, False),
+    (True, True, False),
+)
+
+
+def list_all(masks: Masks, effort: Counter[str]) -> Iterator[Placements]:
+    turns = turns_keeping(masks) if len(open_rows(masks)) >= _CROSS_ROWS else (IDENTITY,)
+    if len(turns) == 1:
+        turn = _best_side_up(masks)
+        yield from _search(turned(masks, turn), [undoing(turn)], effort)
+        return
+    for branch in branches(masks, turns, central_cross(len(masks)), 0):
+        if ready := settled(branch.masks):
+            yield from _search(ready, branch.images, effort)
+
+
+def find_one(masks: Masks, effort: Counter[str]) -> Placements | None:
+    """Search without tracing, which is quicker, and again with it only if there is a solution."""
+    turn = _best_side_up(masks)
+    search = VectorSearch(turned(masks, turn))
+    try:
+        if not any(search.counts(room=1)):
+            return None
+    finally:
+        effort.update(search.effort)
+    found = next(VectorSearch(turned(masks, turn), tracing=True).placements(room=1))
+    return _images(found, np.array([undoing(turn)]))
+
+
+def _search(masks: Masks, turns: list[Turn], effort: Counter[str]) -> Iterator[Placements]:
+    search, wanted = VectorSearch(masks, tracing=True), np.array(turns)
+    try:
+        for placements in search.placements():
+            yield _images(placements, wanted)
+    finally:
+        effort.update(search.effort)
+
+
+def _best_side_up(masks: Masks) -> Turn:
+    """The turn that puts the tightest rows first, where they prune the most."""
+
+    def breadth(turn: Turn) -> float:
+        rows = turned(masks, turn)
+        return sum(log(mask.bit_count()) * (len(rows) - row) for row, mask in enumerate(rows))
+
+    return min(_SIDES_UP, key=breadth) if len(open_rows(masks)) >= _CROSS_ROWS else IDENTITY
+
+
+def _images(placements: Placements, turns: NDArray[np.bool_]) -> Placements:
+    images = np.empty((len(turns) * len(placements), placements.shape[1]), np.uint8)
+    _turn_all(placements, turns, images)
+    return images
+
+
+@compiled
+def _turn_all(placements: Placements, turns: NDArray[np.bool_], images: Placements) -> None:
+    size, n = placements.shape
+    for k in range(len(turns)):
+        swap, reverse_rows, reverse_columns = turns[k, 0], turns[k, 1], turns[k, 2]
+        for index in range(size):
+            for row in range(n):
+                r, c = row, np.int64(placements[index, row])
+                r, c = (c, r) if swap else (r, c)
+                r = n - 1 - r if reverse_rows else r
+                images[k * size + index, np.uint64(r)] = n - 1 - c if reverse_columns else c

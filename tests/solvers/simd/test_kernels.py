@@ -1,0 +1,125 @@
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+import nqsolve
+from nqsolve import Board
+from nqsolve.known import ALL_SOLUTIONS, SYMMETRY_CLASSES
+from nqsolve.solvers.counting.planning import central_cross, joining, plan
+from nqsolve.solvers.counting.units import Split, units
+from nqsolve.solvers.counting.work import count_unit
+from nqsolve.solvers.simd import listing
+from nqsolve.solvers.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
+from nqsolve.solvers.simd.rotations import count_fixed
+from nqsolve.symmetry import SYMMETRIES
+
+SUBGROUPS = [(), (2,), (4,), (5,), (6,), (7,), (1, 2, 3), (2, 4, 5), (2, 6, 7), range(8)]
+
+
+def symmetric_boards(subgroup, sizes):
+    chance = random.Random(str(subgroup))
+    for n in sizes:
+        cells = [(row, column) for row in range(n) for column in range(n)]
+        for givens in 0, 1:
+            seeds = [chance.choice([*chance.sample(cells, 2), (n // 2, n // 2)])][:givens]
+            queens, blocked = (
+                {SYMMETRIES[k].of_cell(cell, n) for cell in chosen for k in (0, *subgroup)}
+                for chosen in (seeds, chance.sample(cells, 2))
+            )
+            yield Board(n, queens, blocked)
+
+
+@pytest.mark.parametrize("n", range(1, 18))
+def test_counts_and_classes_match_the_published_ones(n):
+    assert nqsolve.count(n, "simd") == ALL_SOLUTIONS[n]
+    assert nqsolve.count(n, "simd", unique=True) == SYMMETRY_CLASSES[n]
+
+
+@pytest.mark.parametrize("subgroup", SUBGROUPS, ids=str)
+def test_every_kind_of_split_adds_up_under_every_symmetry(subgroup):
+    for board in symmetric_boards(subgroup, (8, 9, 10)):
+        expected = nqsolve.count(board, "backtrack")
+        if (masks := settled(masks_of(board))) is None:
+            assert expected == 0
+            continue
+        cross = Split((central_cross(board.n), (("row", 0),)))
+        for split in cross, joining(masks), joining(masks, 5), joining(masks, 4, board.n - 1):
+            parts = list(units(masks, split))
+            assert len({unit.masks for unit in parts}) == len(parts)
+            counts = (unit.weight * count_unit(unit.masks, split.middle).count for unit in parts)
+            assert sum(counts) == expected, (board, split)
+
+
+@pytest.mark.parametrize("subgroup", SUBGROUPS, ids=str)
+def test_listing_and_classes_under_every_symmetry(subgroup, monkeypatch):
+    monkeypatch.setattr(listing, "_CROSS_ROWS", 6)
+    for board in symmetric_boards(subgroup, (8, 9)):
+        expected = list(nqsolve.solutions(board, "backtrack"))
+        assert sorted(nqsolve.solutions(board, "simd")) == expected
+        assert nqsolve.first(board, "simd") in (expected or [None])
+        classes = nqsolve.count(board, "backtrack", unique=True)
+        assert nqsolve.count(board, "simd", unique=True) == classes
+
+
+@pytest.mark.parametrize("subgroup", SUBGROUPS[1:], ids=str)
+def test_a_plan_uses_the_symmetry_that_a_board_keeps(subgroup):
+    board = next(symmetric_boards(subgroup, [16]))
+    masks = settled(masks_of(board))
+    parts = list(units(masks, plan(masks)))
+    assert sum(unit.weight for unit in parts) > 1.7 * len(parts)
+    assert nqsolve.count(board, "simd") == count_unit(masks, 8).count
+
+
+def test_joining_and_searching_agree_on_lopsided_boards():
+    chance = random.Random(1)
+    for n in 12, 13, 14, 15:
+        cells = chance.sample([(r, c) for r in range(n) for c in range(n)], 2 * n)
+        masks = masks_of(Board(n, cells[:1], cells[1:]))
+        joined, searched = count_unit(masks, n // 2), count_unit(masks, 0)
+        assert joined.count == searched.count > 0
+        assert "halves" in joined.effort
+        assert "nodes" in searched.effort
+
+
+@pytest.mark.parametrize("n", [24, 26, 31, 32])
+def test_wide_boards_use_every_lane_bit(n):
+    queens = list(enumerate(nqsolve.first(n, "formula")))
+    board = Board(n, random.Random(n).sample(queens, n - 14))
+    expected = list(nqsolve.solutions(board, "backtrack"))
+    assert sorted(nqsolve.solutions(board, "simd")) == expected
+    assert nqsolve.count(board, "simd") == len(expected)
+    assert count_unit(masks_of(board), n // 2).count == len(expected)
+
+
+def test_solutions_fixed_by_rotations():
+    """OEIS A032522 and A033148."""
+    fixed = [count_fixed(masks_of(Board(n)), HALF_TURN) for n in (12, 13, 20)]
+    assert fixed == [80, 136, 144620]
+    fixed = [count_fixed(masks_of(Board(n)), QUARTER_TURN) for n in (12, 14, 29, 32)]
+    assert fixed == [8, 0, 43776, 406784]
+
+
+def test_the_portable_path_on_a_cpu_without_avx2():
+    script = """
+import nqsolve
+from nqsolve.solvers.simd.cpu import PATH
+print(PATH, nqsolve.count(14, "simd"), len(set(nqsolve.solutions(10, "simd"))))
+"""
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=generic, text=True)
+    assert printed.split() == ["portable", "365596", "724"]
+
+
+def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
+    script = """
+from nqsolve.solvers.simd import cpu
+cpu.PATH, cpu.VECTOR_BITS = "avx512", 512
+import nqsolve
+print(nqsolve.count(14, "simd"), len(set(nqsolve.solutions(10, "simd"))))
+"""
+    apart = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=apart, text=True)
+    assert printed.split() == ["365596", "724"]

@@ -1,0 +1,34 @@
+"""Every way to block cells on a tiny board, against a filter over permutations."""
+
+from itertools import permutations
+
+import pytest
+
+from nqsolve import Board
+from nqsolve.rules import violation
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.contract import check_board
+from nqsolve.solvers.registry import choose
+
+
+def blocked_boards(n):
+    cells = [divmod(index, n) for index in range(n * n)]
+    for mask in range(1 << n * n):
+        yield Board(n, blocked=[cell for bit, cell in enumerate(cells) if mask >> bit & 1])
+
+
+@pytest.mark.parametrize("name", [info.name for info in BUILT_IN])
+def test_all_512_masks_at_size_3(name):
+    choice = choose(name)
+    for board in blocked_boards(3):
+        check_board(choice.info, choice.create, board)
+
+
+@pytest.mark.parametrize("name", ["backtrack", "simd"])
+def test_all_65536_masks_at_size_4(name):
+    create = choose(name).create
+    peaceful = [p for p in permutations(range(4)) if violation(Board(4), p) is None]
+    for board in blocked_boards(4):
+        expected = [p for p in peaceful if board.blocked.isdisjoint(enumerate(p))]
+        assert sorted(create().solutions(board)) == expected, board
+        assert create().count(board) == len(expected), board
