@@ -77,11 +77,11 @@ class SolutionSet:
         return self._valid.added - self.distinct
 
     def fingerprint(self) -> str:
-        """The first 32 hex digits of the SHA-256 of n, a newline, and the sorted solutions.
+        """The first 32 hex digits of the SHA-256 of a line "N COUNT" and the sorted solutions.
 
         A column takes one byte up to n = 256, two up to 65,536 and then four, big-endian.
         """
-        digest = hashlib.sha256(b"%d\n" % self.board.n)
+        digest = hashlib.sha256(b"%d %d\n" % (self.board.n, self.distinct))
         for placements in self.arrays():
             digest.update(placements.astype(column_type(self.board.n), copy=False).tobytes())
         return digest.hexdigest()[:32]
@@ -109,7 +109,7 @@ class SolutionSet:
         return found
 
     def missing(self, backend: str, others: Iterable["SolutionSet"]) -> Finding | None:
-        """The solutions that any of `others` holds and this set lacks, or None if there are none."""
+        """The solutions that any of `others` holds and this set lacks, if there are any."""
         total, shown = 0, list[Placement]()
         for keys in absent(self._valid.stream(), [other._valid.stream() for other in others]):
             total += len(keys)

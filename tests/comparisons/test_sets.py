@@ -127,7 +127,7 @@ def test_things_that_are_not_placements_are_invalid():
 
 def test_the_fingerprint_depends_on_the_set_alone():
     shuffled = random.Random(1).sample(EIGHT * 2, 184)
-    expected = hashlib.sha256(b"8\n" + b"".join(map(bytes, EIGHT))).hexdigest()[:32]
+    expected = hashlib.sha256(b"8 92\n" + b"".join(map(bytes, EIGHT))).hexdigest()[:32]
     assert filled(Board(8), shuffled, memory=64).fingerprint() == expected
     assert filled(Board(8), np.array(EIGHT)).fingerprint() == expected
     assert filled(Board(8), EIGHT[1:]).fingerprint() != expected

@@ -1,0 +1,216 @@
+"""Bracketed output, a line at a time: JSON, and lists as Python, Java or MiniZinc print them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from nqsolve.board import Board, Cell
+from nqsolve.comparisons.judging.answer import MAX_NESTING, UnreadableOutput, max_board_characters
+from nqsolve.comparisons.judging.records import (
+    Cells,
+    Count,
+    End,
+    Marks,
+    Numbers,
+    Record,
+    parse_record,
+)
+from nqsolve.errors import quoted
+from nqsolve.writing.formats import JSON_VERSION
+
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+# What a language wraps around a list or a number: array1d(1..8, [...]), np.int64(3), queen(1,2).
+_WRAPPER = re.compile(
+    r"\b(?:array[12]d\((?:[0-9]+\.\.[0-9]+, ?)+|(?:array|list|queens?|q)\()(?=[\[0-9])"
+)
+_NUMPY = re.compile(r"\bnp\.u?int[0-9]+\((-?[0-9]+)\)|, dtype=\w+")
+_TOKEN = re.compile(
+    r"""(?P<bracket>[][(){}])|(?P<quote>["'])(?P<key>[A-Za-z_]\w{0,80})(?P=quote)\s*:\s*"""
+    r"""(?P<value>"(?:[^"\\]|\\.)*+"|'[^']*+'|[-+.\w]+)?"""
+)
+_STRING = re.compile(r"""["']([^"']*+)["']""")
+_OPENING = re.compile(r"""\s*+["']?[\[({]""")
+_WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![0-9])", re.IGNORECASE)
+_KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
+_ONE_NUMBER = re.compile(r"\s*+[\[(]\s*+([-0-9.]*+)\s*+[\])]")
+_FILLER = " \t,;\"'"
+_OWN_FORMAT = "nqsolve-solutions"
+_TOTALS = ("count", "total", "solutions", "num_solutions", "total_solutions", "solution_count")
+
+
+def unwrapped(text: str) -> str:
+    if "(" not in text:
+        return text
+    return _WRAPPER.sub("(", _NUMPY.sub(lambda match: match[1] or "", text))
+
+
+def opens_brackets(text: str, n: int) -> bool:
+    """Whether `text` starts a bracketed list, unlike "[INFO] done", "(8 queens)" or "(3)"."""
+    if not _OPENING.match(text):
+        return False
+    if (lone := _ONE_NUMBER.match(text)) and lone[1] and len(lone[1]) != n:
+        return False
+    return bool(_KEYED.search(text, 0, 200)) or not _WORD.search(text, 0, 2_000)
+
+
+@dataclass
+class _Group:
+    closer: str
+    line: int
+    key: str  # the JSON key that it stands under, however deep
+    directly_keyed: bool = False
+    nests: bool = False
+    text: list[str] = field(default_factory=list)
+    length: int = 0
+
+
+class Brackets:
+    """Hands each innermost list to `emit`, and never holds more than one."""
+
+    def __init__(self, board: Board, emit: Callable[[Record], None]) -> None:
+        self.own_format = False
+        self.unfinished = False
+        self._board, self._emit = board, emit
+        self._open: list[_Group] = []
+        self._key = ""
+        self._line = 0
+        self._pairs: list[Cell] = []
+        self._halves: dict[str, Numbers] = {}  # a labelled solution's columns and labels
+        self._stated: dict[str, set[Cell]] = {"queens": set(), "blocked": set()}
+
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    def read(self, text: str, line: int) -> None:
+        self._line, end = line, 0
+        for token in _TOKEN.finditer(text):
+            self._between(text[end : token.start()])
+            end = token.end()
+            if token["key"]:
+                self._field(token["key"].lower(), token["value"])
+            elif token[0] in _CLOSERS:
+                self._push(token[0])
+            else:
+                self._pop(token[0])
+        self._between(text[end:] + " ")
+        if not self._open:
+            self._emit_pairs()
+
+    def finish(self) -> None:
+        if self._open:
+            group = self._open[-1]
+            self._refuse(f"'{group.closer}' to close the bracket of line {group.line:,}", "")
+        given = {"queens": self._board.queens, "blocked": self._board.blocked}
+        if self.own_format and self._stated != given:
+            problem = "these solutions are for other givens or blocked cells than this board's"
+            raise UnreadableOutput(1, problem)
+
+    def _between(self, text: str) -> None:
+        if self._open and not self._open[-1].nests:
+            group = self._open[-1]
+            group.text.append(text)
+            group.length += len(text)
+            if group.length > (limit := max_board_characters(self._board.n)):
+                problem = f"a list is longer than the limit of {limit:,} characters"
+                raise UnreadableOutput(self._line, problem)
+        elif text.strip(_FILLER) and (self._open or text.strip(_FILLER + ".")):
+            self._refuse("a bracket or a comma", text.strip())
+
+    def _nest(self) -> None:
+        if self._open and not (group := self._open[-1]).nests:
+            group.nests = True
+            self._between("".join(group.text))
+
+    def _push(self, bracket: str) -> None:
+        if len(self._open) == MAX_NESTING:
+            raise UnreadableOutput(self._line, f"brackets nest deeper than {MAX_NESTING} levels")
+        self._nest()
+        key = self._key or (self._open[-1].key if self._open else "")
+        self._open.append(_Group(_CLOSERS[bracket], self._line, key, bool(self._key)))
+        self._key = ""
+
+    def _pop(self, bracket: str) -> None:
+        if not self._open or self._open[-1].closer != bracket:
+            self._refuse(f"'{self._open[-1].closer}'" if self._open else "a board", bracket)
+        group = self._open.pop()
+        if not group.nests:
+            return self._innermost(group, "".join(group.text).strip())
+        self._emit_pairs()
+        if self._halves:
+            columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
+            self._emit(Numbers(columns.values if columns else (), labels=labels and labels.values))
+        if bracket != ")":  # array([0, 1, 0, 0]) may be only a row
+            self._emit(End())
+        return None
+
+    def _innermost(self, group: _Group, text: str) -> None:
+        n = self._board.n
+        describes_board = group.key == "blocked" or (self.own_format and group.key == "queens")
+        holds_boards = not self._open or (group.directly_keyed and group.key == "solutions")
+        if not text and (describes_board or holds_boards):
+            return self._emit(End())
+        if rows := _quoted_rows(text, n):
+            for row in rows:
+                self._emit(row)
+            return self._emit(End())
+        record = parse_record(text, n) if text else Numbers(())
+        if isinstance(record, Count):
+            record = Numbers([record.value])
+        if record is None:
+            self._refuse("a list of columns or a row of a grid", text)
+        if not isinstance(record, Numbers):
+            self._emit(record)
+        elif group.directly_keyed and group.key in ("columns", "labels"):
+            self._halves[group.key] = record
+        elif len(record.values) == 2 and describes_board:
+            self._stated[group.key].add((record.values[0], record.values[1]))
+        elif len(record.values) == 2 != n:
+            self._pairs.append((record.values[0], record.values[1]))
+            if len(self._pairs) > max_board_characters(n) // 4:
+                self._refuse(f"{n} cells", "many more")
+        else:
+            self._emit_pairs()
+            self._emit(record)
+        return None
+
+    def _emit_pairs(self) -> None:
+        if self._pairs:
+            pairs, self._pairs = self._pairs, []
+            self._emit(Cells(pairs))
+
+    def _field(self, key: str, value: str | None) -> None:
+        self._nest()
+        self._key = key if value is None else ""
+        value = (value or "").strip("\"'")
+        if key == "format" and value == _OWN_FORMAT:
+            self.own_format = True
+        elif key == "version" and self.own_format and value != str(JSON_VERSION):
+            self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", value)
+        elif key == "n" and value and value != str(self._board.n):
+            self._refuse(f"solutions for n = {self._board.n}", f"n = {value}")
+        elif key == "status" and self.own_format:
+            self.unfinished = value != "complete"
+        elif key in _TOTALS and value:
+            if not re.fullmatch(r"-?[0-9]{1,4000}", value):
+                self._refuse("a whole number", value)
+            self._emit(Count(int(value)))
+
+    def _refuse(self, expected: str, found: str) -> NoReturn:
+        shown = quoted(found) if found else "the end of the output"
+        raise UnreadableOutput(self._line, f"expected {expected}, found {shown}")
+
+
+def _quoted_rows(text: str, n: int) -> list[Record]:
+    """The records of `".Q..", "...Q"`. There are none in `".", "Q"`, which is itself one row."""
+    strings = _STRING.findall(text)
+    if not strings or _STRING.sub("", text).strip(_FILLER):
+        return []
+    rows: list[Record] = []
+    for string in strings:
+        row = parse_record(string, n)
+        if not isinstance(row, Numbers | Marks | Cells) or len(row.values) < 2:
+            return []
+        rows.append(row)
+    return rows

@@ -1,0 +1,203 @@
+"""What each line of output is: data, data after a heading, a separator, or words."""
+
+import re
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
+
+from nqsolve.board import Board
+from nqsolve.comparisons.judging import prose
+from nqsolve.comparisons.judging.answer import (
+    Hints,
+    Layout,
+    UnreadableOutput,
+    max_board_characters,
+)
+from nqsolve.comparisons.judging.brackets import Brackets, opens_brackets, unwrapped
+from nqsolve.comparisons.judging.models import Models
+from nqsolve.comparisons.judging.records import Cells, Count, Marks, Numbers, Record, parse_record
+from nqsolve.errors import quoted
+
+_RULE = re.compile(r"[-=*_#~+|.\s,;\"]*")
+_BORDER = re.compile(r"[-=+|\s]*(?:\+|--|==)[-=+|\s]*")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_BOXES = re.compile(r"(?:\[[^][0-9]{1,3}\]\s*){2,}")
+_NUMBERING = re.compile(
+    r"\W{0,20}?(?:#\s?[0-9]{1,12}\b[:.)]?|[0-9]{1,12}\s?[])]:?|[0-9]{1,12}[:.](?![0-9]))"
+)
+_HEADING_END = re.compile(r"[:=>?]+|(?=[\[({])|(?<=[a-z]{2})\s|\s-\s", re.IGNORECASE)
+_TABLE_HEADER = re.compile(r"(?:\W*+(?:row|col(?:umn)?|label|queen|[qr])[ _]?[0-9]{1,9})++\W*")
+_MINIZINC_VARIABLE = re.compile(r"\w+ = ?(?:$|[\[(].*(?:;|[,|0-9])$)")
+_MINIZINC_SOLUTION, _MINIZINC_END = "-" * 10, "=" * 10
+_LONGEST_HEADING = 300
+
+
+class Lines:
+    """Turns lines into records, and keeps account of the text that it passes over."""
+
+    def __init__(self, board: Board, hints: Hints, emit: Callable[[Record, bool], None]) -> None:
+        self.brackets = Brackets(board, self._emit)
+        self.models = Models(board.n, self._emit, hints.layout is Layout.SAT)
+        self.passed_over = 0
+        self.first_passed_over = ""
+        self.first_statement: tuple[int, str] | None = None  # of text that is not a question
+        self._n, self._hints, self._sink = board.n, hints, emit
+        self._line = 0
+        self._after_gap = False
+        self._records = 0
+        self._rows = 0  # of marks, so far
+        self._known: dict[str, Record] = {}  # grids use the same few rows again and again
+        self._labels_follow = False
+        self._seen: set[str] = set()  # MiniZinc's marks, and "unfinished"
+
+    @property
+    def from_minizinc(self) -> bool:
+        return {"variable", _MINIZINC_SOLUTION} <= self._seen
+
+    @property
+    def unfinished(self) -> bool:
+        stopped = "unfinished" in self._seen or self.brackets.unfinished or self.models.unfinished
+        return stopped or (self.from_minizinc and _MINIZINC_END not in self._seen)
+
+    def read(self, text: str, line: int) -> None:
+        self._line = line
+        if self.brackets.depth:
+            self.brackets.read(unwrapped(text), line)
+        elif record := self._known.get(text):
+            self._emit(record)
+        elif _RULE.fullmatch(text):
+            self._read_rule(text)
+        elif _CONTROL.search(text):
+            raise UnreadableOutput(line, f"expected text, found binary data: {quoted(text)}")
+        elif not (text.startswith("%") or self.models.read(text, line) or self._is_header(text)):
+            self._read_content(unwrapped(text))
+
+    def _emit(self, record: Record) -> None:
+        if isinstance(record, Marks):
+            self._rows += 1
+        elif isinstance(record, Numbers) and self._labels_follow:
+            record = Numbers(record.values[: self._n], labels=record.values[self._n :])
+        self._records += 1
+        self._sink(record, self._after_gap)
+        self._after_gap = False
+
+    def _read_rule(self, text: str) -> None:
+        """A line with no queen or number: a separator, a border, or an empty row of a grid."""
+        row = parse_record(text, self._n) if 0 < len(text) <= 8 * self._n + 8 else None
+        inside_grid = self._n and self._rows % self._n
+        if isinstance(row, Marks) and len(row.values) == self._n > 1:
+            marks = set(row.values)
+            dotted = "." in marks or "|" in text
+            if not _BORDER.fullmatch(text) and (inside_grid or dotted or len(marks) > 1):
+                return self._emit(row)
+            if inside_grid and text == "-" * self._n:
+                return self._emit(row)
+        if text in (_MINIZINC_SOLUTION, _MINIZINC_END):
+            self._seen.add(text)
+        self._after_gap = True
+        return None
+
+    def _is_header(self, text: str) -> bool:
+        """The names of a table's columns, or the letters or numbers along a drawn board."""
+        if len(text) > max_board_characters(self._n):
+            return False
+        lower = text.lower()
+        if not self._records and _TABLE_HEADER.fullmatch(lower) and lower.strip() != "q1":
+            self._labels_follow = "label" in lower
+            return True
+        return 2 < self._n <= 26 and lower.split() == list(ascii_lowercase[: self._n])
+
+    def _read_content(self, text: str) -> None:
+        if _BOXES.fullmatch(text):  # [ ][Q][ ][ ]
+            text = re.sub(r"\]\s*\[|[][]", "|", text)
+        if opens_brackets(text, self._n):
+            return self.brackets.read(text, self._line)
+        limit = max_board_characters(self._n)
+        if len(text) <= limit and (record := self._parse(text)):
+            if isinstance(record, Marks) and len(self._known) < 1_000 and len(text) < 1_000:
+                self._known[text] = record
+            return self._emit(record)
+        if _MINIZINC_VARIABLE.match(text):
+            self._seen.add("variable")
+        for heading, rest in _splits(text):
+            if self._read_headed(heading, rest):
+                return None
+        if len(text) > limit:
+            problem = f"a board or a sentence is longer than the limit of {limit:,} characters"
+            raise UnreadableOutput(self._line, problem)
+        return self._read_words(text)
+
+    def _parse(self, text: str) -> Record | None:
+        counting = self._hints.layout is Layout.COUNT
+        record = parse_record(text, -1 if counting and text.strip().isdigit() else self._n)
+        return Count(0) if record == Count(-1) else record  # -1 is how many say "no solution"
+
+    def _read_headed(self, heading: str, rest: str) -> bool:
+        if prose.measures_something_else(heading) or self._hints.layout is Layout.COUNT:
+            return False
+        record = None
+        if not opens_brackets(rest, self._n):
+            if len(rest) > max_board_characters(self._n):
+                return False
+            record = parse_record(rest, self._n)
+            if record is None or not self._is_board_after(heading, rest, record):
+                return False
+        if isinstance(total := prose.statement(heading, self._n), Count):
+            self._emit(total)
+        if record:
+            self._emit(record)
+        else:
+            self.brackets.read(rest, self._line)
+        return True
+
+    def _is_board_after(self, heading: str, rest: str, record: Record) -> bool:
+        if not isinstance(record, Numbers | Marks | Cells):
+            return False
+        if _RULE.fullmatch(rest):  # "Solving...", unlike "Row 2: . . . ."
+            return len(record.values) == self._n > 3 and " " in rest
+        punctuated = not heading.rstrip()[-1:].isalpha()
+        if isinstance(record, Numbers) and (record.run_together or self._n == 1):
+            if prose.is_prompt(heading) and prose.statement(heading + rest, self._n) is None:
+                return False  # the echo of n
+            is_total = prose.statement(heading + rest, self._n) and not prose.is_prompt(heading)
+            is_word = heading.lower().lstrip().startswith(("answer", "result", "output"))
+            named = prose.introduces_board(heading) or prose.is_prompt(heading) or is_word
+            return punctuated and named and (not is_total or (is_word and self._n > 1))
+        if len(record.values) == self._n:
+            return True
+        return punctuated and prose.introduces_board(heading) and "," not in rest[-4:-3]
+
+    def _read_words(self, text: str) -> None:
+        if prose.says_unfinished(text):
+            self._seen.add("unfinished")
+        elif not prose.hides_board(text, self._n) and (record := prose.statement(text, self._n)):
+            self._emit(record)
+        elif prose.hides_board(text, self._n):
+            expected = "a board alone on its line, or after a heading such as 'Solution 3:'"
+            raise UnreadableOutput(self._line, f"expected {expected}, found {quoted(text)}")
+        elif prose.has_words(text) or _is_bare_heading(text):
+            self._after_gap = True
+            self.passed_over += 1
+            self.first_passed_over = (
+                self.first_passed_over or f"line {self._line:,}, {quoted(text)}"
+            )
+            if not prose.is_question(text) and not prose.is_prompt(text):
+                self.first_statement = self.first_statement or (self._line, text)
+        else:
+            expected = f"a list of {self._n} columns, a row of a grid, a count or a heading"
+            raise UnreadableOutput(self._line, f"expected {expected}, found {quoted(text)}")
+
+
+def _is_bare_heading(text: str) -> bool:
+    """One with no word in it: "#3", "--- 3 ---", "n = 8", "q ="."""
+    return bool(re.fullmatch(r"\W*+(?:[a-z]\W++)?[0-9]{1,12}\W*+|[a-z] ?[=:?]", text, re.I))
+
+
+def _splits(text: str) -> Iterator[tuple[str, str]]:
+    """The ways to cut a line into a heading and the rest, shortest heading first."""
+    cuts = {match.end() for match in _HEADING_END.finditer(text, 0, _LONGEST_HEADING)}
+    if numbering := _NUMBERING.match(text):
+        cuts.add(numbering.end())
+    for cut in sorted(cuts - {0})[:24]:
+        heading, rest = text[:cut], text[cut:].strip()
+        if rest and not prose.hides_board(heading, 4):
+            yield heading, rest
