@@ -1,44 +1,35 @@
 """The `nqsolve` program: which command runs, and how every error ends."""
 
+import errno
 import os
 import re
 import signal
 import sys
-from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from contextlib import suppress
+from typing import Annotated, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
 import nqsolve
 from nqsolve.cli import backends, count, export, solve
 from nqsolve.cli.console import Exit, complain
 from nqsolve.cli.options import examples
-from nqsolve.errors import GaveUp, InputError, quoted
+from nqsolve.cli.routing import SolveByDefault
+from nqsolve.errors import GaveUp, InputError
 
-_ROOT_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
-
-
-class _SolveByDefault(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if not args and not ctx.resilient_parsing:
-            args = ["--help"]
-        elif args and args[0] not in self.commands and args[0] not in _ROOT_OPTIONS:
-            self._refuse_misspelt_command(args[0])
-            args = ["solve", *args]
-        return super().parse_args(ctx, args)
-
-    def _refuse_misspelt_command(self, word: str) -> None:
-        if word.isalpha() and len(word) < 20 and not Path(word).exists():
-            from difflib import get_close_matches
-
-            close = get_close_matches(word.lower(), self.commands, 1)
-            hint = f"did you mean {close[0]}?" if close else "see nqsolve --help"
-            raise InputError(f"{quoted(word)} is not a command, a size or a file: {hint}")
-
+# typer's messages, in the words of ours.
+_PLAINER = (
+    (r"^Invalid value for '([^']+)'( / '[^']+')*: (Value error, )?", r"\1: "),
+    (r": Input should be a valid integer.*", " must be one whole number"),
+    (r": Input should be a valid number.*", " must be a number"),
+    (r": Input should be greater than or equal to", " must be at least"),
+    (r": Input should be less than or equal to", " must be at most"),
+    (r"^Got unexpected extra argument\S* \((.*)\)$", r"too many arguments: '\1' is left over"),
+    (r"^Missing argument 'BOARD'\.", "name a board: a size such as 8, a file, or -"),
+)
 
 app = typer.Typer(
-    cls=_SolveByDefault,
+    cls=SolveByDefault,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -84,20 +75,17 @@ def run(arguments: list[str]) -> int:
             raise ending.__context__ from None
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has all that it wants
-        _discard_output()
         return Exit.OK
     except InputError as error:
-        return complain(str(error), Exit.BAD_INPUT)
+        return _fail(str(error), Exit.BAD_INPUT)
     except typer.TyperException as error:
-        return complain(_usage_message(error, arguments), Exit.BAD_INPUT)
+        return _fail(_usage_message(error, arguments), Exit.BAD_INPUT)
     except GaveUp as error:
-        return complain(str(error), Exit.NO_ANSWER)
+        return _fail(str(error), Exit.NO_ANSWER)
     except MemoryError:
-        return complain("out of memory", Exit.NO_ANSWER)
+        return _fail("out of memory", Exit.NO_ANSWER)
     except OSError as error:
-        _discard_output()
-        where = f"{error.filename}: " if error.filename else ""
-        return complain(f"{where}{error.strerror or error}", Exit.NO_ANSWER)
+        return _fail(_system_message(error), Exit.NO_ANSWER)
     except (KeyboardInterrupt, typer.Abort):
         return Exit.INTERRUPTED
     return int(status or Exit.OK)
@@ -108,14 +96,21 @@ def main() -> NoReturn:
     for name in "SIGTERM", "SIGHUP":
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    _replace_closed_streams()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
+    _discard_output()
     background = sys.modules.get("nqsolve.solvers.running.background")
     if background and background.any_running():  # native code that would not stop
-        sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
+
+
+def _fail(message: str, status: Exit) -> Exit:
+    with suppress(OSError):  # the status still tells, when standard error cannot
+        complain(message, status)
+    return status
 
 
 def _usage_message(error: typer.TyperException, arguments: list[str]) -> str:
@@ -123,12 +118,35 @@ def _usage_message(error: typer.TyperException, arguments: list[str]) -> str:
     if re.fullmatch(r"-[0-9.]", option):
         typed = next((word for word in arguments if word.startswith(option)), option)
         return f"a board's size cannot be negative, and this is {typed}"
-    return " ".join(getattr(error, "format_message", error.__str__)().split())
+    message = " ".join(getattr(error, "format_message", error.__str__)().split())
+    for theirs, ours in _PLAINER:
+        message = re.sub(theirs, ours, message)
+    return message
+
+
+def _system_message(error: OSError) -> str:
+    cause = (error.strerror or str(error)).lower()
+    if error.filename:
+        return f"{error.filename}: {cause}"
+    if error.errno == errno.EBADF:
+        return "cannot write the output: standard output is closed"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"cannot write the output: {cause}"
+    return cause
+
+
+def _replace_closed_streams() -> None:
+    """Python makes them None, and `print` then drops results, or mixes messages in with them."""
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")  # every write fails
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
 
 
 def _discard_output() -> None:
-    """Keep the interpreter from failing again when it flushes standard output at exit."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    """Keep the interpreter from failing again when it flushes a failed stream at exit."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,9 +1,14 @@
 """How `solve` and `count` turn the end of a search into an outcome, a summary and a status."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import typer
+
+from nqsolve.board import Board
+from nqsolve.cli import options
 from nqsolve.cli.console import Exit, duration, plural, tell
 from nqsolve.errors import GaveUp, InputError, describe_error
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
@@ -14,6 +19,7 @@ _CAUSES = {
     StopReason.LIMIT: "Stopped at the limit",
     StopReason.TIME: "Timed out",
     StopReason.MEMORY: "Out of memory",
+    StopReason.DISK: "Out of disk space",
     StopReason.GAVE_UP: "Gave up",
     StopReason.INTERRUPTED: "Interrupted",
 }
@@ -34,11 +40,53 @@ class Ending:
                 return Exit.INTERRUPTED
         return Exit.NO_ANSWER
 
+    @property
+    def cause(self) -> str:
+        """What cut it short, as the start of a sentence."""
+        match self.outcome:
+            case Stopped(reason):
+                return _CAUSES[reason] + (f" ({self.detail})" if self.detail else "")
+            case Failed(error):
+                return f"Failed ({error})"
+        return "Ended"
+
+
+class Budget:
+    """One --timeout, shared by the steps of a command."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._end = None if seconds is None else time.monotonic() + seconds
+
+    @property
+    def left(self) -> float | None:
+        return None if self._end is None else max(0.0, self._end - time.monotonic())
+
+
+def load_within(
+    budget: Budget,
+    source: str,
+    place: list[str] | None,
+    block: list[str] | None,
+    diagonals: int | None,
+) -> Board:
+    """The time limit covers reading too, since standard input may never end."""
+    if source == "-" and sys.stdin and sys.stdin.isatty():
+        tell("Type or paste a board, then press Ctrl-D.")
+    try:
+        with time_limit(budget.left):
+            return options.load_board(source, place, block, diagonals)
+    except TimeLimit:
+        tell(f"Timed out while {'waiting for' if source == '-' else 'reading'} the board.")
+        raise typer.Exit(Exit.NO_ANSWER) from None
+
 
 def run_to_end(
     work: Callable[[], Outcome], seen: Callable[[], int], timeout: float | None
 ) -> Ending:
-    """Whatever ends `work` becomes an outcome, except bad input and failing output."""
+    """Whatever ends `work` becomes an outcome, except bad input and failing output.
+
+    `seen` is called once, and only if the work is cut short.
+    """
     start, detail = time.perf_counter(), ""
     try:
         with time_limit(timeout):
@@ -59,7 +107,7 @@ def run_to_end(
     return Ending(outcome, time.perf_counter() - start, detail)
 
 
-def summarise(search: Search, ending: Ending, noun: str, stats: bool) -> None:
+def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: bool = False) -> None:
     name = f"auto chose {search.choice.name}" if search.chosen_by_auto else search.choice.name
     how = f"({name}, {duration(ending.seconds)})"
     match ending.outcome:
@@ -69,12 +117,13 @@ def summarise(search: Search, ending: Ending, noun: str, stats: bool) -> None:
             tell(f"No solution {how}.")
         case Complete(count):
             tell(f"{plural(count, noun)} {how}.")
+        case Stopped(StopReason.LIMIT) if first:
+            tell(f"Found a solution {how}.")
         case Stopped(StopReason.LIMIT, seen):
             tell(f"Stopped at the limit of {plural(seen, noun)}; there may be more {how}.")
-        case Stopped(reason, seen):
-            cause = _CAUSES[reason] + (f" ({ending.detail})" if ending.detail else "")
+        case Stopped(_, seen):
             unknown = "the total" if seen else "whether there is one"
-            tell(f"{cause} after {plural(seen, noun)}: {unknown} is unknown {how}.")
+            tell(f"{ending.cause} after {plural(seen, noun)}: {unknown} is unknown {how}.")
         case Failed(error):
             tell(f"nqsolve: {search.choice.name} failed: {error}")
     if stats:

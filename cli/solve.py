@@ -1,26 +1,25 @@
 """`nqsolve solve`: list solutions."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.console import Exit, look_of, tell
-from nqsolve.cli.endings import noun_for, run_to_end, summarise
-from nqsolve.cli.listing import ChessboardListing, Listing, TextListing
+from nqsolve.cli.console import Exit, tell
+from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, summarise
+from nqsolve.cli.feeding import Selection, feed
+from nqsolve.cli.listing import format_for, open_listing
 from nqsolve.errors import InputError
-from nqsolve.files import check_output, writing_whole
-from nqsolve.outcome import Complete, Outcome, Stopped, StopReason
-from nqsolve.solvers.interface import Task, closing_search
+from nqsolve.files import check_output
+from nqsolve.outcome import Complete, Stopped, StopReason
+from nqsolve.reading.sizes import is_size
+from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import Search
-from nqsolve.writing.formats import Format, writer_for
-from nqsolve.writing.labels import Labels, labellings, merged_labellings
-from nqsolve.writing.terminal import boards_per_line
+from nqsolve.writing.formats import Format
 
 EXAMPLES = options.examples(
     "nqsolve 8 --place b4,d5",
@@ -31,9 +30,10 @@ EXAMPLES = options.examples(
 )
 
 SCREENFUL = 100
-LARGEST_DEFAULT_GRID = 64
-_FORMAT_OF_SUFFIX = {".json": Format.JSON, ".csv": Format.CSV}
-_BULK_SEPARATORS = {Format.COLUMNS: " ", Format.CSV: ","}
+
+
+class _Discard(Exception):
+    """Leaves an output file as it was."""
 
 
 def solve(
@@ -53,8 +53,13 @@ def solve(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Text, or a .svg, .png or .pdf."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write text, or draw a .svg, .png or .pdf."
+        ),
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="If there is no solution, show the cells to blame.")
+    ] = False,
     place: options.Place = None,
     block: options.Block = None,
     diagonals: options.Diagonals = None,
@@ -63,89 +68,54 @@ def solve(
     stats: options.Stats = False,
 ) -> Exit:
     """List the solutions of a board."""
-    board = options.load_board(source, place, block, diagonals)
     if first and limit not in (None, 1):
         raise InputError("--first means one solution, so it cannot go with --limit")
+    output = None if output == Path("-") else output
     if output:
-        check_output(output, [source])
-        format = format or _FORMAT_OF_SUFFIX.get(output.suffix.lower())
-    labelled = labelled or format is Format.PEPCODING
-    limit = 1 if first else limit
-    one = first or (limit == 1 and format is not Format.PEPCODING)
-    search = Search(board, options.one_backend(backend), Task.FIRST if one else Task.ALL, jobs)
-    cut_for_screen = limit is None and output is None and format is None and sys.stdout.isatty()
-    if cut_for_screen:
-        limit = SCREENFUL
+        check_output(output, [] if is_size(source) else ["/dev/stdin" if source == "-" else source])
+        format = format_for(output, format, labelled)
+    merged = format is Format.PEPCODING
+    labelled = labelled or merged
+    task = Task.FIRST if first or (limit == 1 and not merged) else Task.ALL
+    for_screen = not first and limit is None and output is None and sys.stdout.isatty()
+    limit = 1 if first else SCREENFUL if for_screen else limit
+    selection = Selection(task, limit, unique, labelled, merged)
 
-    with ExitStack() as files:
-        listing = _open_listing(board, format, labelled, output, files)
+    budget = Budget(timeout)
+    board = load_within(budget, source, place, block, diagonals)
+    search = Search(board, options.one_backend(backend), task, jobs)
+    explanation_is_result = explain and format is None
+    with suppress(_Discard), open_listing(board, format, labelled, output) as listing:
+        ending = run_to_end(lambda: feed(listing, search, selection), listing.stop, budget.left)
+        unexplained = explain and ending.outcome == Complete(0)
+        if output and (ending.status is not Exit.OK or (unexplained and explanation_is_result)):
+            raise _Discard
+        listing.finish(ending.outcome)
+    summarise(search, ending, noun_for(unique, labelled), stats, first)
 
-        def work() -> Outcome:
-            if (
-                limit is None
-                and not unique
-                and not labelled
-                and _list_bulk(search, format, listing)
-            ):
-                return Complete(listing.shown)
-            entries = _entries(search, one, unique, limit is not None, labelled, format)
-            with closing_search(entries):
-                for entry in entries:
-                    listing.add(*entry)
-                    if listing.shown == limit:
-                        return Stopped(StopReason.LIMIT, listing.shown)
-            return Complete(listing.shown)
-
-        ending = run_to_end(work, lambda: listing.shown, timeout)
-        if output is None or ending.status is Exit.OK:
-            listing.finish(ending.outcome)
-        summarise(search, ending, noun_for(unique, labelled), stats)
-        if output and ending.status is not Exit.OK:
-            tell(f"{output} was not written.")
-            raise typer.Exit(ending.status)
-    if cut_for_screen and ending.outcome == Stopped(StopReason.LIMIT, SCREENFUL):
-        tell("For the rest, add --limit K, --format NAME or --output FILE; `count` counts them.")
-    return ending.status
+    status = ending.status
+    if unexplained:
+        status = _explain(board, budget, explanation_is_result, output)
+    elif explain and status is Exit.OK:
+        tell("The board has a solution, so there is nothing to explain.")
+    if output:
+        written = (status if explanation_is_result else ending.status) is Exit.OK
+        tell(f"Wrote {output}." if written else f"{output} was not written.")
+    if for_screen and ending.outcome == Stopped(StopReason.LIMIT, SCREENFUL):
+        tell("For more, add --limit K or --output FILE, or use a pipe.")
+        tell("For the total, use `nqsolve count`.")
+    return status
 
 
-def _open_listing(
-    board: Board, format: Format | None, labelled: bool, output: Path | None, files: ExitStack
-) -> Listing:
-    on_screen = output is None and sys.stdout.isatty()
-    look = look_of(sys.stdout)
-    if on_screen and format is None and boards_per_line(board.n, look):
-        return ChessboardListing(board, look, sys.stdout)
-    largest_grid = min(LARGEST_DEFAULT_GRID, look.width) if on_screen else LARGEST_DEFAULT_GRID
-    format = format or (Format.GRID if board.n <= largest_grid else Format.COLUMNS)
-    writer = writer_for(format, board, labelled)
-    stream = files.enter_context(writing_whole(output)) if output else sys.stdout.buffer
-    return TextListing(writer, stream)
+def _explain(board: Board, budget: Budget, is_result: bool, output: Path | None) -> Exit:
+    """Beside a named format the explanation is a remark, which keeps the document valid."""
+    from nqsolve.cli.explaining import find_conflict, print_conflict, save_conflict
 
-
-def _list_bulk(search: Search, format: Format | None, listing: Listing) -> bool:
-    """Write whole arrays of solutions, if both the backend and the format allow it."""
-    if format not in _BULK_SEPARATORS or not isinstance(listing, TextListing):
-        return False
-    if (batches := search.batches()) is None:
-        return False
-    from nqsolve.writing.bulk import lines
-
-    with closing_search(batches):
-        for batch in batches:
-            listing.add_text(lines(batch, _BULK_SEPARATORS[format]), len(batch))
-    return True
-
-
-def _entries(
-    search: Search, one: bool, unique: bool, few: bool, labelled: bool, format: Format | None
-) -> Iterator[tuple[Placement, Labels | None]]:
-    if one:
-        placement = search.first()
-        placements = iter([] if placement is None else [placement])
+    conflict = find_conflict(board, budget.left)
+    if isinstance(conflict, Exit):
+        return conflict
+    if is_result and output:
+        save_conflict(conflict, board, output)
     else:
-        placements = search.placements(unique, few)
-    with closing_search(placements):
-        if format is Format.PEPCODING:
-            yield from merged_labellings(placements)
-        for placement in placements:
-            yield from labellings(placement) if labelled else [(placement, None)]
+        print_conflict(conflict, board, sys.stdout if is_result else sys.stderr)
+    return Exit.OK

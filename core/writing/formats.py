@@ -28,6 +28,7 @@ class Writer:
     """The text of a document: its head, then one entry for each solution, then its tail."""
 
     max_size: int | None = None
+    separator: str | None = None  # set if an entry is only a line of columns, joined by this
 
     def __init__(self, board: Board, labelled: bool) -> None:
         self.board = board
@@ -68,6 +69,8 @@ class _Grid(Writer):
 
 
 class _Columns(Writer):
+    separator = " "
+
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
         if labels:
             cells = enumerate(cells_by_label(placement, labels), 1)
@@ -107,6 +110,8 @@ class _Json(Writer):
 
 
 class _Csv(Writer):
+    separator = ","
+
     def head(self) -> str:
         kinds = ("row", "label") if self.labelled else ("row",)
         return ",".join(f"{kind}{row}" for kind in kinds for row in range(self.board.n)) + "\n"

@@ -1,0 +1,65 @@
+"""Which command a line means: `solve` unless it names another, with options on either side."""
+
+from os.path import lexists
+from typing import Any
+
+from typer.core import TyperGroup, TyperOption
+
+from nqsolve.errors import InputError, quoted
+
+_DEFAULT = "solve"
+_ROOT_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+
+
+class SolveByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not args and not ctx.resilient_parsing:
+            args = ["--help"]
+        elif args and args[0] not in _ROOT_OPTIONS:
+            args = self._command_first(args, completing=ctx.resilient_parsing)
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        items = super().shell_complete(ctx, incomplete)
+        if incomplete.startswith("-"):
+            solve = self.commands[_DEFAULT]
+            inner = solve.make_context(_DEFAULT, [], parent=ctx, resilient_parsing=True)
+            items += solve.shell_complete(inner, incomplete)
+        return list({item.value: item for item in items}.values())
+
+    def _command_first(self, args: list[str], completing: bool) -> list[str]:
+        at = self._first_word(args)
+        if at is None:
+            return [_DEFAULT, *args]
+        word, rest = args[at], [*args[:at], *args[at + 1 :]]
+        if word in self.commands:
+            return [word, *rest]
+        if word == "help" and not lexists(word):
+            return [*(name for name in rest[:1] if name in self.commands), "--help"]
+        if word.isalpha() and len(word) < 20 and not completing and not lexists(word):
+            self._refuse(word, after_options=at > 0)
+        return [_DEFAULT, *args]
+
+    def _first_word(self, args: list[str]) -> int | None:
+        """Where the first argument is that is neither an option nor an option's value."""
+        valued = {
+            name
+            for command in self.commands.values()
+            for option in command.params
+            if isinstance(option, TyperOption) and not option.is_flag
+            for name in option.opts
+        }
+        at = 0
+        while at < len(args) and args[at].startswith("-"):
+            if args[at] in ("-", "--"):
+                return None
+            at += 2 if args[at] in valued else 1
+        return at if at < len(args) else None
+
+    def _refuse(self, word: str, after_options: bool) -> None:
+        from difflib import get_close_matches
+
+        close = get_close_matches(word.lower(), self.commands, 1)
+        if close or not after_options:  # or else it may be the value of a misspelt option
+            hint = f"did you mean {close[0]}?" if close else "see nqsolve --help"
+            raise InputError(f"{quoted(word)} is not a command, a size or a file: {hint}")
