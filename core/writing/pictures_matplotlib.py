@@ -35,7 +35,7 @@ def write_pdf(stream: BinaryIO, board: Board, placements: Sequence[Placement]) -
             figure = Figure(figsize=_A4)
             number = start + 1 if len(placements) > 1 else None
             _draw(figure, sheet, board, placements[start : start + per_page], number)
-            pages.savefig(figure, facecolor="white")  # type: ignore[no-untyped-call]
+            pages.savefig(figure, facecolor="white")
 
 
 def _draw(

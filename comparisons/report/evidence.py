@@ -1,0 +1,136 @@
+"""The sections that draw boards: disagreements, and a small board's solutions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from nqsolve.comparisons.report.document import (
+    Block,
+    Bullets,
+    Gallery,
+    Heading,
+    Paragraph,
+    Picture,
+    Section,
+    name,
+)
+from nqsolve.comparisons.report.study import Study
+from nqsolve.comparisons.report.words import board_name, plural, sentence
+from nqsolve.comparisons.results import BoardResult, Status
+from nqsolve.errors import printable
+from nqsolve.outcome import Failed
+from nqsolve.writing.pictures import board_svg
+
+MOST_BOARDS = 8  # with a disagreement shown in full
+MOST_FINDINGS = 6  # on each
+MOST_WITNESSES = 5  # of each finding
+MOST_DISTINCT = 48
+LARGEST_DRAWN = 64
+
+
+def disagreements(study: Study) -> Section | None:
+    results = [contest.result for contest in study.contests]
+    disputed = [result for result in results if result.verdict.status is Status.DISAGREE]
+    blocks: list[Block] = []
+    for number, result in enumerate(disputed[:MOST_BOARDS], 1):
+        blocks += _dispute(result, f"dispute-{number}")
+    if (more := len(disputed) - MOST_BOARDS) > 0:
+        blocks.append(Paragraph(f"The table of results lists {plural(more, 'more such board')}."))
+    crashes = Counter(
+        (run.backend, run.outcome.error)
+        for result in results
+        for run in result.runs
+        if isinstance(run.outcome, Failed)
+    )
+    if crashes:
+        lines = [
+            f"{name(backend)}, in {plural(count, 'run')}: {printable(error, 300)}"
+            for (backend, error), count in crashes.items()
+        ]
+        blocks += [Heading("Crashes"), _first_few(lines)]
+    if unsure := [result for result in results if result.verdict.status is Status.INCONCLUSIVE]:
+        lines = [f"{board_name(result)}: {result.verdict.message}" for result in unsure]
+        blocks += [Heading("Boards left unconfirmed"), _first_few(lines)]
+    title = "Disagreements" if disputed else "Loose ends"
+    return Section("disagreements", title, blocks) if blocks else None
+
+
+def _first_few(lines: list[str]) -> Bullets:
+    more = len(lines) - MOST_BOARDS
+    return Bullets(lines[:MOST_BOARDS] + [f"And {more:,} more."] * (more > 0))
+
+
+def _dispute(result: BoardResult, id: str) -> Iterator[Block]:
+    yield Heading(board_name(result))
+    yield Paragraph(sentence(result.verdict.message))
+    findings = result.verdict.findings
+    for number, finding in enumerate(findings[:MOST_FINDINGS], 1):
+        yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.")
+        witnesses = finding.witnesses[:MOST_WITNESSES]
+        if result.n > LARGEST_DRAWN:
+            yield from (Paragraph(witness.note, "quiet") for witness in witnesses if witness.note)
+        elif witnesses:
+            pictures = [
+                Picture(
+                    board_svg(result.board, witness.placement, witness.marked),
+                    _columns(witness.placement) + (f": {witness.note}" if witness.note else ""),
+                )
+                for witness in witnesses
+            ]
+            yield Gallery(f"{id}-{number}", pictures, 165 if result.n <= 16 else 340)
+    if (more := len(findings) - MOST_FINDINGS) > 0:
+        yield Paragraph(f"The record has {plural(more, 'more finding')} on this board.", "quiet")
+
+
+def _columns(placement: Sequence[int]) -> str:
+    return printable(" ".join(map(str, placement)), 200)
+
+
+def solutions(study: Study) -> Section | None:
+    """Of the board nearest to the classic 8×8 that has any."""
+    candidates = [
+        (contest.result, gallery)
+        for contest in study.contests
+        if (gallery := contest.result.gallery) and gallery.distinct
+        if 0 < contest.result.n <= LARGEST_DRAWN
+    ]
+    if not candidates:
+        return None
+    result, gallery = min(candidates, key=lambda pair: abs(pair[0].n - 8))
+    shown, board = gallery.distinct[:MOST_DISTINCT], result.board
+    text = (
+        f"The board {board_name(result)} has {plural(sum(gallery.heat[0]), 'solution')}, in "
+        f"{plural(gallery.classes, 'class', 'classes')} under the rotations and reflections that "
+        "leave the board as it is. Here is one of each"
+        + ("" if len(shown) >= gallery.classes else f" of the first {len(shown)}")
+        + ", with the column of each row from the top."
+        + " Given queens are on blue." * bool(board.queens)
+        + " Blocked cells are crossed out." * bool(board.blocked)
+    )
+    pictures = [Picture(board_svg(board, placement), _columns(placement)) for placement in shown]
+    heat = Picture(_heat_svg(gallery.heat), "How many solutions have a queen on each cell.")
+    blocks: list[Block] = [
+        Paragraph(text),
+        Gallery("solution", pictures),
+        Gallery("heat", [heat], 340),
+    ]
+    return Section("solutions", "Solutions", blocks)
+
+
+def _heat_svg(heat: Sequence[Sequence[int]]) -> str:
+    side, hottest = 40 * len(heat), max(1, *map(max, heat))
+    cells = []
+    for row, counts in enumerate(heat):
+        for column, count in enumerate(counts):
+            share = max(count, 0) / hottest
+            ramp = zip((247, 251, 255), (8, 69, 148), strict=True)
+            colour = bytes(round(cold + share * (hot - cold)) for cold, hot in ramp).hex()
+            x, y, ink = 40 * column, 40 * row, "#fff" if share > 0.6 else "#000"
+            cells.append(
+                f'<rect x="{x}" y="{y}" width="39" height="39" fill="#{colour}"/>'
+                f'<text x="{x + 19.5}" y="{y + 24}" fill="{ink}">{count}</text>'
+            )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {side} {side}" role="img"'
+        f' aria-label="Heat map of the queens" font-family="sans-serif" text-anchor="middle"'
+        f' font-size="{min(14, 60 // len(str(hottest)))}">{"".join(cells)}</svg>'
+    )

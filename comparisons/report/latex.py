@@ -1,0 +1,55 @@
+"""A report's table as LaTeX, to `\\input` into a paper. It needs no package."""
+
+import unicodedata
+
+from nqsolve.comparisons.report.document import Table, pieces
+
+_SPELLINGS = {
+    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*`"},  # `\\` would read a [ or * that follows it
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "×": r"$\times$",
+    "±": r"$\pm$",
+    "µ": r"$\mu$",
+    "–": "--",
+}
+
+
+def latex(table: Table) -> str:
+    alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
+    lines = [
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{_inline(table.caption)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        " & ".join(map(_inline, table.columns)) + r" \\",
+        r"\hline",
+    ]
+    for row in table.rows:
+        texts = ((_inline(entry.text), entry.tone) for entry in row)
+        cells = (rf"\textbf{{{text}}}" if tone == "good" else text for text, tone in texts)
+        lines.append(" & ".join(cells) + r" \\")
+    return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+
+
+def _inline(text: str) -> str:
+    parts = []
+    for piece, is_name in pieces(text):
+        escaped = "".join(map(_character, piece)).replace("--", "-{}-" if is_name else "--")
+        parts.append(rf"\texttt{{{escaped}}}" if is_name else escaped)
+    return "".join(parts)
+
+
+def _character(character: str) -> str:
+    if character in _SPELLINGS:
+        return _SPELLINGS[character]
+    # pdfLaTeX stops at a character that it has no glyph for, but it has accented Latin letters.
+    latin = character <= "\xff" and unicodedata.normalize("NFD", character)[0].isascii()
+    return character if latin else f"{{[}}U+{ord(character):04X}{{]}}"

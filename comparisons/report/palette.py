@@ -1,0 +1,80 @@
+"""A colour, a marker and a dash pattern for each backend, the same in every figure."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+# From the colour-blind-safe schemes of Okabe and Ito, and of Paul Tol, less their pale colours.
+_FAMILY_COLOURS = {
+    "backtrack": "#0072b2",
+    "cpsat": "#d55e00",
+    "constraint": "#009e73",
+    "simd": "#000000",
+    "sat": "#cc79a7",
+    "asp": "#e69f00",
+    "mip": "#56b4e9",
+    "local": "#882255",
+    "formula": "#999933",
+}
+_COLOURS = (*_FAMILY_COLOURS.values(), "#332288", "#777777")
+
+# Marker outlines within a square from -1 to 1, with y growing upward. None is a circle.
+MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
+    None,
+    ((-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)),
+    ((-1, -0.8), (1, -0.8), (0, 1)),
+    ((-1, 0), (0, -1), (1, 0), (0, 1)),
+    ((-1, 0.8), (1, 0.8), (0, -1)),
+    ((0, 1), (0.3, 0.3), (1, 0), (0.3, -0.3), (0, -1), (-0.3, -0.3), (-1, 0), (-0.3, 0.3)),
+    ((-0.8, -1), (-0.8, 1), (1, 0)),
+    ((0, 1), (0.95, 0.3), (0.6, -0.85), (-0.6, -0.85), (-0.95, 0.3)),
+    ((0.8, -1), (0.8, 1), (-1, 0)),
+    ((-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9)),
+    ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45)),
+)
+_DASHES = ((), (4, 1.5), (1, 1.3), (5, 1.5, 1, 1.5), (2.5, 2.5))
+_MOST_WITH_OWN_COLOUR = 8
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    marker: int  # an index into MARKERS
+    dashes: tuple[float, ...] = ()
+
+
+def styles_for(families: Mapping[str, str]) -> dict[str, Style]:
+    """The style of each backend, given its family.
+
+    The first backend of a built-in family has the same look in every report. A few backends get
+    a colour each; among many, a colour means a family, and markers and dashes tell its variants.
+    """
+    taken = {_FAMILY_COLOURS.get(family) for family in families.values()}
+    spare = [colour for colour in _COLOURS if colour not in taken] or list(_COLOURS)
+    own_colours = len(families) <= _MOST_WITH_OWN_COLOUR
+    colours, members, handed_out = dict(_FAMILY_COLOURS), Counter[str](), 0
+    styles: dict[str, Style] = {}
+    for backend, family in sorted(families.items(), key=lambda item: item[0] != item[1]):
+        variant = members[family]
+        members[family] += 1
+        if family not in colours or (variant and own_colours):
+            colours[family] = spare[handed_out % len(spare)]
+            handed_out += 1
+        colour = colours[family]
+        alike = sum(style.colour == colour for style in styles.values())
+        marker = (_COLOURS.index(colour) + alike) % len(MARKERS)
+        styles[backend] = Style(colour, marker, _DASHES[max(variant, alike) % len(_DASHES)])
+    return {backend: styles[backend] for backend in families}
+
+
+def swatch_svg(style: Style) -> str:
+    """A legend key to stand beside a backend's name."""
+    outline = MARKERS[style.marker]
+    points = " ".join(f"{4.5 * x:g},{-4.5 * y:g}" for x, y in outline or ())
+    mark = f'<polygon points="{points}"/>' if outline else '<circle r="4"/>'
+    dashes = " ".join(f"{1.5 * length:g}" for length in style.dashes) or "none"
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-13 -5 26 10" fill="{style.colour}">'
+        f'<path d="M-13 0H13" stroke="{style.colour}" stroke-width="1.5"'
+        f' stroke-dasharray="{dashes}"/>{mark}</svg>'
+    )

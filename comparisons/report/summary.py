@@ -1,0 +1,158 @@
+"""The verdict and the main findings, in sentences computed from the data."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from nqsolve.comparisons.report.diagonals import hardest_regions
+from nqsolve.comparisons.report.document import Bullets, Paragraph, Section, name
+from nqsolve.comparisons.report.measures import Contest, State, Timing
+from nqsolve.comparisons.report.study import Kind, Study
+from nqsolve.comparisons.report.words import board_name, listed, names, plural, seconds, times
+from nqsolve.comparisons.results import Status
+from nqsolve.outcome import Failed
+from nqsolve.solvers.interface import Task
+
+_AGREEMENT = {
+    Task.ALL: "gave exactly the same solutions",
+    Task.COUNT: "gave the same count",
+    Task.FIRST: "agree on whether there is a solution, and every placement was checked",
+}
+
+
+def summary(study: Study) -> Section:
+    speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
+    findings = [*_witnesses(study), *_published(study), *speed, *hardest_regions(study)]
+    bullets = [Bullets(findings)] if findings else []
+    return Section("verdict", "Verdict", [_verdict(study), *bullets])
+
+
+def _verdict(study: Study) -> Paragraph:
+    total = len(study.contests)
+    statuses = Counter(contest.result.verdict.status for contest in study.contests)
+    boards = plural(total, "board")
+    if not total:
+        return Paragraph("Inconclusive: this record holds no boards.", "unsure")
+    if study.status is Status.DISAGREE:
+        wrong = [standing.backend for standing in study.standings if standing.states[State.WRONG]]
+        blame = f"{names(wrong)} gave wrong answers" if wrong else "the evidence blames nobody"
+        return Paragraph(
+            f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}.", "bad"
+        )
+    runs = (run for contest in study.contests for run in contest.result.runs)
+    crashed = dict.fromkeys(run.backend for run in runs if isinstance(run.outcome, Failed))
+    but = f" However, {names(crashed)} crashed." if crashed else ""
+    if study.status is Status.INCONCLUSIVE:
+        return Paragraph(
+            f"Inconclusive: {statuses[Status.INCONCLUSIVE]:,} of {boards} could not be confirmed. "
+            f"No answer contradicts another.{but}",
+            "unsure",
+        )
+    which = "The board is" if total == 1 else f"All {boards} are"
+    compared = any(len(contest.ranking) > 1 for contest in study.contests)
+    how = f": the backends that finished {_AGREEMENT[study.settings.task]}" if compared else ""
+    return Paragraph(f"{which} confirmed{how}.{but}", "unsure" if crashed else "good")
+
+
+def _witnesses(study: Study) -> Iterator[str]:
+    confirmed = {standing.backend for standing in study.standings if standing.solved}
+    families = list(dict.fromkeys(f for b, f in study.families.items() if b in confirmed))
+    if not confirmed:
+        return
+    source = (
+        f"{len(families)} independent families: {names(families, 12)}"
+        if len(families) > 1
+        else f"one family, {name(families[0])}, which counts as one witness"
+    )
+    yield f"The confirmed answers come from {plural(len(confirmed), 'backend')} in {source}."
+    alone = [c for c in study.contests if len({study.families[b] for b, _ in c.ranking}) == 1]
+    if alone and len(families) > 1:
+        where = (
+            listed((board_name(contest.result) for contest in alone), 4)
+            if study.kind is Kind.SIZES
+            else plural(len(alone), "board")
+        )
+        yield (
+            f"Only one family has a confirmed answer for {where}; "
+            "there the rules or a published result confirm it."
+        )
+
+
+def _published(study: Study) -> Iterator[str]:
+    known = [contest for contest in study.contests if contest.result.expected is not None]
+    if not known:
+        return
+    contradicted = matched = 0
+    for contest in known:
+        expected = contest.result.expected
+        if any(found.solvable is (not expected) for found in contest.measurements.values()):
+            contradicted += 1
+        elif any(found.timing for found in contest.measurements.values()):
+            matched += 1
+    undecided = len(known) - matched - contradicted
+    yield (
+        f"{matched:,} of {plural(len(known), 'published verdict')} reproduced, with "
+        + (plural(contradicted, "mismatch", "mismatches") if contradicted else "no mismatch")
+        + (f" and {undecided:,} left undecided." if undecided else ".")
+    )
+
+
+def _on_sizes(study: Study) -> Iterator[str]:
+    races = [contest for contest in study.contests if len(contest.ranking) > 1]
+    if races:
+        yield _race(races[-1], "")
+        fullest = max(reversed(races), key=lambda contest: len(contest.ranking))
+        if fullest is not races[-1]:
+            everyone = len(fullest.ranking) == len(study.families)
+            who = "every backend" if everyone else f"{len(fullest.ranking)} backends"
+            yield _race(fullest, f", the largest that {who} finished")
+    reaches: dict[int, list[str]] = defaultdict(list)
+    for standing in study.standings:
+        reaches[standing.reach].append(standing.backend)
+    nowhere = reaches.pop(-1, [])
+    if study.kind is Kind.SIZES and reaches:
+        if len(reaches) == 1 and not nowhere:
+            yield f"Every backend reached n = {max(reaches):,}."
+        else:
+            parts = (f"n = {n:,} for {names(backends, 6)}" for n, backends in reaches.items())
+            yield f"The largest board solved: {'; '.join(parts)}."
+    if nowhere and study.contests:
+        yield f"{names(nowhere)} gave no confirmed answer."
+
+
+def _race(contest: Contest, remark: str) -> str:
+    (leader, best), winners = contest.ranking[0], contest.winners
+    rest = [(backend, timing) for backend, timing in contest.ranking if backend not in winners]
+    lead = f"{name(leader)} is fastest" if len(winners) == 1 else f"{names(winners)} tie"
+    text = f"On {board_name(contest.result)}{remark}, {lead} at {seconds(best.median)}"
+    rivals = rest if len(rest) < 2 else [rest[0], rest[-1]]
+    margins = [f"{times(t.median / best.median)} as fast as {name(b)}" for b, t in rivals]
+    return (
+        text
+        + (f": {listed(margins)}" if margins else "")
+        + (", the slowest." if len(rivals) > 1 else ".")
+    )
+
+
+def _on_instances(study: Study) -> Iterator[str]:
+    scores = [(s.backend, score) for s in study.standings if s.solved and (score := study.par2(s))]
+    if len(scores) > 1:
+        (leader, best), (second, next_best) = scores[:2]
+        if Timing.of([best]).ties_with(Timing.of([next_best])):
+            yield (
+                f"{names([leader, second])} tie for the best PAR-2 score, "
+                f"at {seconds(best)} and {seconds(next_best)}."
+            )
+        else:
+            yield (
+                f"{name(leader)} has the best PAR-2 score, {seconds(best)}. "
+                f"{name(second)} is next, at {times(next_best / best)} that."
+            )
+    solved: dict[int, list[str]] = defaultdict(list)
+    for standing in study.standings:
+        solved[len(standing.solved)].append(standing.backend)
+    total = len(study.contests)
+    parts = (
+        f"{names(solved[count], 6)} solved {'all' if count == total else f'{count:,}'}"
+        for count in sorted(solved, reverse=True)
+    )
+    yield f"Of the {plural(total, 'board')}, {'; '.join(parts)}."
