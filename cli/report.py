@@ -21,7 +21,7 @@ def report(
     records: Annotated[
         list[Path],
         typer.Argument(
-            metavar="RECORD...", help="A file from `compare --save`, or an older and a newer one."
+            metavar="RECORD", help="A file from `compare --save`, or an older and a newer one."
         ),
     ],
     output: Annotated[

@@ -1,0 +1,102 @@
+"""The HTML report in a real browser."""
+
+import shutil
+from statistics import median
+
+import pytest
+from report_samples import save, sizes
+
+from nqsolve.comparisons.record import read_record
+from nqsolve.comparisons.report.render import write_report
+
+playwright = pytest.importorskip("playwright.sync_api")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """A record, and the address of its page."""
+    folder = tmp_path_factory.mktemp("report")
+    record = read_record(save(sizes(), folder / "runs.jsonl"))
+    write_report([record], folder / "report.html")
+    return record, (folder / "report.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, report):
+    """Whatever a test does with the page must cause no error and no request."""
+    page, problems, requests = browser.new_page(offline=True), [], []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", problems.append)
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(report[1])
+    yield page
+    page.close()
+    assert problems == []
+    assert [url for url in requests if not url.startswith("data:")] == [report[1]]
+
+
+def rows(page):
+    cells = "rows => rows.map(row => Array.from(row.cells, cell => cell.textContent))"
+    columns, *body = page.locator("#runs tr").evaluate_all(cells)
+    return [dict(zip(columns, row, strict=True)) for row in body]
+
+
+def seconds(text):
+    number, unit = text.split()
+    return float(number) * UNITS[unit]
+
+
+def test_the_numbers_are_the_records(page, report):
+    shown = {(row["n"], row["Backend"]): row for row in rows(page)}
+    assert len(shown) == 19
+    for board in report[0].boards:
+        for run in board.runs:
+            row = shown[str(board.n), run.backend]
+            assert row["Solutions"] == str(getattr(run.outcome, "count", ""))
+            assert row["Fingerprint"] == (run.fingerprint or "")[:8]
+            if run.sound:
+                wanted = median(sample.seconds for sample in board.runs_of(run.backend))
+                assert seconds(row["Median"]) == pytest.approx(wanted, rel=0.005)
+            else:
+                assert row["Median"] == row["Ratio"] == ""
+
+
+def test_a_column_sorts_by_value_with_blanks_last(page):
+    for descending in False, True:
+        page.locator("#runs").get_by_role("button", name="Median").press("Enter")
+        texts = [row["Median"] for row in rows(page)]
+        values = [seconds(text) for text in texts[:15]]
+        assert values == sorted(values, reverse=descending) and texts[15:] == [""] * 4
+    page.locator("#runs").get_by_role("button", name="Backend").click()
+    names = [row["Backend"] for row in rows(page)]
+    assert names == sorted(names)
+
+
+def test_the_page_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("#time .narrow").is_visible()
+    assert page.locator("#time .wide").is_hidden()
+
+
+def test_printing_cuts_off_no_table(page):
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less the margins
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") == 688
+    assert page.locator("nav").is_hidden()
