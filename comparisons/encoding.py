@@ -106,6 +106,7 @@ def run_to_json(run: Run) -> Json:
     for name in _TIMES:
         fields[name] = getattr(run, name)
     fields["peak_bytes"], fields["statistics"] = run.peak_bytes, dict(run.statistics) or None
+    fields["valid"] = None if run.valid is None else str(run.valid)
     return _present(fields | {"fingerprint": run.fingerprint, "chosen": run.chosen})
 
 
@@ -127,6 +128,7 @@ def run_from_json(fields: Json) -> Run:
         statistics,
         optional(fields.get("fingerprint"), str),
         optional(fields.get("chosen"), str),
+        int(typed(fields["valid"], str)) if "valid" in fields else None,
     )
     if run.finished and wall is None:
         raise ValueError("a finished run has no time")

@@ -30,12 +30,22 @@ class Run:
     statistics: Mapping[str, int | float] = field(default_factory=dict)
     fingerprint: str | None = None  # of the set of valid solutions, for a complete `all` run
     chosen: str | None = None  # the backend that `auto` chose
+    valid: int | None = None  # how many different valid placements it gave, if it gave any kind
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property
     def finished(self) -> bool:
         """Whether it did the whole task, rightly or wrongly."""
         return isinstance(self.outcome, Complete) or self.outcome == FOUND_ONE
+
+    @property
+    def count(self) -> int | None:
+        """The number of solutions that it claims. Only a complete run has one."""
+        return self.outcome.count if isinstance(self.outcome, Complete) else None
+
+    @property
+    def stopped_by(self) -> StopReason | None:
+        return self.outcome.reason if isinstance(self.outcome, Stopped) else None
 
     def judged(self, verdict: "Verdict") -> "Run":
         return replace(self, sound=self.finished and self.backend in verdict.between)
@@ -148,6 +158,16 @@ class Comparison:
     def crashed(self) -> bool:
         """Whether any run failed. The other backends may still agree."""
         return any(isinstance(run.outcome, Failed) for b in self.boards for run in b.runs)
+
+    def __str__(self) -> str:
+        from nqsolve.comparisons.table import describe
+
+        return describe(self)
+
+    def _repr_html_(self) -> str:
+        from nqsolve.comparisons.report.render import notebook_html
+
+        return notebook_html(self)
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.boards)} boards: {self.status}>"

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nqsolve.board import Board, Placement
+    from nqsolve.comparisons.api import compare
+    from nqsolve.comparisons.results import Comparison
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.solvers.api import count, first, solutions
@@ -20,6 +22,7 @@ __all__ = [
     "Backend",
     "BackendInfo",
     "Board",
+    "Comparison",
     "Complete",
     "Failed",
     "GaveUp",
@@ -27,6 +30,7 @@ __all__ = [
     "Placement",
     "Skipped",
     "Stopped",
+    "compare",
     "count",
     "first",
     "solutions",
@@ -34,6 +38,8 @@ __all__ = [
 
 _HOMES = {
     "board": ("Board", "Placement"),
+    "comparisons.api": ("compare",),
+    "comparisons.results": ("Comparison",),
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "solvers.api": ("count", "first", "solutions"),

@@ -1,0 +1,56 @@
+"""From the arguments of `compare` to the boards that it runs."""
+
+from pathlib import Path
+
+from nqsolve.cli.compare_progress import progress_bar
+from nqsolve.cli.console import plural, tell
+from nqsolve.cli.options import with_cells
+from nqsolve.comparisons.packing import pack
+from nqsolve.comparisons.session import MAX_BOARDS, Job
+from nqsolve.errors import InputError, printable
+from nqsolve.reading.sources import PassedOver, Unreadable, read_boards
+from nqsolve.reading.verdicts import read_verdicts
+
+
+def load_jobs(
+    sources: list[str],
+    diagonals: str | None,
+    match: list[str] | None,
+    place: list[str] | None,
+    block: list[str] | None,
+    expect: Path | None,
+) -> tuple[list[Job], int]:
+    """The boards, and how many files were malformed. Those are reported, and the rest still run."""
+    if expect and (place or block):
+        raise InputError("--place and --block change the boards that --expect has verdicts on")
+    items = read_boards(sources, diagonals, match or ())
+    verdicts = read_verdicts(expect) if expect else None
+    jobs: dict[Job, None] = {}
+    problems, passed_over = [], []
+    with progress_bar(None) as bar:
+        bar.show("reading")
+        for item in items:
+            if isinstance(item, Unreadable):
+                problems.append(item.message)
+            elif isinstance(item, PassedOver):
+                passed_over.append(item.name)
+            else:
+                packed = pack(with_cells(item.board, place, block))
+                expected = verdicts.solvable(item) if verdicts else None
+                jobs[Job(item.name, packed, item.diagonals, expected)] = None
+                bar.advance()
+            if len(jobs) > MAX_BOARDS:
+                raise InputError(f"too many boards: a comparison takes up to {MAX_BOARDS:,}")
+    if passed_over:
+        what = plural(len(passed_over), "file that is not a board", "files that are not boards")
+        tell(f"Passed over {what}: {', '.join(passed_over[:2])}{', ...' * (len(passed_over) > 2)}")
+    for problem in problems if jobs else problems[:-1]:
+        tell(f"nqsolve: {problem}")
+    if not jobs:
+        raise InputError(problems[-1] if problems else "found no board to compare")
+    if expect and all(job.expected is None for job in jobs):
+        raise InputError(
+            f"{printable(str(expect))} has a verdict on none of these boards: "
+            "they are matched by their published file names"
+        )
+    return list(jobs), len(problems)

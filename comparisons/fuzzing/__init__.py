@@ -1,0 +1,1 @@
+"""Hunting for a disagreement on random boards, and shrinking it."""

@@ -1,0 +1,128 @@
+"""What must hold on every board: between backends, and between one backend's own answers."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from nqsolve.board import Board, Cell
+from nqsolve.comparisons.contenders import Attempt
+from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.panel import Panel
+from nqsolve.comparisons.results import Verdict
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.notation import cell_name
+from nqsolve.outcome import Failed, Skipped
+from nqsolve.solvers.interface import Task
+from nqsolve.symmetry import Symmetry
+
+
+class Law(StrEnum):
+    AGREEMENT = "backends list the same solutions"
+    TASKS = "counting and finding one solution match listing"
+    TURNING = "turning a board turns its solutions"
+    SPLITTING = "count = count with a queen on a cell + count with that cell blocked"
+
+
+@dataclass(frozen=True)
+class Breach:
+    law: Law
+    board: Board
+    findings: tuple[Finding, ...]
+    shown_on: Board | None = None  # the board of the witnesses, if it is one made from `board`
+
+    @property
+    def culprit(self) -> str:
+        return self.findings[0].backend
+
+
+class Broken(Exception):
+    def __init__(self, breach: Breach) -> None:
+        self.breach = breach
+
+
+class Examination:
+    """The checks on one board. Each raises `Broken` at the first breach."""
+
+    def __init__(self, panel: Panel, board: Board, stack: ExitStack) -> None:
+        self.unfinished: set[str] = set()  # the backends that ran into a limit
+        self.skipped: set[str] = set()
+        self._panel, self._board, self._stack = panel, board, stack
+        self._listings: dict[str, Attempt] = {}
+
+    def agreement(self, names: Sequence[str]) -> Verdict:
+        for name in names:
+            self._listings[name] = self._attempt(Law.AGREEMENT, name, self._board, Task.ALL)
+        verdict = self._panel.decide(self._board, Task.ALL, list(self._listings.values()))
+        self._require(Law.AGREEMENT, verdict.findings)
+        return verdict
+
+    def laws(self, name: str, symmetries: Sequence[Symmetry], cells: Sequence[Cell]) -> None:
+        """Check a backend against its own listing, which `agreement` has made."""
+        listing = self._listings[name]
+        if (count := listing.run.count) is None:
+            return
+        self._tasks(name, count, listing.solutions)
+        for symmetry in symmetries:
+            self._turning(name, count, listing.solutions, symmetry)
+        for cell in cells:
+            self._splitting(name, count, cell)
+
+    def _tasks(self, name: str, count: int, solutions: SolutionSet | None) -> None:
+        if solutions is None:  # a program that only counts has no other answers
+            return
+        counted = self._attempt(Law.TASKS, name, self._board, Task.COUNT).run.count
+        if counted not in (None, count):
+            message = f"counts {counted:,} solutions, but lists {count:,}"
+            self._require(Law.TASKS, [Finding(Fault.COUNT, name, 1, message)])
+        first = self._attempt(Law.TASKS, name, self._board, Task.FIRST)
+        if first.solutions and first.run.count == 0:
+            lack = first.solutions.missing(name, [solutions])
+            self._require(Law.TASKS, _reworded(lack, "finds no first solution, but lists some"))
+
+    def _turning(
+        self, name: str, count: int, solutions: SolutionSet | None, symmetry: Symmetry
+    ) -> None:
+        board = symmetry.of_board(self._board)
+        turned = self._attempt(Law.TURNING, name, board, Task.ALL)
+        if (other := turned.run.count) is None:
+            return
+        message = f"finds {count:,} solutions, but {other:,} after the board's {symmetry.name}"
+        if solutions and turned.solutions:
+            image = self._stack.enter_context(SolutionSet(board))
+            image.add(map(symmetry.of_placement, solutions.least(count)))
+            for lacking, holding in (turned.solutions, image), (image, turned.solutions):
+                lack = lacking.missing(name, [holding])
+                text = message if other != count else f"finds other solutions after {symmetry.name}"
+                self._require(Law.TURNING, _reworded(lack, text), board)
+        if other != count:
+            self._require(Law.TURNING, [Finding(Fault.COUNT, name, abs(other - count), message)])
+
+    def _splitting(self, name: str, count: int, cell: Cell) -> None:
+        halves = self._board.adding(queens=[cell]), self._board.adding(blocked=[cell])
+        held, barred = (self._attempt(Law.SPLITTING, name, b, Task.COUNT).run.count for b in halves)
+        if held is not None and barred is not None and held + barred != count:
+            message = (
+                f"counts {count:,}, but {held:,} with a queen on {cell_name(cell)} "
+                f"and {barred:,} with that cell blocked"
+            )
+            self._require(Law.SPLITTING, [Finding(Fault.COUNT, name, 1, message)])
+
+    def _attempt(self, law: Law, name: str, board: Board, task: Task) -> Attempt:
+        attempt = self._panel.contenders[name].attempt(board, task)
+        self._stack.callback(attempt.close)
+        if attempt.solutions:
+            self._require(law, attempt.solutions.findings(name), board)
+        if isinstance(outcome := attempt.run.outcome, Failed):
+            self._require(law, [Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}")], board)
+        elif not attempt.run.finished:
+            (self.skipped if isinstance(outcome, Skipped) else self.unfinished).add(name)
+        return attempt
+
+    def _require(self, law: Law, findings: Sequence[Finding], on: Board | None = None) -> None:
+        if findings:
+            raise Broken(Breach(law, self._board, tuple(findings), on))
+
+
+def _reworded(finding: Finding | None, message: str) -> list[Finding]:
+    return [replace(finding, message=message)] if finding else []
