@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import median
 
+from nqsolve.comparisons.findings import Finding
 from nqsolve.comparisons.results import BoardResult, Run
 from nqsolve.outcome import Complete, Failed, Skipped, Stopped, StopReason
 
@@ -25,6 +26,7 @@ _EFFORTS = ("nodes", "branches", "decisions", "choices", "assignments", "steps",
 class State(StrEnum):
     CONFIRMED = "confirmed"
     WRONG = "wrong"
+    DISPUTED = "disputed"  # it differs from another answer, and either may be the wrong one
     UNCONFIRMED = "unconfirmed"
     CRASHED = "crashed"
     TIMED_OUT = "timed out"
@@ -121,19 +123,26 @@ def contest_of(result: BoardResult) -> Contest:
     runs: dict[str, list[Run]] = defaultdict(list)
     for run in result.runs:
         runs[run.backend].append(run)
-    blamed = {finding.backend for finding in result.verdict.findings}
-    measurements = {name: _measurement(name, own, name in blamed) for name, own in runs.items()}
+    findings = result.verdict.findings
+    blamed = {finding.backend: State.DISPUTED for finding in findings}
+    blamed |= {finding.backend: State.WRONG for finding in findings if convicts(finding)}
+    measurements = {name: _measurement(name, own, blamed.get(name)) for name, own in runs.items()}
     timed = [(name, found.timing) for name, found in measurements.items() if found.timing]
     return Contest(result, measurements, sorted(timed, key=lambda pair: pair[1].median))
 
 
-def _measurement(backend: str, runs: list[Run], blamed: bool) -> Measurement:
+def convicts(finding: Finding) -> bool:
+    """Two bare counts that differ are a finding against both backends, and convict neither."""
+    return not finding.message.endswith("either may err")
+
+
+def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measurement:
     sound = [run for run in runs if run.sound and run.finished and run.seconds is not None]
     if sound and not blamed:
         timing = Timing.of(run.seconds or 0.0 for run in sound)
         return Measurement(backend, State.CONFIRMED, runs, sound[0], timing)
     telling = next((run for run in runs if run.finished), runs[0])
-    return Measurement(backend, State.WRONG if blamed else _state_of(telling), runs, telling, None)
+    return Measurement(backend, blamed or _state_of(telling), runs, telling, None)
 
 
 def _state_of(run: Run) -> State:

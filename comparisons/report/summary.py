@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nqsolve.comparisons.report.diagonals import hardest_regions
 from nqsolve.comparisons.report.document import Bullets, Paragraph, Section, name
-from nqsolve.comparisons.report.measures import Contest, State, Timing
+from nqsolve.comparisons.report.measures import Contest, Timing, convicts
 from nqsolve.comparisons.report.study import Kind, Study
 from nqsolve.comparisons.report.words import board_name, listed, names, plural, seconds, times
 from nqsolve.comparisons.results import Status
@@ -33,8 +33,9 @@ def _verdict(study: Study) -> Paragraph:
     if not total:
         return Paragraph("Inconclusive: this record holds no boards.", "unsure")
     if study.status is Status.DISAGREE:
-        wrong = [standing.backend for standing in study.standings if standing.states[State.WRONG]]
-        blame = f"{names(wrong)} gave wrong answers" if wrong else "the evidence blames nobody"
+        findings = (f for contest in study.contests for f in contest.result.verdict.findings)
+        wrong = dict.fromkeys(finding.backend for finding in findings if convicts(finding))
+        blame = f"{names(wrong)} gave wrong answers" if wrong else "nothing shows who is wrong"
         return Paragraph(
             f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}.", "bad"
         )

@@ -29,6 +29,7 @@ FINGERPRINT_DIGITS = 8
 
 _TONES: dict[State | Status, Tone] = {
     State.WRONG: "bad",
+    State.DISPUTED: "bad",
     State.CRASHED: "bad",
     State.UNCONFIRMED: "unsure",
     State.TIMED_OUT: "quiet",
