@@ -54,7 +54,8 @@ class Cluster:
 
         def tally() -> Tally:
             self._futures.discard(future)
-            return Tally(*_asking(future.result))
+            result: Tally = _asking(future.result)
+            return result
 
         self._futures.add(future)
         future.add_done_callback(lambda _: deliver(masks, tally))
@@ -76,10 +77,10 @@ class Cluster:
             _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
 
 
-def count_on_worker(version: str, masks: Masks, middle: int) -> tuple[object, ...]:
+def count_on_worker(version: str, masks: Masks, middle: int) -> Tally:
     # Checked for each unit, because workers may join at any time.
     _require_version("a worker", nqsolve.__version__, version)
-    return tuple(count_unit(masks, middle))
+    return count_unit(masks, middle)
 
 
 def _require_version(worker: str, has: str | None, needs: str) -> None:

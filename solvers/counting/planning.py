@@ -20,7 +20,7 @@ def plan(masks: Masks) -> Split:
         return Split()
     nodes = _nodes_by_depth(masks, rows)
     half = len(rows) // 2
-    # In the time of a search node: listing halves, and finding their pieces, even if there are none.
+    # In search nodes: listing the halves, and looking for their pieces even if there are none.
     join_cost = 12 * nodes[half] + 30 * comb(len(rows), half) * comb(half, half // 2)
     if len(masks) <= _JOIN_SIZE and join_cost < sum(nodes):
         return joining(masks)

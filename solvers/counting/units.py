@@ -8,6 +8,7 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from nqsolve.board import Cell
@@ -88,13 +89,18 @@ def _walk(
     if depth >= len(stages):
         yield unit
         return
-    children = list(branches(unit.masks, turns, stages[depth], split.middle))
+    children = _children(unit.masks, turns, stages[depth], split.middle)
     whole = sum(child.share for child in children)
     if chance and children:
         children = chance.choices(children, [child.share for child in children])
     for masks, images, kept, share in children:
         child = Unit(masks, unit.weight * len(images), unit.share * share / whole)
         yield from _walk(child, kept, split, depth + 1, chance)
+
+
+@lru_cache(maxsize=64)  # every random draw passes through the same first stages
+def _children(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -> list[Branch]:
+    return list(branches(masks, turns, stage, middle))
 
 
 def branches(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -> Iterator[Branch]:

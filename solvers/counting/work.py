@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from nqsolve.solvers.simd.diagonals import lay_out
 from nqsolve.solvers.simd.join import Join
@@ -10,7 +10,8 @@ from nqsolve.solvers.simd.masks import Masks, settled
 from nqsolve.solvers.simd.search import VectorSearch
 
 
-class Tally(NamedTuple):
+@dataclass(frozen=True)
+class Tally:
     count: int
     seconds: float
     effort: Mapping[str, int]
@@ -25,14 +26,10 @@ def count_unit(masks: Masks, middle: int, stopped: Callable[[], bool] = bool) ->
     start, count = time.perf_counter(), 0
     if (ready := settled(masks)) is None:
         return Tally(0, time.perf_counter() - start, {})
-    kernel = (middle and _join_for(ready, middle)) or VectorSearch(ready)
+    layout = lay_out(ready, middle)
+    kernel = Join(ready, layout) if layout else VectorSearch(ready)
     for found in kernel.counts():
         if stopped():
             raise Abandoned
         count += found
     return Tally(count, time.perf_counter() - start, dict(kernel.effort))
-
-
-def _join_for(masks: Masks, middle: int) -> Join | None:
-    layout = lay_out(masks, middle)
-    return layout and Join(masks, layout)

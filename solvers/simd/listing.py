@@ -89,7 +89,7 @@ def _turn_all(placements: Placements, turns: NDArray[np.bool_], images: Placemen
         swap, reverse_rows, reverse_columns = turns[k, 0], turns[k, 1], turns[k, 2]
         for index in range(size):
             for row in range(n):
-                r, c = row, np.int64(placements[index, row])
+                r, c = row, int(placements[index, row])
                 r, c = (c, r) if swap else (r, c)
                 r = n - 1 - r if reverse_rows else r
                 images[k * size + index, np.uint64(r)] = n - 1 - c if reverse_columns else c

@@ -1,0 +1,53 @@
+import ast
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ["core", "solvers", "comparisons", "cli"]
+SOURCES = [
+    path.relative_to(ROOT)
+    for layer in LAYERS
+    for path in sorted((ROOT / layer).rglob("*.py"))
+    if not {"benchmarks", "published"} & set(path.relative_to(ROOT).parts)
+]
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for path in set(SOURCES) - {Path("core/__init__.py"), Path("core/__main__.py")}:
+        above = tuple(f"nqsolve.{layer}." for layer in LAYERS[LAYERS.index(path.parts[0]) + 1 :])
+        assert not [name for name in imports_of(path) if f"{name}.".startswith(above)], path
+
+
+def test_no_backend_uses_the_checker_its_symmetries_or_known_counts():
+    harness = {"running", "contract.py", "explain.py"}
+    judges = ("nqsolve.rules", "nqsolve.symmetry", "nqsolve.known")
+    for path in SOURCES:
+        if path.parts[0] == "solvers" and path.parts[1] not in harness:
+            assert not [name for name in imports_of(path) if name.startswith(judges)], path
+
+
+def test_every_package_is_in_the_wheel():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(["nqsolve", *path.parent.parts]).replace(".core", "") for path in SOURCES}
+    assert set(listed) == found
+
+
+@pytest.mark.parametrize("arguments", [["8"], ["8", "--first"], ["count", "8"], ["backends"]])
+def test_small_jobs_load_no_heavy_library(arguments):
+    script = f"import sys; from nqsolve.cli.app import run; run({arguments}); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    heavy = {"numpy", "numba", "ortools", "constraint", "pysat", "clingo", "rich", "matplotlib"}
+    assert "nqsolve.cli.app" in loaded
+    assert not loaded & heavy
