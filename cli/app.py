@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import nqsolve
-from nqsolve.cli import backends, compare, count, export, fuzz, report, solve
+from nqsolve.cli import backends, compare, count, export, fuzz, judge, report, solve
 from nqsolve.cli.console import Exit, complain
 from nqsolve.cli.options import examples
 from nqsolve.cli.routing import SolveByDefault
@@ -62,6 +62,7 @@ app.command(epilog=count.EXAMPLES)(count.count)
 app.command(epilog=compare.EXAMPLES)(compare.compare)
 app.command(epilog=fuzz.EXAMPLES)(fuzz.fuzz)
 app.command(epilog=report.EXAMPLES)(report.report)
+app.command(epilog=judge.EXAMPLES)(judge.judge)
 app.command(epilog=export.EXAMPLES)(export.export)
 app.command(epilog=backends.EXAMPLES)(backends.backends)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, quoted
 
 MAX_OUTPUT_BYTES = 64 << 30
 MAX_NESTING = 16
@@ -28,6 +28,23 @@ class Layout(StrEnum):
     COUNT = "count"
 
 
+# The formats of `solve`. Brackets are always recognised, so JSON needs no layout of its own.
+_LAYOUT_OF_FORMAT = {
+    "chess": Layout.CELLS,
+    "csv": Layout.COLUMNS,
+    "json": Layout.COLUMNS,
+    "leetcode": Layout.GRID,
+    "pepcoding": Layout.GRID,
+}
+
+
+def layout_named(name: str) -> Layout:
+    layouts = {layout.value: layout for layout in Layout} | _LAYOUT_OF_FORMAT
+    if name.lower() not in layouts:
+        raise InputError(f"unknown format {quoted(name)}: choose {', '.join(layouts)}")
+    return layouts[name.lower()]
+
+
 @dataclass(frozen=True)
 class Hints:
     """What the user knows about the output. Whatever is None is guessed."""
@@ -35,6 +52,7 @@ class Hints:
     layout: Layout | None = None
     base: int | None = None  # the number of the first row and column
     transposed: bool = False  # it writes columns where we write rows
+    counting: bool = False  # a lone number is a count, even if it could be a board
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Bracketed output, a line at a time: JSON, and lists as Python, Java or MiniZinc print them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -76,7 +76,7 @@ class Brackets:
         self._key = ""
         self._line = 0
         self._pairs: list[Cell] = []
-        self._halves: dict[str, Numbers] = {}  # a labelled solution's columns and labels
+        self._halves: dict[str, Sequence[int]] = {}  # a labelled solution's columns and labels
         self._stated: dict[str, set[Cell]] = {"queens": set(), "blocked": set()}
 
     @property
@@ -140,7 +140,7 @@ class Brackets:
         self._emit_pairs()
         if self._halves:
             columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
-            self._emit(Numbers(columns.values if columns else (), labels=labels and labels.values))
+            self._emit(Numbers(columns or (), labels=labels))
         if bracket != ")":  # array([0, 1, 0, 0]) may be only a row
             self._emit(End())
         return None
@@ -163,7 +163,7 @@ class Brackets:
         if not isinstance(record, Numbers):
             self._emit(record)
         elif group.directly_keyed and group.key in ("columns", "labels"):
-            self._halves[group.key] = record
+            self._halves[group.key] = record.values
         elif len(record.values) == 2 and describes_board:
             self._stated[group.key].add((record.values[0], record.values[1]))
         elif len(record.values) == 2 != n:

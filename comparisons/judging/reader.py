@@ -84,7 +84,7 @@ class OutputReader:
                 raise UnreadableOutput(line, problem)
             if self._board.n == 0 and self._line:  # a blank line shows the one solution
                 self._take(Numbers(()), False)
-        self._settle_lone_zero()
+        self._settle_lone_number()
         assembler = self._assembling()
         assembler.require_whole()
         assembler.flush()
@@ -167,18 +167,20 @@ class OutputReader:
                 self._assembler.add(*entry)
         return self._assembler
 
-    def _settle_lone_zero(self) -> None:
-        """At n = 1 a count and a list look alike."""
-        records = [record for record, *_ in self._sample]
-        if self._board.n != 1 or self._hints.layout or self._lines.brackets.own_format:
+    def _settle_lone_number(self) -> None:
+        """A count with n digits looks like a board, and so at n = 1 does every count."""
+        n, records = self._board.n, [record for record, *_ in self._sample]
+        if self._hints.layout or self._lines.brackets.own_format:
             return
-        zero, one = Numbers((0,)), Numbers((1,))
-        if records == [zero] and self._board.blocked:
-            self._sample = [(Count(0), self._line, False)]
-        elif records == [zero]:
-            self._notes.append("0 was taken for a column; if it is a count, add --format count")
-        elif len(records) == 2 and one in records:  # a board and its total, in either order
-            self._sample[records.index(one)] = Count(1), self._line, False
+        match records:
+            case [Numbers(digits, run_together)] if run_together or n == len(digits) == 1:
+                if self._hints.counting or (n == 1 and (self._board.blocked or digits[0] > 1)):
+                    count = Count(int("".join(map(str, digits[:4_000]))))
+                    self._sample = [(count, self._line, False)]
+                elif n == 1 and digits[0] == 0:
+                    self._notes.append("0 was taken for a column; for a count, add --task count")
+            case [_, Numbers([1])] if n == 1:  # a board, and then its total
+                self._sample[1] = Count(1), self._line, False
 
     def _describe(self, assembler: Assembler, count: int | None) -> str:
         lines = self._lines

@@ -1,12 +1,13 @@
 """The total that an output states, told apart from numbers that merely count its boards."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from nqsolve.comparisons.judging.answer import UnreadableOutput
 from nqsolve.comparisons.judging.records import Count
 
 
-class _Stated(NamedTuple):
+@dataclass(frozen=True)
+class _Stated:
     count: Count
     line: int
     boards_before: int

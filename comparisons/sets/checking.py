@@ -34,7 +34,7 @@ def peaceful(placements: Placements, slopes: Iterable[int] = (COLUMN, RISING, FA
     starts = {COLUMN: np.zeros(n, int), RISING: np.arange(n), FALLING: np.arange(n)[::-1]}
     if n <= _WIDEST_FOR_BITS:
         word = np.uint32 if 2 * n <= 32 else np.uint64
-        bits = word(1) << placements.T.astype(word, order="C")
+        bits = np.left_shift(word(1), placements.T.astype(word, order="C"))
         for slope in slopes:
             taken = np.bitwise_or.reduce(bits << starts[slope].astype(word)[:, None], axis=0)
             kept &= np.bitwise_count(taken) == n

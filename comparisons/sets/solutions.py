@@ -95,13 +95,15 @@ class SolutionSet:
         rows = (row for placements in self.arrays() for row in placements)
         return [tuple(row.tolist()) for row in islice(rows, count)]
 
+    def invalid_boards(self, backend: str) -> list[Finding]:
+        """The one finding, or none, that refutes even a run that is allowed to repeat itself."""
+        message = f"gave {boards(self.invalid, 'invalid')}"
+        finding = Finding(Fault.INVALID, backend, self.invalid, message, tuple(self._witnesses))
+        return [finding] if self.invalid else []
+
     def findings(self, backend: str) -> list[Finding]:
         """The faults that need no other set to show them: invalid boards, and repeats."""
-        found = []
-        if self.invalid:
-            message = f"gave {boards(self.invalid, 'invalid')}"
-            witnesses = tuple(self._witnesses)
-            found.append(Finding(Fault.INVALID, backend, self.invalid, message, witnesses))
+        found = self.invalid_boards(backend)
         if repeats := self.repeats:
             message = f"gave {boards(repeats, 'repeated')}"
             witnesses = tuple(Witness(p, "given more than once") for p in self._valid.repeated())

@@ -1,0 +1,139 @@
+"""Which known mistake gives exactly this output. Each one is computed, and none is guessed."""
+
+from collections.abc import Callable, Iterator
+from math import factorial
+
+from nqsolve.board import Board
+from nqsolve.comparisons.judging import reference
+from nqsolve.comparisons.judging.relaxed import Rules
+from nqsolve.comparisons.judging.submission import Submission
+from nqsolve.comparisons.sets.checking import (
+    COLUMN,
+    FALLING,
+    RISING,
+    Mask,
+    Placements,
+    Restrictions,
+    peaceful,
+)
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.symmetry import SYMMETRIES, Symmetry, symmetries_of
+
+_MOST_OPEN_ROWS = 16  # a diagnosis is not worth a longer search
+_SYMMETRY = {symmetry.name: symmetry for symmetry in SYMMETRIES}
+_MIRROR = _SYMMETRY["left-right mirror"]
+
+_ONE_DIAGONAL = "checks only one diagonal direction"
+_WEAK_CHECKS = {
+    "checks diagonals only between neighbouring rows": Rules((COLUMN,), (RISING, FALLING)),
+    "checks columns and diagonals only between neighbouring rows": Rules(
+        (), (COLUMN, RISING, FALLING)
+    ),
+    f"{_ONE_DIAGONAL}, and misses the falling one (\\)": Rules((COLUMN, RISING)),
+    f"{_ONE_DIAGONAL}, and misses the rising one (/)": Rules((COLUMN, FALLING)),
+    "does not check diagonals": Rules((COLUMN,)),
+    "does not check columns": Rules((RISING, FALLING)),
+}
+
+
+class Diagnosis:
+    """For a bare count `printed` is None, and the counts must be equal. Otherwise the sets must."""
+
+    def __init__(self, board: Board, claimed: int, right: int | None, printed: Submission | None):
+        self._board, self._claimed, self._right, self._printed = board, claimed, right, printed
+
+    def mistakes(self) -> Iterator[str]:
+        """Each completes the sentence "This is what you get from a program that ..."."""
+        if not self._claimed:  # too many mistakes give nothing at all
+            return
+        yield from self._labelled()
+        if not self._printed:
+            yield from self._overflow()
+        elif not self._printed.is_set_of_placements:
+            return
+        yield from self._weak_checks()
+        yield from self._other_boards()
+        if not (self._printed and self._printed.solutions.invalid):
+            yield from self._symmetry()
+
+    def _labelled(self) -> Iterator[str]:
+        n, printed = self._board.n, self._printed
+        if not self._right or not 1 < n < 100 or self._claimed != self._right * factorial(n):
+            return
+        if not printed or (not printed.solutions.invalid and printed.gives_each(factorial(n))):
+            yield (
+                f"counts labelled queens, so that each solution comes {n}! = {factorial(n):,} "
+                "times (if that is meant, add --labelled)"
+            )
+
+    def _overflow(self) -> Iterator[str]:
+        if self._right and self._right != self._claimed:
+            wrapped = self._right % 2**32
+            if self._claimed in (wrapped, wrapped - 2**32 * (wrapped >= 2**31)):
+                yield "keeps its count in a 32-bit integer, which overflows"
+
+    def _weak_checks(self) -> Iterator[str]:
+        if self._claimed <= (self._right or 0):
+            return
+        restrictions = Restrictions(self._board)
+        matches = [
+            mistake
+            for mistake, rules in _WEAK_CHECKS.items()
+            if self._all(restrictions.respected)
+            and self._all(rules.allow)
+            and rules.count(self._board) == self._claimed
+        ]
+        if sum(match.startswith(_ONE_DIAGONAL) for match in matches) == 2:
+            matches = [_ONE_DIAGONAL, *(m for m in matches if not m.startswith(_ONE_DIAGONAL))]
+        yield from matches
+
+    def _other_boards(self) -> Iterator[str]:
+        board = self._board
+        others = {}
+        if board.queens and board.blocked:
+            others["ignores the given queens and the blocked cells"] = Board(board.n)
+        if board.queens:
+            others["ignores the given queens"] = Board(board.n, blocked=board.blocked)
+        if board.blocked:
+            others["ignores the blocked cells"] = Board(board.n, board.queens)
+        if self._printed:  # turning a board does not change its count
+            swapped = "has rows and columns swapped (if that is meant, add --transposed)"
+            others[swapped] = _SYMMETRY["transposition"].of_board(board)
+            others["has the board upside down"] = _SYMMETRY["top-bottom mirror"].of_board(board)
+        yield from (m for m, other in others.items() if other != board and self._solves(other))
+
+    def _symmetry(self) -> Iterator[str]:
+        board, symmetries = self._board, symmetries_of(self._board)
+        if len(symmetries) == 1 or (self._right and self._claimed >= self._right):
+            return
+        if self._claimed == _quick_count(board, unique=True) and self._one_of_each(symmetries):
+            yield "keeps one solution from each symmetry class (if that is meant, add --unique)"
+        if _MIRROR in symmetries:
+            halved = 2 * self._claimed == self._right and self._one_of_each((_MIRROR,))
+            # An odd board has a middle column, which such a program either keeps or drops.
+            middles = (board.n // 2, board.n // 2 + 1) if board.n % 2 else ()
+            halves = (board.adding((), [(0, c) for c in range(m, board.n)]) for m in middles)
+            if halved or any(map(self._solves, halves)):
+                yield "searches one mirror half, and does not add the mirror images"
+
+    def _solves(self, other: Board) -> bool:
+        fits = self._all(Restrictions(other).respected) and self._all(peaceful)
+        return fits and _quick_count(other) == self._claimed
+
+    def _all(self, test: Callable[[Placements], Mask]) -> bool:
+        return not self._printed or all(test(array).all() for array in self._printed.arrays())
+
+    def _one_of_each(self, symmetries: tuple[Symmetry, ...]) -> bool:
+        if not self._printed:
+            return True
+        with SolutionSet(self._board) as classes:
+            self._printed.add_classes(classes, symmetries)
+            return not classes.repeats
+
+
+def _quick_count(board: Board, unique: bool = False) -> int | None:
+    if known := reference.published(board, unique):
+        return known.count
+    if board.n - len(board.queens) > _MOST_OPEN_ROWS or board.n > 32:
+        return None
+    return reference.total(board, unique).count

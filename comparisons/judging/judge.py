@@ -1,0 +1,178 @@
+"""The judgement on another program's output."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from math import factorial
+
+from nqsolve.board import Board
+from nqsolve.comparisons.findings import Fault, Finding, boards
+from nqsolve.comparisons.judging import reference
+from nqsolve.comparisons.judging.answer import Answer, Hints
+from nqsolve.comparisons.judging.diagnosis import Diagnosis
+from nqsolve.comparisons.judging.reader import OutputReader
+from nqsolve.comparisons.judging.submission import Submission
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.sets.store import DiskError
+from nqsolve.errors import GaveUp, InputError
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.deadline import TimeLimit, time_limit
+from nqsolve.symmetry import symmetries_of
+
+WHO = "It"
+MAX_LABELLED_SIZE = 1_000
+_STOPPED = "the output says that its search stopped early"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What the program was meant to do. With no task, its output decides."""
+
+    board: Board
+    task: Task | None = None
+    unique: bool = False
+    labelled: bool = False
+
+
+@dataclass
+class Judgement:
+    """Any finding rejects the output. Without one, a doubt leaves it unconfirmed."""
+
+    assignment: Assignment  # with the task that was judged
+    answer: Answer | None = None  # None if it was not read to the end
+    findings: list[Finding] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)
+    right: reference.Total | None = None
+    doubt: str = ""
+
+
+def judge(
+    assignment: Assignment, output: Iterable[bytes], hints: Hints, timeout: float | None = None
+) -> Judgement:
+    judgement = Judgement(assignment)
+    deadline = None if timeout is None else time.monotonic() + timeout
+    hints = replace(hints, counting=assignment.task is Task.COUNT)
+    with closing(Submission(assignment.board)) as printed:
+        reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
+        try:
+            with _until(deadline):
+                answer = judgement.answer = reader.read(output)
+            judgement.assignment = _settled(assignment, answer, printed)
+            _check_boards(judgement, answer, printed)
+            with _until(deadline):
+                _check_completeness(judgement, answer, printed)
+        except TimeLimit:
+            judgement.doubt = "the time ran out"
+            if judgement.answer is None:  # an invalid board refutes even half an output
+                judgement.doubt += " before the output ended"
+                reader.abandon()
+                judgement.findings += printed.solutions.invalid_boards(WHO)
+        except (GaveUp, DiskError) as error:
+            judgement.doubt = str(error)
+        if judgement.findings and judgement.answer and not judgement.doubt:
+            with suppress(TimeLimit, GaveUp, DiskError), _until(deadline):
+                _diagnose(judgement, judgement.answer, printed)
+    return judgement
+
+
+@contextmanager
+def _until(deadline: float | None) -> Iterator[None]:
+    with time_limit(None if deadline is None else max(0.001, deadline - time.monotonic())):
+        yield
+
+
+def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Assignment:
+    task = assignment.task
+    if answer.is_bare_count and task not in (None, Task.COUNT):
+        raise InputError(f"expected boards for --task {task}, found only {answer.reading}")
+    if answer.is_bare_count or (task is Task.COUNT and answer.count is not None):
+        task = Task.COUNT
+    elif task is None and answer.boards == 1 and answer.count is None:
+        one_was_meant = answer.unfinished or assignment.board.n > reference.LARGEST_LISTED
+        task = Task.FIRST if one_was_meant else Task.ALL
+    elif task is not Task.FIRST:
+        task = Task.ALL
+    labelled = assignment.labelled or printed.tells_queens_apart
+    if labelled and task is not Task.FIRST and assignment.board.n > MAX_LABELLED_SIZE:
+        raise InputError(f"labellings are judged up to n = {MAX_LABELLED_SIZE:,}: try --task first")
+    return replace(assignment, task=task, labelled=labelled)
+
+
+def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> None:
+    """The faults that show without solving the board."""
+    assignment, findings = judgement.assignment, judgement.findings
+    solutions = printed.solutions
+    if assignment.task is not Task.ALL or (assignment.labelled and solutions.invalid):
+        findings += solutions.invalid_boards(WHO)
+    elif not assignment.labelled:
+        findings += solutions.findings(WHO)
+    elif printed.has_labels:
+        faults = printed.labelling_findings(WHO)
+        findings += [f for f in faults if f.fault is not Fault.MISSING or not answer.unfinished]
+        if len(faults) > len(findings):
+            judgement.doubt = _STOPPED
+    elif answer.boards and not printed.gives_each(factorial(assignment.board.n)):
+        message = f"does not give each of its solutions {assignment.board.n}! times"
+        findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
+    if answer.boards and answer.count == 0:
+        message = f"says that there is no solution, but printed {boards(answer.boards)}"
+        findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
+    elif assignment.task is Task.ALL and answer.count not in (None, answer.boards):
+        message = f"states a total of {answer.count:,}, but printed {boards(answer.boards)}"
+        findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
+
+
+def _check_completeness(judgement: Judgement, answer: Answer, printed: Submission) -> None:
+    assignment = judgement.assignment
+    board, finding = assignment.board, None
+    try:
+        if assignment.task is Task.COUNT:
+            judgement.right = reference.total(board, assignment.unique)
+        elif assignment.task is Task.ALL:
+            finding, judgement.right = _missing(judgement, printed)
+        elif not answer.boards:
+            finding, judgement.right = reference.one_solution(board, WHO)
+    except InputError as refusal:  # the request was sound, but no backend takes the board
+        raise GaveUp(str(refusal).replace("--first", "--task first")) from None
+    if assignment.task is Task.COUNT and judgement.right and answer.count is not None:
+        right = judgement.right.count * (factorial(board.n) if assignment.labelled else 1)
+        if answer.count != right:
+            gap = abs(answer.count - right)
+            message = f"counts {answer.count:,}, which is {gap:,} too "
+            message += "many" if answer.count > right else "few"
+            finding = Finding(Fault.COUNT, WHO, gap, message)
+    if answer.unfinished and (finding or not (answer.boards or answer.count is not None)):
+        judgement.doubt = _STOPPED
+    elif finding:
+        judgement.findings.append(finding)
+
+
+def _missing(
+    judgement: Judgement, printed: Submission
+) -> tuple[Finding | None, reference.Total | None]:
+    board = judgement.assignment.board
+    if not judgement.assignment.unique:
+        return reference.missing(printed.solutions, WHO, unique=False)
+    with SolutionSet(board) as classes:
+        printed.add_classes(classes, symmetries_of(board))
+        for twins in classes.findings(WHO):
+            message = f"gave {boards(twins.total)} from symmetry classes that it already has"
+            note = "its class is given more than once"
+            witnesses = tuple(replace(witness, note=note) for witness in twins.witnesses)
+            judgement.findings.append(replace(twins, message=message, witnesses=witnesses))
+        return reference.missing(classes, WHO, unique=True)
+
+
+def _diagnose(judgement: Judgement, answer: Answer, printed: Submission) -> None:
+    assignment = judgement.assignment
+    if assignment.task is Task.FIRST or assignment.unique or assignment.labelled:
+        return
+    right = judgement.right.count if judgement.right else None
+    counting = assignment.task is Task.COUNT
+    claimed = answer.count or 0 if counting else answer.boards
+    only_the_total = not counting and all(f.fault is Fault.COUNT for f in judgement.findings)
+    if not only_the_total and not (counting and claimed == right):
+        diagnosis = Diagnosis(assignment.board, claimed, right, None if counting else printed)
+        for mistake in diagnosis.mistakes():  # one by one, to keep them if the time runs out
+            judgement.mistakes.append(mistake)

@@ -1,0 +1,99 @@
+"""The right answers that an output is judged against."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from nqsolve import known
+from nqsolve.board import Board
+from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
+from nqsolve.comparisons.judging.classes import representatives
+from nqsolve.comparisons.sets.checking import Placements
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.sets.store import WITNESSES
+from nqsolve.errors import GaveUp
+from nqsolve.solvers.interface import Task, closing_search
+from nqsolve.solvers.running.search import Search
+from nqsolve.symmetry import symmetries_of
+
+LARGEST_LISTED = 20  # above this, nobody prints every solution of an open board
+
+# How many more solutions than the output has are worth listing, to say exactly how many it lacks.
+_SURPLUS_IN_BULK, _SURPLUS = 1_000_000, 10_000
+
+
+@dataclass(frozen=True)
+class Total:
+    count: int
+    source: str
+
+
+def published(board: Board, unique: bool) -> Total | None:
+    count = (known.SYMMETRY_CLASSES if unique else known.ALL_SOLUTIONS).get(board.n)
+    if count is None or not board.is_empty:
+        return None
+    return Total(count, "OEIS A002562" if unique else known.SOURCE)
+
+
+def total(board: Board, unique: bool = False) -> Total:
+    if found := published(board, unique):
+        return found
+    if board.is_empty and board.n > max(known.ALL_SOLUTIONS):
+        raise GaveUp(f"nobody has counted the solutions of n = {board.n:,}")
+    search = Search(board, "auto", Task.COUNT)
+    return Total(search.count(unique), f"counted by {search.choice.name}")
+
+
+def one_solution(board: Board, who: str) -> tuple[Finding | None, Total | None]:
+    """Refute "no solution" with a board, or confirm it."""
+    search = Search(board, "auto", Task.FIRST)
+    if (placement := search.first()) is None:
+        proof = search.obstacle.message if search.obstacle else f"proved by {search.choice.name}"
+        return None, Total(0, proof)
+    witnesses = (Witness(placement, "valid, but missing"),)
+    return Finding(Fault.MISSING, who, 1, "gave no solution, but there is one", witnesses), None
+
+
+def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None, Total | None]:
+    """What `found` lacks, and the right total if that is known.
+
+    With `unique`, it holds the least solution of each class. The search stops once it is well
+    past the size of `found`, so a short output is refuted quickly on any board.
+    """
+    board = found.board
+    right = published(board, unique)
+    if right and right.count == found.distinct:  # that many different valid boards are all of them
+        return None, right
+    if not found.distinct and board.n > LARGEST_LISTED:
+        return one_solution(board, who)
+    search = Search(board, "auto", Task.ALL)
+    symmetries = symmetries_of(board) if unique else ()
+    enough = (found.distinct + WITNESSES) * max(1, len(symmetries))
+    batches = search.batches()
+    if not right and board.n <= 32:
+        enough += _SURPLUS if batches is None else _SURPLUS_IN_BULK
+    with SolutionSet(board) as listed, closing_search(batches or _singly(search)) as arrays:
+        for array in arrays:
+            listed.add(representatives(array, symmetries) if unique else array)
+            if listed.seen >= enough:
+                break
+        else:
+            right = right or Total(listed.distinct, f"listed by {search.choice.name}")
+        finding = found.missing(who, [listed])
+        # Only a reference that is sound may say that nothing is missing.
+        if listed.invalid or (not finding and (not right or right.count != found.distinct)):
+            raise GaveUp(f"{search.choice.name}, which lists the solutions, made a mistake")
+    if finding:
+        lacked = right.count - found.distinct if right else finding.total
+        what = boards(lacked, "valid") + " from classes that it misses" * unique
+        finding = replace(finding, total=lacked, message=f"lacks {'at least ' * (not right)}{what}")
+    return finding, right
+
+
+def _singly(search: Search) -> Iterator[Placements]:
+    size = 256 if search.board.n <= LARGEST_LISTED else 1
+    with closing_search(search.placements()) as placements:
+        while some := list(islice(placements, size)):
+            yield np.array(some, int)

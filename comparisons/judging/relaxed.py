@@ -1,0 +1,62 @@
+"""The puzzles that a program solves when it checks too little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nqsolve.board import Board
+from nqsolve.comparisons.sets.checking import COLUMN, FALLING, RISING, Mask, Placements, peaceful
+
+LARGEST = 16  # a state is three masks of this many bits
+_MOST_STATES = 400_000
+_SLOPES = COLUMN, RISING, FALLING
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The lines on which it sees an attack: from any row, or only from the row before."""
+
+    everywhere: tuple[int, ...]
+    next_row: tuple[int, ...] = ()
+
+    def allow(self, placements: Placements) -> Mask:
+        steps = np.diff(placements.astype(np.int32), axis=1)
+        allowed = peaceful(placements, self.everywhere)
+        for slope in self.next_row:
+            allowed &= (steps != -slope).all(axis=1)
+        return allowed
+
+    def count(self, board: Board) -> int | None:
+        """How many placements they allow, or None if finding out would take too long.
+
+        It goes row by row, and merges the placements that attack the same cells of the next row.
+        """
+        n = board.n
+        if n > LARGEST:
+            return None
+        full = (1 << n) - 1
+        states, ways = np.zeros(1, np.int64), np.ones(1, np.int64)
+        for row in range(n):
+            if len(states) > _MOST_STATES:
+                return None
+            masks = {slope: states >> LARGEST * (slope + 1) & full for slope in _SLOPES}
+            attacked = masks[COLUMN] | masks[RISING] | masks[FALLING]
+            following, weights = [states[:0]], [ways[:0]]
+            for column in _open_columns(board, row):
+                free = attacked >> column & 1 == 0
+                state = np.zeros(free.sum(), np.int64)
+                for slope in self.everywhere + self.next_row:
+                    mask = masks[slope][free] * (slope in self.everywhere) | 1 << column
+                    mask = mask >> 1 if slope == RISING else mask << (slope == FALLING) & full
+                    state |= mask << LARGEST * (slope + 1)
+                following.append(state)
+                weights.append(ways[free])
+            states, merged = np.unique(np.concatenate(following), return_inverse=True)
+            ways = np.zeros(len(states), np.int64)
+            np.add.at(ways, merged, np.concatenate(weights))
+        return int(ways.sum())
+
+
+def _open_columns(board: Board, row: int) -> list[int]:
+    givens = {column for given_row, column in board.queens if given_row == row}
+    return [c for c in range(board.n) if givens <= {c} and (row, c) not in board.blocked]

@@ -1,0 +1,111 @@
+"""Everything that an output printed, kept in the forms that judging and diagnosis need."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations
+from math import factorial
+
+import numpy as np
+
+from nqsolve.board import Board, Placement
+from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
+from nqsolve.comparisons.judging.classes import representatives
+from nqsolve.comparisons.sets.checking import Placements
+from nqsolve.comparisons.sets.keys import unpack
+from nqsolve.comparisons.sets.solutions import Batch, SolutionSet
+from nqsolve.comparisons.sets.store import WITNESSES, Store
+from nqsolve.symmetry import Symmetry
+
+_LARGEST_TALLIED = 9  # beyond this, n! copies of each solution are more than anyone prints
+_MOST_TALLIED = 1_000
+_BATCH_QUEENS = 1 << 16
+
+
+class Submission:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._rejects = Store(board.n)
+        self.solutions = SolutionSet(board, rejects=self._rejects)
+        self._labelled = Store(2 * board.n)  # the columns, and then the labels from 0
+        self._waiting: list[tuple[int, ...]] = []
+        self._tally: Counter[Sequence[int]] = Counter()
+
+    def close(self) -> None:
+        for part in self._rejects, self.solutions, self._labelled:
+            part.close()
+
+    def add(self, batch: Batch) -> None:
+        tallied = self.board.n <= _LARGEST_TALLIED and len(self._tally) <= _MOST_TALLIED
+        if tallied and not isinstance(batch, Witness):
+            self._tally.update(
+                map(tuple, batch.tolist() if isinstance(batch, np.ndarray) else batch)
+            )
+        self.solutions.add(batch)
+
+    def add_labels(self, placement: Placement, labels: Sequence[int]) -> None:
+        if all(0 <= column < self.board.n for column in placement):
+            self._waiting.append((*placement, *(label - 1 for label in labels)))
+            if len(self._waiting) * self.board.n >= _BATCH_QUEENS:
+                self._labellings()
+
+    @property
+    def is_set_of_placements(self) -> bool:
+        """Whether each board, valid or not, has a queen in every row and came only once."""
+        return self.solutions.distinct + self._rejects.distinct == self.solutions.seen
+
+    def arrays(self) -> Iterator[Placements]:
+        """The different boards that have a queen in every row, invalid ones first."""
+        yield from (unpack(keys, self.board.n) for keys in self._rejects.stream())
+        yield from self.solutions.arrays()
+
+    def gives_each(self, times: int) -> bool:
+        return self._tally.total() == self.solutions.seen and set(self._tally.values()) == {times}
+
+    def add_classes(self, classes: SolutionSet, symmetries: Sequence[Symmetry]) -> None:
+        for array in self.solutions.arrays():
+            classes.add(representatives(array, symmetries))
+
+    @property
+    def has_labels(self) -> bool:
+        return self._labellings().added > 0
+
+    @property
+    def tells_queens_apart(self) -> bool:
+        """Whether some board comes with its queens labelled in more than one way."""
+        return self._labellings().distinct > self.solutions.distinct + self._rejects.distinct
+
+    def labelling_findings(self, who: str) -> list[Finding]:
+        """Whether each of its solutions, all valid, comes with each of the n! labellings once."""
+        n, store, found = self.board.n, self._labellings(), []
+        if repeats := store.added - store.distinct:
+            witnesses = tuple(
+                _labelled(row[:n], row[n:], "given again") for row in store.repeated()
+            )
+            message = f"gave {boards(repeats, 'repeated labelled')}"
+            found.append(Finding(Fault.REPEATED, who, repeats, message, witnesses))
+        if lacked := factorial(n) * self.solutions.distinct - store.distinct:
+            witnesses = tuple(islice(self._missing_labellings(), min(lacked, WITNESSES)))
+            message = f"lacks {boards(lacked, 'labelled')}"
+            found.append(Finding(Fault.MISSING, who, lacked, message, witnesses))
+        return found
+
+    def _labellings(self) -> Store:
+        waiting, self._waiting = self._waiting, []
+        self._labelled.add(np.array(waiting, int))
+        return self._labelled
+
+    def _missing_labellings(self) -> Iterator[Witness]:
+        n = self.board.n
+        given = (row.tolist() for keys in self._labelled.stream() for row in unpack(keys, 2 * n))
+        upcoming = next(given, None)
+        for columns in (row.tolist() for array in self.solutions.arrays() for row in array):
+            for labels in permutations(range(n)):
+                if upcoming == [*columns, *labels]:
+                    upcoming = next(given, None)
+                else:
+                    yield _labelled(columns, labels, "missing")
+
+
+def _labelled(columns: Sequence[int], labels: Sequence[int], fault: str) -> Witness:
+    names = " ".join(f"q{label + 1}" for label in labels)
+    return Witness(tuple(columns), f"{fault} with the labels {names}, from the top row down")
