@@ -47,7 +47,8 @@ def test_every_package_is_in_the_wheel():
 @pytest.mark.parametrize("arguments", [["8"], ["8", "--first"], ["count", "8"], ["backends"]])
 def test_small_jobs_load_no_heavy_library(arguments):
     script = f"import sys; from nqsolve.cli.app import run; run({arguments}); print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    loaded = set(printed.splitlines()[-1].split())
     heavy = {"numpy", "numba", "ortools", "constraint", "pysat", "clingo", "rich", "matplotlib"}
     assert "nqsolve.cli.app" in loaded
     assert not loaded & heavy
