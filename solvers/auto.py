@@ -9,6 +9,7 @@ _LANES = 32  # the largest board for simd
 _FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
 _SWEEPABLE_ROWS = 22  # simd sweeps a constrained board with this many faster than SAT learns
 _SAT_ROWS = 100  # SAT fills this many easy rows before Numba has loaded
+_LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 
 
 def plan(board: Board, task: Task) -> list[Choice]:
@@ -25,24 +26,24 @@ def plan(board: Board, task: Task) -> list[Choice]:
     complete = _complete_engine(board, task)
     if task is Task.FIRST and open_rows > _SAT_ROWS:
         return [choose("local"), *complete]
-    if not complete:
-        raise InputError("this board is too large to list or count its solutions: try --first")
+    if not complete or (task is not Task.FIRST and _mostly_free(board) and n > _LISTED_SIZE):
+        raise InputError("this board is too large to list or count: try solve --first")
     return complete
 
 
 def _suits_simd(board: Board, task: Task) -> bool:
     """Whether to sweep the search tree, rather than learn from conflicts."""
-    blocked_share = len(board.blocked) / board.n**2
     if board.n - len(board.queens) > _SWEEPABLE_ROWS:
         # Only a count needs the whole tree, and on a mostly blocked board learning prunes more.
-        return task is Task.COUNT and blocked_share < 0.7
-    easy = blocked_share < 0.2 and len(board.queens) <= board.n / 4
-    return not (task is Task.FIRST and easy)
+        return task is Task.COUNT and len(board.blocked) < 0.7 * board.n**2
+    return not (task is Task.FIRST and _mostly_free(board))
 
 
 def _complete_engine(board: Board, task: Task) -> list[Choice]:
     """The best engine that can prove that there are no more solutions, if any takes the board."""
-    mostly_free = len(board.queens) < board.n / 4 and len(board.blocked) < board.n**2 / 4
-    names = ["cpsat:boolean", "sat"] if mostly_free and board.n > _SAT_ROWS else ["sat"]
-    choices = map(choose, [*names, "cpsat:boolean"])
+    choices = [choose("sat"), choose("cpsat:boolean")]
     return [choice for choice in choices if not choice.info.refusal(board, task)][:1]
+
+
+def _mostly_free(board: Board) -> bool:
+    return len(board.queens) <= board.n / 4 and len(board.blocked) < board.n**2 / 5

@@ -25,6 +25,7 @@ _HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
 _TEACHING = BackendInfo("", "", max_size=64)
 _CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
+# CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.
 _SAT = _SizedByOpenRows("", "", max_size=300, library="python-sat")
 _MIP = BackendInfo("", "", max_size=300, max_enumerated=8, library="ortools")
 
@@ -110,31 +111,31 @@ BUILT_IN = (
         "sat:pairwise",
         "sat.backend:PairwiseSat",
         "PySAT with a clause for each pair of cells in a line.",
-        replace(_SAT, max_size=100),
+        replace(_SAT, max_size=80),
     ),
     _entry(
         "sat:sequential",
         "sat.backend:SequentialSat",
         "PySAT with Sinz's sequential counter for each line.",
-        _SAT,
+        replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:ladder",
         "sat.backend:LadderSat",
         "PySAT with a ladder of variables beside each line.",
-        _SAT,
+        replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:bitwise",
         "sat.backend:BitwiseSat",
         "PySAT with each line's queen spelling its position in binary.",
-        _SAT,
+        replace(_SAT, max_size=200),
     ),
     _entry(
         "sat:commander",
         "sat.backend:CommanderSat",
         "PySAT with a tree of commander variables over each line.",
-        _SAT,
+        replace(_SAT, max_size=200),
     ),
     _entry(
         "sat:product",

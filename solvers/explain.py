@@ -8,13 +8,16 @@ from itertools import count
 from nqsolve.board import Board, Cell
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.rules import obstacle
-from nqsolve.solvers.interface import Task, closing_search
-from nqsolve.solvers.running.search import Search
+from nqsolve.solvers.api import first
+from nqsolve.solvers.interface import closing_search
+from nqsolve.solvers.registry import choose
 from nqsolve.solvers.sat.driver import SOLVERS, Driver
 from nqsolve.solvers.sat.encodings import Clause, mixed
 
 MAX_EXPLAINED_SIZE = 5_000
 """Above this, only givens that attack each other or stand on a blocked cell are explained."""
+
+MAX_EXPLAINED_CELLS = 20_000  # each given and block costs one search
 
 _ALL_AT_ONCE = 64  # up to this many open rows, the SAT solver gets the whole board
 
@@ -31,12 +34,16 @@ def minimal_conflict(board: Board) -> Board:
         board = Board(board.n, board.queens & {*plain.cells}, board.blocked & {*plain.cells})
     if board.n > MAX_EXPLAINED_SIZE and not (plain and len(plain.cells) <= 2):
         raise InputError(f"explaining stops at n = {MAX_EXPLAINED_SIZE:,}")
-    if _solvable(board):
+    if len(board.queens) + len(board.blocked) > MAX_EXPLAINED_CELLS:
+        raise InputError(f"explaining stops at {MAX_EXPLAINED_CELLS:,} givens and blocked cells")
+    if not plain and _solvable(board):
         raise InputError("this board has a solution, so there is no conflict to explain")
     n, queens, blocked = board.n, set(board.queens), set(board.blocked)
-    # With the fact there is no solution, so one without it must break it. Saying so helps.
+    # A solution that appears when a cell is dropped must go against that cell, so each trial
+    # turns a block into a given, or a given into a block. That is far quicker than dropping it.
     for cell in sorted(board.blocked):
-        if not _solvable(Board(n, queens | {cell}, blocked - {cell})):
+        trial = Board(n, queens | {cell}, blocked - {cell})
+        if obstacle(trial) or not _solvable(trial):
             blocked.remove(cell)
     for cell in sorted(board.queens):
         if not _solvable(Board(n, queens - {cell}, blocked | {cell})):
@@ -45,15 +52,13 @@ def minimal_conflict(board: Board) -> Board:
 
 
 def _solvable(board: Board) -> bool:
-    """Decide a board that may be far too open for a SAT solver to take whole.
+    """Decide a board with peaceful givens, which may be far too open for SAT to take whole.
 
     SAT fills only the lines with the fewest live cells. If it cannot, nothing can. If it can,
     local search tries to finish the board, and failing that SAT takes on more lines.
     """
-    if obstacle(board):
-        return False
     if board.n > MAX_EXPLAINED_SIZE:
-        return Search(board, "auto", Task.FIRST).first() is not None
+        return first(board) is not None
     live = _live_masks(board)
     lines = sorted(live, key=lambda line: live[line].bit_count())
     taken = len(lines) if len(lines) <= 2 * _ALL_AT_ONCE else 2
@@ -61,8 +66,7 @@ def _solvable(board: Board) -> bool:
         if taken >= len(lines):
             return True
         with suppress(GaveUp):
-            steps = 200 + len(lines) // 4
-            Search(board.adding(queens), f"local:steps={steps}", Task.FIRST, jobs=1).first()
+            choose(f"local:steps={200 + len(lines) // 4}").create().first(board.adding(queens))
             return True
         taken *= 3
     return False

@@ -10,7 +10,7 @@ from nqsolve.solvers.interface import Backend, Task
 from nqsolve.solvers.local.search import Numbers, search
 from nqsolve.solvers.running.background import awaited
 
-_STEPS = 200_000
+_STEPS_A_QUEEN, _MOST_STEPS = 2_000, 200_000
 _PIECE = 65_536
 
 
@@ -19,7 +19,7 @@ class MinConflicts(Backend):
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
-        self.seed, self.steps = self._number("seed", 0), self._number("steps", _STEPS)
+        self.seed, self.steps = self._number("seed"), self._number("steps")
 
     def prepare(self, board: Board, task: Task) -> None:
         MinConflicts().first(Board(1))
@@ -47,21 +47,22 @@ class MinConflicts(Backend):
         apart = len(rows) == len(columns) == n - len(givens)
         if not apart or np.count_nonzero(load) < 2 * len(givens) or board.queens & board.blocked:
             raise GaveUp("local search cannot move the given queens out of their conflict")
-        patience = 200 + 50 * len(rows)
+        steps = self.steps or min(_STEPS_A_QUEEN * len(rows), _MOST_STEPS)
+        patience = 2 * len(rows) ** 2
         effort, stop = np.zeros(2, np.int64), np.zeros(1, np.uint8)
-        arguments = rows, columns, load, blocked, self.seed, patience, self.steps, effort, stop
+        arguments = rows, columns, load, blocked, self.seed, patience, steps, effort, stop
         try:  # on a thread, where neither compiling nor searching holds up Ctrl-C
             solved = awaited(lambda: search(*arguments), lambda: stop.fill(1))
         finally:
             self.statistics.update(zip(("restarts", "swaps"), effort.tolist(), strict=True))
         if not solved:
-            raise GaveUp(f"local search found nothing in {self.steps:,} swaps")
+            raise GaveUp(f"local search found nothing in {steps:,} swaps")
         placement = np.empty(n, np.int32)
         placement[rows], placement[given_rows] = columns, given_columns
         return placement
 
-    def _number(self, name: str, default: int) -> int:
-        text = self.options.get(name, str(default))
+    def _number(self, name: str) -> int:
+        text = self.options.get(name, "0")
         if not (text.isascii() and text.isdigit() and len(text) <= 10 and int(text) < 2**32):
             raise InputError(f"{name} must be a whole number below 2^32, not {quoted(text)}")
         return int(text)

@@ -32,13 +32,14 @@ def search(
     # Invariant: every conflict has one of its movable queens among the first `count` suspects.
     suspects, suspected = np.empty(size, np.int32), np.zeros(size, np.bool_)
     while True:
-        count = 0
+        np.random.shuffle(columns)  # so that reading them in turn is random, and kind to the cache
+        count = j = 0
         for i in range(size):  # a greedy start leaves only a few conflicts, whatever n is
             if stop[0]:
                 return False
             cost = 0
             for _ in range(min(PARTNERS, size - i)):
-                j = i + int(np.random.random() * (size - i))
+                j = j + 1 if i <= j + 1 < size else i
                 columns[i], columns[j] = columns[j], columns[i]
                 cost = _cost(load, blocked, rows[i], columns[i])
                 if cost == 0:

@@ -37,6 +37,7 @@ class Sat(Backend):
             return next(found, None)
 
     def search(self, board: Board, every: bool) -> Iterator[Placement]:
+        self.statistics.update(variables=0, clauses=0)
         with self.building():
             if (cells := live_cells(board)) is None:
                 return

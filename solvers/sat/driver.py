@@ -25,6 +25,7 @@ SOLVERS = (
 )
 
 _SLICE_SECONDS = 0.1
+_MOST_CONFLICTS = 5_000
 
 
 def solver_named(name: str) -> str:
@@ -39,13 +40,15 @@ class Driver:
     def __init__(self, name: str, cells: int, clauses: Iterable[Clause]) -> None:
         self._solver, self._cells = Solver(name=name), cells
         self._stopped = threading.Event()
-        self._budget = 50
-        self.statistics = {"variables": cells, "clauses": 0}
+        self._budget = 20
+        self._interruptible = not name.startswith("cadical")
+        self.statistics: dict[str, int | float] = {}
         added, add = 0, self._solver.solver.add_clause
         for clause in clauses:
             add(clause)
             added += 1
         self.statistics.update(variables=max(cells, self._solver.nof_vars()), clauses=added)
+        self.statistics.update(self._solver.accum_stats())
 
     def models(self, every: bool) -> Iterator[list[int]]:
         """The true cell variables of each model, or of the first one."""
@@ -61,7 +64,12 @@ class Driver:
                 self._solver.add_clause([-literal for literal in true])
 
         # On the main thread, PySAT takes over SIGINT and jumps out of the solver's C++ frames.
-        return streamed(work, self._stopped.set)
+        return streamed(work, self._stop)
+
+    def _stop(self) -> None:
+        self._stopped.set()
+        if self._interruptible:
+            self._solver.interrupt()
 
     def _satisfiable(self) -> bool:
         """CaDiCaL holds the GIL and cannot be interrupted, so it works in short slices.
@@ -70,11 +78,13 @@ class Driver:
         """
         while not self._stopped.is_set():
             start = time.perf_counter()
-            self._solver.conf_budget(self._budget)
-            answer: bool | None = self._solver.solve_limited()
+            self._solver.conf_budget(-1 if self._interruptible else self._budget)
+            answer: bool | None = self._solver.solve_limited(expect_interrupt=self._interruptible)
             self.statistics.update(self._solver.accum_stats())
             if answer is not None:
                 return answer
             quick = time.perf_counter() - start < _SLICE_SECONDS
-            self._budget = self._budget * 3 // 2 if quick else max(self._budget // 2, 10)
+            self._budget = (
+                min(self._budget * 3 // 2, _MOST_CONFLICTS) if quick else self._budget // 2 + 2
+            )
         return False

@@ -1,0 +1,69 @@
+import signal
+from itertools import count, product
+
+import pytest
+from pysat.solvers import Solver
+from solver_boards import nearly_full, scattered
+
+import nqsolve
+from nqsolve import Board, InputError
+from nqsolve.solvers.registry import choose
+from nqsolve.solvers.running.deadline import TimeLimit, time_limit
+from nqsolve.solvers.sat import encodings
+from nqsolve.solvers.sat.driver import SOLVERS
+
+ENCODINGS = ["pairwise", "sequential", "ladder", "bitwise", "commander", "product"]
+
+
+@pytest.mark.parametrize("name", [*ENCODINGS, "mixed"])
+def test_an_encoding_allows_no_literal_or_one_but_never_two(name):
+    for size in [*range(1, 12), 17, 26, 41]:
+        literals = range(1, size + 1)
+        with Solver(name="minisat22") as solver:
+            solver.append_formula(getattr(encodings, name)(literals, count(size + 1)))
+            for true in 0, *literals:
+                assert solver.solve([v if v == true else -v for v in literals])
+            for one, other in product(literals, repeat=2):
+                assert solver.solve([one, other]) == (one == other)
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_auxiliary_variables_repeat_no_board(name):
+    found = list(nqsolve.solutions(8, f"sat:{name}"))
+    assert len(found) == len(set(found)) == 92
+
+
+def test_statistics_give_the_size_of_each_encoding():
+    sizes = {}
+    for name in ENCODINGS:
+        backend = choose(f"sat:{name}").create()
+        backend.first(Board(8))
+        assert backend.statistics["decisions"] >= 0
+        sizes[name] = backend.statistics["variables"], backend.statistics["clauses"]
+    assert sizes["pairwise"] == (64, 16 + 728)  # the queen's graph has 728 edges
+    assert len(set(sizes.values())) == len(ENCODINGS)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_lists_a_lopsided_board_silently_and_can_be_stopped(solver, capfd):
+    board, name = scattered(1, 8, 0, 9), f"sat:solver={solver}"
+    assert sorted(nqsolve.solutions(board, name)) == list(nqsolve.solutions(board, "backtrack"))
+    assert nqsolve.first(3, name) is None
+    with pytest.raises(TimeLimit), time_limit(0.05):  # not pysolvers.error
+        nqsolve.count(20, name)
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+    assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize("solver", ["kissat404", "lingeling", ""])
+def test_solvers_that_cannot_enumerate_or_be_stopped_are_refused(solver):
+    with pytest.raises(InputError, match="it has: cadical195"):
+        nqsolve.first(4, f"sat:solver={solver}")
+
+
+def test_the_model_and_the_limit_count_only_open_rows():
+    backend = choose("sat").create()
+    assert len(backend.first(nearly_full(2550, 10))) == 2550
+    assert backend.statistics["variables"] <= 100
+    with pytest.raises(InputError, match="queens left to place"):
+        nqsolve.first(2550, "sat")
