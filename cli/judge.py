@@ -14,6 +14,7 @@ import typer
 from nqsolve.cli import options
 from nqsolve.cli.console import Exit, plural, tell
 from nqsolve.cli.endings import noun_for
+from nqsolve.comparisons.findings import Fault
 from nqsolve.errors import InputError, printable
 from nqsolve.solvers.interface import Task
 
@@ -33,7 +34,7 @@ _PIECE_BYTES = 1 << 20
 def judge(
     source: options.BoardArgument,
     file: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="What the program printed, or - for a pipe.")
+        str, typer.Argument(metavar="FILE", help="What the program printed, or - for a pipe.")
     ] = "-",
     task: Annotated[
         Task | None,
@@ -127,6 +128,8 @@ def _print(judgement: "Judgement", asked: Task | None) -> None:
         say(f"Read {answer.reading}.")
         for note in answer.notes:
             say(f"  Note: {note}.")
+        if answer.counts_from_one and any(finding.witnesses for finding in judgement.findings):
+            say("  Note: the boards and cells below are counted from 0.")
     print_findings(judgement.assignment.board, judgement.findings)
     for number, mistake in enumerate(judgement.mistakes):
         say(f"{'Or' if number else 'This is exactly what you get'} from a program that {mistake}.")
@@ -139,7 +142,7 @@ def _other_task(judgement: "Judgement") -> str | None:
     """A hint for output that may be right for another task."""
     answer, right = judgement.answer, judgement.right
     faults = {finding.fault for finding in judgement.findings}
-    if not answer or "missing" not in faults or "invalid" in faults:
+    if not answer or Fault.MISSING not in faults or Fault.INVALID in faults:
         return None
     if right and answer.count == right.count:
         return "If it was meant to count, and to show only some boards, add --task count."
@@ -157,6 +160,8 @@ def _verdict(judgement: "Judgement") -> str:
         )
         noun = noun_for(assignment.unique, assignment.labelled)
         truth = f"{plural(count, noun) if count else 'no solution'} ({right.source})"
+    if judgement.findings and judgement.doubt:
+        return f"Rejected, and there may be more faults: {judgement.doubt}."
     if judgement.findings:
         return f"Rejected: the board has {truth}." if right else "Rejected."
     if judgement.doubt:

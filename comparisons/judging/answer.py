@@ -64,6 +64,7 @@ class Answer:
     unfinished: bool  # it says itself that its search stopped early
     reading: str  # "92 lists of columns, counted from 1"
     notes: tuple[str, ...] = ()  # what was passed over, or could have been read in another way
+    counts_from_one: bool = False
 
     @property
     def is_bare_count(self) -> bool:

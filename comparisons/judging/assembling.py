@@ -8,7 +8,7 @@ import numpy as np
 from nqsolve.board import Cell, Placement
 from nqsolve.comparisons.findings import Witness
 from nqsolve.comparisons.judging.answer import Hints, Layout, UnreadableOutput
-from nqsolve.comparisons.judging.guessing import Conventions, could_be_grid_row
+from nqsolve.comparisons.judging.guessing import Conventions, could_be_grid_row, is_axis
 from nqsolve.comparisons.judging.records import SAT, Cells, Count, End, Marks, Numbers, Record
 from nqsolve.comparisons.judging.totals import Totals
 from nqsolve.comparisons.sets.checking import Placements
@@ -69,6 +69,10 @@ class Assembler:
         special = self._conventions.numeric_grid or self._conventions.numbered or self.shown_twice
         return self._layout is Layout.COLUMNS and not (special or self._hints.transposed)
 
+    @property
+    def counts_from_one(self) -> bool:
+        return bool(self._conventions.base or any(self._conventions.cell_bases))
+
     def add_lists(self, lists: Placements) -> None:
         self.flush()
         self.boards += len(lists)
@@ -89,6 +93,8 @@ class Assembler:
                 self._hints.layout or could_be_grid_row(values)
             ):
                 self._add_row([bool(value) for value in values], [], "grids of 1 and 0", after_gap)
+            case Numbers(values) if self._conventions.axes and is_axis(values, self._n):
+                pass
             case Numbers():
                 self._add_list(record)
             case Cells():
@@ -128,6 +134,7 @@ class Assembler:
             raise UnreadableOutput(self._line, problem)
         row = self._unfinished.parts if self._unfinished else 0
         queens = [(row, column) for column, held in enumerate(holds) if held]
+        del queens[2:]  # two are enough to show the fault
         self._add_part(queens, labels, Layout.GRID, style, after_gap)
 
     def _add_cells(self, record: Cells, after_gap: bool) -> None:

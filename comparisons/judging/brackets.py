@@ -34,6 +34,7 @@ _OPENING = re.compile(r"""\s*+["']?[\[({]""")
 _WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![0-9])", re.IGNORECASE)
 _KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
 _ONE_NUMBER = re.compile(r"\s*+[\[(]\s*+([-0-9.]*+)\s*+[\])]")
+_GLANCE = 2_000  # characters; a word that is cut off there may be half of "False"
 _FILLER = " \t,;\"'"
 _OWN_FORMAT = "nqsolve-solutions"
 _TOTALS = ("count", "total", "solutions", "num_solutions", "total_solutions", "solution_count")
@@ -51,7 +52,8 @@ def opens_brackets(text: str, n: int) -> bool:
         return False
     if (lone := _ONE_NUMBER.match(text)) and lone[1] and len(lone[1]) != n:
         return False
-    return bool(_KEYED.search(text, 0, 200)) or not _WORD.search(text, 0, 2_000)
+    word = _WORD.search(text, 0, _GLANCE)
+    return not word or word.end() == _GLANCE or bool(_KEYED.search(text, 0, _GLANCE))
 
 
 @dataclass
@@ -205,7 +207,9 @@ class Brackets:
 def _quoted_rows(text: str, n: int) -> list[Record]:
     """The records of `".Q..", "...Q"`. There are none in `".", "Q"`, which is itself one row."""
     strings = _STRING.findall(text)
-    if not strings or _STRING.sub("", text).strip(_FILLER):
+    if not strings and "Q" in text:  # Java prints strings without quotes
+        strings = text.split(",")
+    elif not strings or _STRING.sub("", text).strip(_FILLER):
         return []
     rows: list[Record] = []
     for string in strings:

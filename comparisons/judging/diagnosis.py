@@ -24,7 +24,7 @@ _SYMMETRY = {symmetry.name: symmetry for symmetry in SYMMETRIES}
 _MIRROR = _SYMMETRY["left-right mirror"]
 
 _ONE_DIAGONAL = "checks only one diagonal direction"
-_WEAK_CHECKS = {
+WEAK_CHECKS = {
     "checks diagonals only between neighbouring rows": Rules((COLUMN,), (RISING, FALLING)),
     "checks columns and diagonals only between neighbouring rows": Rules(
         (), (COLUMN, RISING, FALLING)
@@ -78,7 +78,7 @@ class Diagnosis:
         restrictions = Restrictions(self._board)
         matches = [
             mistake
-            for mistake, rules in _WEAK_CHECKS.items()
+            for mistake, rules in WEAK_CHECKS.items()
             if self._all(restrictions.respected)
             and self._all(rules.allow)
             and rules.count(self._board) == self._claimed

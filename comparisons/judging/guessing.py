@@ -15,6 +15,7 @@ class Conventions:
     base: int  # of the columns in a list
     cell_bases: tuple[int, int]  # of the row and the column in a pair
     queen_marks: str
+    axes: bool  # its grids have their columns' numbers above or below them
 
 
 def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
@@ -33,7 +34,13 @@ def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
     ]
     base, row_base, column_base = bases if hints.base is None else [hints.base] * 3
     marks = Counter(m[0] for record in sample if isinstance(record, Marks) for m in record.values)
-    return Conventions(numeric_grid, numbered, base, (row_base, column_base), _queen_marks(marks))
+    axes = bool(marks and lists) and all(is_axis(values, n) for values in lists)
+    cell_bases = row_base, column_base
+    return Conventions(numeric_grid, numbered, base, cell_bases, _queen_marks(marks), axes)
+
+
+def is_axis(values: Sequence[int], n: int) -> bool:
+    return n > 2 and list(values) in (list(range(n)), list(range(1, n + 1)))
 
 
 def could_be_grid_row(values: Sequence[int]) -> bool:

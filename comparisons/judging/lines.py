@@ -18,14 +18,17 @@ from nqsolve.comparisons.judging.records import Cells, Count, Marks, Numbers, Re
 from nqsolve.errors import quoted
 
 _RULE = re.compile(r"[-=*_#~+|.\s,;\"]*")
-_BORDER = re.compile(r"[-=+|\s]*(?:\+|--|==)[-=+|\s]*")
+_COMMENT = re.compile(r"%|c(?! = [\[(])(?:\s|$)")  # MiniZinc's, or a SAT solver's
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _BOXES = re.compile(r"(?:\[[^][0-9]{1,3}\]\s*){2,}")
 _NUMBERING = re.compile(
     r"\W{0,20}?(?:#\s?[0-9]{1,12}\b[:.)]?|[0-9]{1,12}\s?[])]:?|[0-9]{1,12}[:.](?![0-9]))"
 )
 _HEADING_END = re.compile(r"[:=>?]+|(?=[\[({])|(?<=[a-z]{2})\s|\s-\s", re.IGNORECASE)
-_TABLE_HEADER = re.compile(r"(?:\W*+(?:row|col(?:umn)?|label|queen|[qr])[ _]?[0-9]{1,9})++\W*")
+_NUMBERED_WORD = re.compile(r"[a-z]{2} #?[0-9]{1,12}\s", re.IGNORECASE)
+_TABLE_HEADER = re.compile(
+    r"""(?:["']?(?:row|col(?:umn)?|label|queen|[qr])[ _]?[0-9]{1,9}["']?(?:[,;\t] ?|$))++"""
+)
 _MINIZINC_VARIABLE = re.compile(r"\w+ = ?(?:$|[\[(].*(?:;|[,|0-9])$)")
 _MINIZINC_SOLUTION, _MINIZINC_END = "-" * 10, "=" * 10
 _LONGEST_HEADING = 300
@@ -37,7 +40,7 @@ class Lines:
     def __init__(self, board: Board, hints: Hints, emit: Callable[[Record, bool], None]) -> None:
         self.brackets = Brackets(board, self._emit)
         self.models = Models(board.n, self._emit, hints.layout is Layout.SAT)
-        self.passed_over = 0
+        self.comments = self.passed_over = 0
         self.first_passed_over = ""
         self.first_statement: tuple[int, str] | None = None  # of text that is not a question
         self._n, self._hints, self._sink = board.n, hints, emit
@@ -68,7 +71,9 @@ class Lines:
             self._read_rule(text)
         elif _CONTROL.search(text):
             raise UnreadableOutput(line, f"expected text, found binary data: {quoted(text)}")
-        elif not (text.startswith("%") or self.models.read(text, line) or self._is_header(text)):
+        elif _COMMENT.match(text):
+            self.comments += 1
+        elif not (self.models.read(text, line) or self._is_header(text)):
             self._read_content(unwrapped(text))
 
     def _emit(self, record: Record) -> None:
@@ -85,11 +90,10 @@ class Lines:
         row = parse_record(text, self._n) if 0 < len(text) <= 8 * self._n + 8 else None
         inside_grid = self._n and self._rows % self._n
         if isinstance(row, Marks) and len(row.values) == self._n > 1:
-            marks = set(row.values)
-            dotted = "." in marks or "|" in text
-            if not _BORDER.fullmatch(text) and (inside_grid or dotted or len(marks) > 1):
-                return self._emit(row)
-            if inside_grid and text == "-" * self._n:
+            # A line of one mark, such as ---- or ****, is a separator unless a grid needs it.
+            plainly_a_row = "." in row.values or len(set(row.values)) > 1
+            border = "+" in text or ("--" in text and len(text) != self._n)
+            if not border and (inside_grid or plainly_a_row):
                 return self._emit(row)
         if text in (_MINIZINC_SOLUTION, _MINIZINC_END):
             self._seen.add(text)
@@ -101,9 +105,12 @@ class Lines:
         if len(text) > max_board_characters(self._n):
             return False
         lower = text.lower()
-        if not self._records and _TABLE_HEADER.fullmatch(lower) and lower.strip() != "q1":
-            self._labels_follow = "label" in lower
-            return True
+        if not self._records and _TABLE_HEADER.fullmatch(lower):
+            names = re.findall("[a-z]+", lower)
+            # "q1" with tabs is a labelled queen, and "row 0, column 1" is a cell.
+            if len(set(names) - {"label"}) == 1 and (names[0] != "q" or "," in text or ";" in text):
+                self._labels_follow = "label" in names
+                return True
         return 2 < self._n <= 26 and lower.split() == list(ascii_lowercase[: self._n])
 
     def _read_content(self, text: str) -> None:
@@ -169,11 +176,11 @@ class Lines:
     def _read_words(self, text: str) -> None:
         if prose.says_unfinished(text):
             self._seen.add("unfinished")
-        elif not prose.hides_board(text, self._n) and (record := prose.statement(text, self._n)):
-            self._emit(record)
         elif prose.hides_board(text, self._n):
             expected = "a board alone on its line, or after a heading such as 'Solution 3:'"
             raise UnreadableOutput(self._line, f"expected {expected}, found {quoted(text)}")
+        elif record := prose.statement(text, self._n):
+            self._emit(record)
         elif prose.has_words(text) or _is_bare_heading(text):
             self._after_gap = True
             self.passed_over += 1
@@ -195,8 +202,8 @@ def _is_bare_heading(text: str) -> bool:
 def _splits(text: str) -> Iterator[tuple[str, str]]:
     """The ways to cut a line into a heading and the rest, shortest heading first."""
     cuts = {match.end() for match in _HEADING_END.finditer(text, 0, _LONGEST_HEADING)}
-    if numbering := _NUMBERING.match(text):
-        cuts.add(numbering.end())
+    numberings = _NUMBERING.match(text), _NUMBERED_WORD.search(text, 0, _LONGEST_HEADING)
+    cuts |= {numbering.end() for numbering in numberings if numbering}
     for cut in sorted(cuts - {0})[:24]:
         heading, rest = text[:cut], text[cut:].strip()
         if rest and not prose.hides_board(heading, 4):

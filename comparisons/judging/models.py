@@ -7,7 +7,6 @@ from nqsolve.comparisons.judging.answer import UnreadableOutput
 from nqsolve.comparisons.judging.records import SAT, Cells, Count, Record
 from nqsolve.errors import quoted
 
-_COMMENT = re.compile(r"c(?:\s++(?!=)|$)")
 _STATUS = re.compile(r"(?:s\s+(satisfiable|unsatisfiable|unknown)|(sat))\s*", re.IGNORECASE)
 _COUNT = re.compile(r"s\s+(?:solutions|mc)\s+([0-9]{1,4000})\s*", re.IGNORECASE)
 _LITERALS = re.compile(r"(v\s)?\s*+(?=-?[0-9])", re.IGNORECASE)
@@ -44,7 +43,7 @@ class Models:
         elif (start := _LITERALS.match(text)) and (start[1] or self._bare_literals):
             self._read_literals(text[start.end() :], line)
         else:
-            return bool(_COMMENT.match(text))
+            return False
         return True
 
     def finish(self, line: int) -> None:

@@ -90,7 +90,8 @@ class OutputReader:
         assembler.flush()
         count = assembler.totals.total(assembler.boards)
         reading = self._describe(assembler, count)
-        return Answer(assembler.boards, count, lines.unfinished, reading, tuple(self._notes))
+        notes, from_one = tuple(self._notes), assembler.counts_from_one
+        return Answer(assembler.boards, count, lines.unfinished, reading, notes, from_one)
 
     def abandon(self) -> int:
         """Hand over the whole boards of output that was cut off, and say how many there were."""
@@ -189,6 +190,8 @@ class OutputReader:
         if lines.passed_over:
             others = f", and {lines.passed_over - 1:,} more" if lines.passed_over > 1 else ""
             self._notes.append(f"text that was passed over: {lines.first_passed_over}{others}")
+        if lines.comments:
+            self._notes.append(f"comment lines that were passed over: {lines.comments:,}")
         if not assembler.boards:
             if count is None:
                 return "no boards"

@@ -1,0 +1,420 @@
+import json
+import pprint
+import random
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nqsolve import Board, solutions
+from nqsolve.comparisons.findings import Witness
+from nqsolve.comparisons.judging import bulk, reader
+from nqsolve.comparisons.judging.answer import Hints, Layout, UnreadableOutput
+from nqsolve.outcome import Complete
+from nqsolve.writing.formats import Format, writer_for
+
+# Lopsided, so that a reader which transposes or mirrors is caught.
+LOPSIDED = Board(7, blocked=[(0, 1), (2, 3), (2, 4)])
+BOARDS = list(solutions(LOPSIDED, "backtrack"))
+
+
+def read(text, board=4, hints=None, piece=1 << 20):
+    data = text.encode() if isinstance(text, str) else text
+    found = []
+
+    def sink(batch):
+        if isinstance(batch, Witness):
+            found.append(batch.note)
+        else:
+            found.extend(tuple(map(int, row)) for row in batch)
+
+    output = reader.OutputReader(board if isinstance(board, Board) else Board(board), sink, hints)
+    answer = output.read(data[at : at + piece] for at in range(0, len(data), piece))
+    assert answer.boards == len(found)
+    return found, answer
+
+
+def joined(p, gap=" ", base=0):
+    return gap.join(str(column + base) for column in p)
+
+
+def rows(p, queen="Q", empty="."):
+    return [[queen if c == column else empty for c in range(len(p))] for column in p]
+
+
+def grid(p, queen="Q", empty=".", gap=" ", start="", end="\n"):
+    return "".join(start + gap.join(row) + end for row in rows(p, queen, empty))
+
+
+def each(write):
+    return "".join(write(p, k) for k, p in enumerate(BOARDS, 1))
+
+
+RULE = "+---" * 7 + "+\n"
+OUTPUTS = {
+    "C++ loop": each(lambda p, k: joined(p) + " \n"),
+    "from 1": each(lambda p, k: joined(p, base=1) + "\n"),
+    "padded": each(lambda p, k: "".join(f"{c:3}" for c in p) + "\n"),
+    "commas": each(lambda p, k: joined(p, ",") + ",\n"),
+    "semicolons": each(lambda p, k: joined(p, ";") + "\n"),
+    "quoted csv": each(lambda p, k: '"' + joined(p, '","') + '"\n'),
+    "tabs": each(lambda p, k: joined(p, "\t") + "\t\n"),
+    "lists": each(lambda p, k: f"{list(p)}\n"),
+    "tuples": each(lambda p, k: f"{p}\n"),
+    "braces": each(lambda p, k: "{" + joined(p, ", ") + "}\n"),
+    "one list": str(BOARDS),
+    "one set": "{" + str(BOARDS)[1:-1] + "}",
+    "brackets in a row": each(lambda p, k: f"[{joined(p, base=1)} ] "),
+    "pprint": pprint.pformat([list(p) for p in BOARDS]),
+    "indented json": json.dumps(BOARDS, indent=2),
+    "json object": json.dumps({"n": 7, "count": len(BOARDS), "solutions": BOARDS}),
+    "numpy": str(np.array(BOARDS)),
+    "numpy repr": each(lambda p, k: repr(np.array(p, np.int8)) + "\n"),
+    "numpy scalars": each(lambda p, k: f"{list(np.array(p))}\n"),
+    "digits": each(lambda p, k: joined(p, "") + "\n"),
+    "digits from 1": each(lambda p, k: f"Solution {k}: {joined(p, '', 1)}\n"),
+    "digit strings": str([joined(p, "") for p in BOARDS]),
+    "headings": each(lambda p, k: f"Solution {k}: {joined(p)}\n"),
+    "heading and list": each(lambda p, k: f"Solution #{k} {list(p)}\n"),
+    "heading with no colon": each(lambda p, k: f"Solution {k} {joined(p)}\n"),
+    "found": each(lambda p, k: f"Found a solution: {p}\n"),
+    "numbered": each(lambda p, k: f"{k}. {joined(p)}\n"),
+    "numbered with colon": each(lambda p, k: f"{k}: {joined(p)}\n"),
+    "numbered in brackets": each(lambda p, k: f"[{k}] {joined(p)}\n"),
+    "numbered list": each(lambda p, k: f"{k} {list(p)}\n"),
+    "index column": each(lambda p, k: f"{k} {joined(p)}\n"),
+    "unused slot": each(lambda p, k: f"[0, {joined(p, ', ', 1)}]\n"),
+    "number above": each(lambda p, k: f"{k}\n{grid(p)}"),
+    "running count": each(lambda p, k: f"{grid(p)}count = {k}\n"),
+    "prompt": "Enter the number of queens: " + each(lambda p, k: grid(p) + "\n"),
+    "prompt and echo": "Enter n: 7\n" + each(lambda p, k: f"{list(p)}\n"),
+    "footer": each(lambda p, k: f"{p}\n") + f"Total: {len(BOARDS)}\nTime: 0.02 s\nNodes: 1234567\n",
+    "count first": f"{len(BOARDS)}\n" + each(lambda p, k: joined(p) + "\n"),
+    "grids": each(lambda p, k: f"Solution {k}:\n{grid(p)}\n"),
+    "grids with no gap": each(lambda p, k: grid(p, gap="")),
+    "double spaced": each(lambda p, k: grid(p, end="\n\n") + "\n"),
+    "banners": each(lambda p, k: f"=== Solution {k} of {len(BOARDS)} ===\n{grid(p)}"),
+    "dashes": each(lambda p, k: grid(p, empty="-", gap="") + "-------\n"),
+    "stars": each(lambda p, k: grid(p) + "*******\n"),
+    "ones": each(lambda p, k: grid(p, "1", "0") + "\n"),
+    "ones together": each(lambda p, k: grid(p, "1", "0", "") + "\n"),
+    "queen and zeros": each(lambda p, k: grid(p, "Q", "0") + "\n"),
+    "symbols": each(lambda p, k: grid(p, "♛", "·") + "\n"),
+    "x for a queen": each(lambda p, k: grid(p, "X", "_") + "\n"),
+    "x for empty": each(lambda p, k: grid(p, "Q", "x") + "\n"),
+    "star for a queen": each(lambda p, k: grid(p, "*", "-") + "\n"),
+    "colour": each(lambda p, k: grid(p, "\x1b[1;31mQ\x1b[0m") + "\n"),
+    "boxed": each(lambda p, k: RULE + grid(p, "Q", " ", " | ", "| ", " |\n" + RULE) + "\n"),
+    "boxes": each(lambda p, k: grid(p, "[Q]", "[ ]", "") + "\n"),
+    "spreadsheet": each(lambda p, k: grid(p, "Q", "", ",") + ",,,,,,\n"),
+    "ranks and files": each(
+        lambda p, k: (
+            "".join(f"{7 - r} {' '.join(row)}\n" for r, row in enumerate(rows(p)))
+            + "  a b c d e f g\n"
+        )
+    ),
+    "axes": each(
+        lambda p, k: (
+            "  0 1 2 3 4 5 6\n" + "".join(f"{r} {' '.join(row)}\n" for r, row in enumerate(rows(p)))
+        )
+    ),
+    "rows as lists": each(lambda p, k: "".join(f"{row}\n" for row in rows(p, 1, 0)) + "\n"),
+    "rows as characters": each(lambda p, k: "".join(f"{row}\n" for row in rows(p)) + "\n"),
+    "booleans": str([rows(p, True, False) for p in BOARDS]),
+    "numpy grids": each(lambda p, k: f"{np.array(rows(p, 1.0, 0.0))}\n\n"),
+    "leetcode": json.dumps([["".join(row) for row in rows(p)] for p in BOARDS]),
+    "leetcode in python": str([["".join(row) for row in rows(p)] for p in BOARDS]),
+    "leetcode in java": "[" + each(lambda p, k: f"[{', '.join(map(''.join, rows(p)))}], ") + "]",
+    "list and drawing": each(lambda p, k: f"Solution {k}: {list(p)}\n{grid(p)}\n"),
+    "pairs": each(lambda p, k: f"{list(enumerate(p))}\n"),
+    "pairs from 1": each(
+        lambda p, k: " ".join(f"({r},{c + 1})" for r, c in enumerate(p, 1)) + "\n"
+    ),
+    "dicts": each(lambda p, k: f"{dict(reversed(list(enumerate(p))))}\n"),
+    "pepcoding cells": each(lambda p, k: "".join(f"{r}-{c}, " for r, c in enumerate(p)) + ".\n"),
+    "sentences": each(lambda p, k: "".join(f"Row {r}, column {c}\n" for r, c in enumerate(p))),
+    "clingo": each(
+        lambda p, k: (
+            f"Answer: {k} (Time: 0.004s)\n"
+            + " ".join(f"queen({r},{c + 1})" for r, c in enumerate(p, 1))
+            + "\n"
+        )
+    )
+    + f"SATISFIABLE\n\nModels       : {len(BOARDS)}\nCalls        : 1\n",
+    "minizinc": each(lambda p, k: f"q = [{joined(p, ', ', 1)}];\n----------\n") + "==========\n",
+    "flatzinc": each(lambda p, k: f"q = array1d(1..7, [{joined(p, ', ', 1)}]);\n----------\n")
+    + "==========\n%%%mzn-stat: nodes=12\n",
+    "minizinc json": each(lambda p, k: f'{{\n  "q" : [{joined(p, ", ", 1)}]\n}}\n----------\n')
+    + "==========\n",
+    "minizinc grids": each(lambda p, k: f"7 queens, CP version:\n{grid(p)}----------\n")
+    + "==========\n",
+}
+
+
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_what_learners_print(name):
+    found, answer = read(OUTPUTS[name], LOPSIDED)
+    assert found == BOARDS
+    assert answer.count in (None, len(BOARDS))
+    assert not answer.unfinished
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
+    text = grid((1, 3, 0, 2), "♛") + "\noops 1 2 3 4 five"
+    data = ("Boards:" + newline + text.replace("\n", newline)).encode(encoding)
+    for piece in 1, 3, 1000:
+        with pytest.raises(UnreadableOutput, match="line 7: "):
+            read(data, piece=piece)
+    clean = ("Boards:\n" + grid((1, 3, 0, 2), "♛")).replace("\n", newline)
+    assert read(clean.encode(encoding), piece=1)[0] == [(1, 3, 0, 2)]
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize("format", Format)
+@given(n=st.sampled_from([0, 1, 2, 3, 4, 5, 10, 11, 12, 17, 27]), chance=st.randoms())
+@settings(max_examples=25)
+def test_what_we_write_we_read_back(format, labelled, n, chance):
+    labelled = format is Format.PEPCODING or (labelled and format is not Format.LEETCODE)
+    n = min(n, 12) if format is Format.PEPCODING else n
+    placements = [tuple(chance.sample(range(n), n)) for _ in range(3 if n > 3 else int(n < 2))]
+    cell = (0, (placements[0][0] + 1) % n) if n > 3 else None
+    board = Board(n, blocked=[cell] if cell else [])
+    writer = writer_for(format, board, labelled)
+    labels = tuple(chance.sample(range(1, n + 1), n)) if labelled else None
+    text = writer.head() + "".join(writer.entry(k, p, labels) for k, p in enumerate(placements))
+    text += writer.tail(Complete(len(placements)))
+    assert read(text, board)[0] == placements
+    if labelled and n:
+        seen = []
+        reader.OutputReader(board, len, None, lambda p, tags: seen.append(tuple(tags))).read(
+            [text.encode()]
+        )
+        assert seen == [labels] * len(placements)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "92",
+        " 92 \n\n",
+        "Total: 92",
+        "Total solutions = 92.",
+        "92 solutions",
+        "Found 92 solutions in 0.31 s",
+        "Number of solutions for n=8: 92",
+        "No. of solutions: 92",
+        "There are 92 distinct solutions to the 8-queens problem.",
+        "Total solutions for 8 queens: 92",
+        "The number of ways to place 8 queens on an 8x8 board is 92",
+        "Enter n: 92",
+        "Enter the board size: 8\n92",
+        "Enter N: Total: 92",
+        "n = 8\ncount = 92\ntime = 3 ms",
+        "N=8: 92",
+        "n=8 solutions=92 nodes=2057",
+        "Q(8) = 92",
+        "Solution count: 92\nNode count: 2057",
+        "Number of queens: 8\nSolutions: 92\nUnique solutions: 12",
+        "Solutions found: 92\nTotal time: 5\nTotal calls: 2057",
+        "[INFO] solving (please wait)...\n92 solution(s) found",
+        '{"count": 92}',
+        "c comment\ns mc 92",
+    ],
+)
+def test_counts(text):
+    found, answer = read(text, 8)
+    assert (found, answer.count) == ([], 92)
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "count"),
+    [
+        ("14,200", 12, 14_200),
+        ("Total: 14,772,512", 16, 14_772_512),
+        ("-1624", 20, -1624),
+        ("22317699616364044", 26, 22317699616364044),
+        ("Total: 1302", 4, 1302),
+        ("Total: 1", 1, 1),
+    ],
+)
+def test_large_and_awkward_counts(text, n, count):
+    assert read(text, n)[1].count == count
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0",
+        "-1",
+        "No solution",
+        "Solution does not exist",
+        "No solutions exist for n = 3.",
+        "None",
+        "False",
+        "=====UNSATISFIABLE=====",
+        "c solving\ns UNSATISFIABLE",
+        "UNSAT",
+    ],
+)
+def test_no_solution(text):
+    found, answer = read(text, 3)
+    assert (found, answer.count, answer.unfinished) == ([], 0, False)
+
+
+@pytest.mark.parametrize("text", ["", "\n", "[]", "Enter n: ", "Solutions:\n"])
+def test_printing_nothing_claims_no_boards(text):
+    found, answer = read(text, 3)
+    assert (found, answer.count) == ([], None)
+
+
+def test_sat_models_ignore_auxiliary_variables():
+    model = "-1 2 -3 -4 -5 -6 -7 8\n{v}9 -10 -11 -12 -13 -14 15 -16 17 -18 99 0\n"
+    for text in "c 1 2 3 4\nc\ns SATISFIABLE\nv " + model, "SAT\n" + model.replace("{v}", ""):
+        found, answer = read(text.replace("{v}", "v "))
+        assert (found, answer.unfinished) == ([(1, 3, 0, 2)], True)
+    found, answer = read("v 2 8 9 15 0\nv 3 5 12 14 0\ns SOLUTIONS 2\n")
+    assert (found, answer.count, answer.unfinished) == ([(1, 3, 0, 2), (2, 0, 3, 1)], 2, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["s UNKNOWN", "=====UNKNOWN=====", "q = [2, 4, 1, 3];\n----------\n"]
+)
+def test_an_unfinished_search_is_not_taken_for_a_finished_one(text):
+    assert read(text)[1].unfinished
+
+
+def test_a_learners_dashes_are_not_minizincs():
+    assert not read("1 3 0 2\n----------\n")[1].unfinished
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("QQ..\n...Q\n....\n..Q.", ["the queens at 0:0 and 0:1 share a row"]),
+        ("0 0 0 0\n" * 4, ["it has 0 queens, not 4"]),
+        (". . . .\n" * 4, ["it has 0 queens, not 4"]),
+        ("[[], []]", [(), ()]),
+        ("1 3 0\n1 3 0 2 4", [(1, 3, 0), (1, 3, 0, 2, 4)]),
+        ("[-1, -1, -1, -1]", [(-1, -1, -1, -1)]),
+        ("1 3 0 2\n2 0 3 1\n2 4 1 3", [(1, 3, 0, 2), (2, 0, 3, 1), (2, 4, 1, 3)]),
+        ("a1 b3 c9 d2", ["the queen at -5:2 is off the board"]),
+        ("q1=0:1 q1=1:3 q3=2:0 q4=3:2", ["its queens are not labelled 1 to 4, once each"]),
+    ],
+)
+def test_broken_boards_are_passed_on_as_they_are(text, expected):
+    assert read(text)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 3 0 2\n2 0 ? 1", "line 2: expected"),
+        ("1 3 0 2\n2 0 three 1", "line 2: expected a board alone"),
+        ("1 3 0 2\n2 0 3 1 is another", "line 2: expected a board alone"),
+        ("[1, 3, 0, 2] is valid", "line 1: expected"),
+        ("hello\nworld", "line 1: expected boards, a count or 'no solution'"),
+        (".Q..\n...Q\nQ...\n", "line 1: expected 4 rows in the board that starts here, found 3"),
+        (".Q..\n...Q\nQ...\n\n" * 4, "line 1: expected 4 rows .* found 3"),
+        (".Q...\n", "line 1: expected a row of 4 squares, found 5"),
+        ("[[1, 3, 0, 2],\n[2, 0", "line 2: expected ']'"),
+        ("[1, 3, 0, 2)", "line 1: expected ']'"),
+        ("[[1, 3, 0, 2], 7]", "line 1: expected a bracket or a comma"),
+        ("[" * 17, "nest deeper than 16"),
+        ("Total: 2\nTotal: 3", "line 2: expected one total, found 3 after 2 on line 1"),
+        ("1 3 0 2\n..Q.\nQ...\n...Q\nQ...", "line 5: expected a list of columns, found a grid"),
+        ("s SATISFIABLE\n", "line 1: expected v lines"),
+        ("v 2 8 9 15", "expected 0 to end the model"),
+        ("v 2 8 x 0", "expected a literal"),
+        ('{"n": 5, "solutions": []}', "expected solutions for n = 4"),
+        ('{"format": "nqsolve-solutions", "version": 2}', "expected version 1"),
+        ('{"format": "nqsolve-solutions", "queens": [[0, 1]]}', "other givens"),
+        ("\x7fELF\x02\x01\x01\x00", "binary data"),
+        pytest.param("1 " * 600_000, "longer than the limit", id="long board"),
+    ],
+)
+def test_unreadable_output_names_the_line_and_what_was_expected(text, message):
+    with pytest.raises(UnreadableOutput, match=message):
+        read(text)
+
+
+def test_text_that_is_passed_over_is_reported():
+    _, answer = read("Welcome!\n1 3 0 2\nSegmentation fault\n")
+    assert answer.notes == ("text that was passed over: line 1, 'Welcome!', and 1 more",)
+
+
+def test_endless_output_meets_a_limit(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_IDLE_LINES", 50)
+    monkeypatch.setattr(reader, "MAX_OUTPUT_BYTES", 5_000)
+    monkeypatch.setattr(reader, "max_line_bytes", lambda n: 500)
+    for text, message in [
+        ("still working\n" * 60, "no board in the last 50 lines"),
+        ("1 3 0 2\n" * 700, "the output is longer than the limit"),
+        ("x" * 600, "it is longer than the limit"),
+    ]:
+        with pytest.raises(UnreadableOutput, match=message):
+            read(text, piece=100)
+
+
+def test_hints_override_the_guess():
+    assert read("1 3 1 2", hints=Hints(base=1))[0] == [(0, 2, 0, 1)]
+    assert read("2 4 1 3", hints=Hints(base=0))[0] == [(2, 4, 1, 3)]
+    assert read("1 3 0 2", hints=Hints(transposed=True))[0] == [(2, 0, 3, 1)]
+    assert read("0 1 0 0", hints=Hints(Layout.COLUMNS))[0] == [(0, 1, 0, 0)]
+    assert read("1302", hints=Hints(Layout.COUNT))[1].count == 1302
+    assert read("0", 1, Hints(counting=True))[1].count == 0
+    assert read("2 8 9 15 0", hints=Hints(Layout.SAT))[0] == [(1, 3, 0, 2)]
+    with pytest.raises(UnreadableOutput, match="expected a grid, found a list of cells"):
+        read("a2 b4 c1 d3", hints=Hints(Layout.GRID))
+
+
+def test_output_that_is_cut_off_keeps_its_whole_boards():
+    found = []
+    output = reader.OutputReader(Board(4), found.extend)
+    output.feed(b"1 3 0 2\n2 0")
+    assert (output.abandon(), found) == (1, [(1, 3, 0, 2)])
+
+
+def test_a_hundred_thousand_queens_on_a_line():
+    placement = tuple(range(100_000))
+    assert read(joined(placement, base=1), 100_000)[0] == [placement]
+
+
+@pytest.mark.parametrize("form", ["{} \n", "[{}],\n", "({})\r\n"])
+def test_bulk_reading_is_used_and_changes_nothing(form, monkeypatch):
+    chance = random.Random(3)
+    placements = [tuple(chance.sample(range(12), 12)) for _ in range(4_000)]
+    placements[2_500] = placements[2_500][:11]
+    placements[2_501] = (*placements[2_501], 3)  # together they have the right number of numbers
+    placements[3_000] = (*placements[3_000][:11], 267)
+    placements[3_500] = (*placements[3_500][:11], -5)
+    text = "".join(form.format(joined(p, ", ", 1)) for p in placements)
+    in_bulk, lines_like = [], bulk.lines_like
+
+    def spy(model, block):
+        lists = lines_like(model, block)
+        in_bulk.append(0 if lists is None else len(lists))
+        return lists
+
+    monkeypatch.setattr(bulk, "lines_like", spy)
+    assert read(text, 12)[0] == placements
+    assert sum(in_bulk) > 1_500
+    with pytest.raises(UnreadableOutput, match="line 4,001: "):
+        read(text + "?\n" + text, 12)
+
+
+FRAGMENTS = [*"[](){}\n\n\n ,;:=.-|\"'Qq01239vsc", "Total", "solution ", '"n":', '"labels":', "a1"]
+
+
+@given(
+    st.one_of(st.binary(), st.lists(st.sampled_from(FRAGMENTS)).map("".join)),
+    st.integers(0, 5),
+    st.builds(Hints, st.none() | st.sampled_from(Layout), st.none() | st.integers(0, 1)),
+)
+@settings(max_examples=400)
+def test_any_bytes_give_an_answer_or_a_clear_error(text, n, hints):
+    with suppress(UnreadableOutput):
+        assert read(text, n, hints)[1].reading
