@@ -137,7 +137,8 @@ def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
     )
     for key in old:
         if key in new and old[key] != new[key]:
-            yield f"{name(key)} changed from {name(str(old[key]))} to {name(str(new[key]))}."
+            then, now = ("unset" if v is None else name(str(v)) for v in (old[key], new[key]))
+            yield f"{name(key)} changed from {then} to {now}."
     if before.header.machine != after.header.machine:
         yield "The machines differ, so a change in time may say nothing about the software."
     for study, other, age in (before, after, "earlier"), (after, before, "later"):
@@ -157,7 +158,7 @@ def _figure(study: Study, pairs: Sequence[Pair]) -> Iterator[Figure]:
             lines.append(Series(backend, study.styles[backend], thinned(points, MOST_POINTS)))
     if lines:
         x = sizes(study) if by_size else Scale("Boards, from the most improved")
-        y = Scale("New time / old time", log=True, spell="{:g}×".format)
+        y = Scale("New time / old time", log=True, spell="{:g}×".format, anchor=1)
         caption = "The new median over the old: below 1× is faster."
         yield Figure("change", caption, Chart(x, y, [Panel(lines)]))
 

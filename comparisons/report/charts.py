@@ -4,6 +4,7 @@ import io
 import math
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
 from nqsolve.comparisons.report.palette import MARKERS, Style
 from nqsolve.errors import printable
@@ -34,7 +36,8 @@ _SETTINGS: dict[Any, Any] = {
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "legend.fontsize": 8.5,
-    "legend.handlelength": 3,
+    "legend.handlelength": 2.6,
+    "legend.handletextpad": 0.5,
     "legend.labelspacing": 0.4,
 }
 
@@ -60,6 +63,7 @@ class Scale:
     label: str
     log: bool = False
     spell: Callable[[float], str] = "{:,.0f}".format
+    anchor: float | None = None  # for y only: a value that is always in view, with a line at it
     categories: Sequence[str] = ()  # for y only: the names of rows 0, 1, 2..., from the top
 
 
@@ -88,6 +92,7 @@ class Chart:
         key_columns = 1 if beside else max(1, int(width / (0.55 + 0.065 * widest)))
         key_height = 0.185 * math.ceil(len(keys) / key_columns) + 0.2
         height = rows * (3.0 if narrow or len(self.panels) > 1 else 4.0)
+        height += rows * 0.4 * self.legends_in_panels
         height = max(height, key_height) if beside else height + key_height
         if self.y.categories:
             height = 0.9 + 0.28 * len(self.y.categories)
@@ -106,6 +111,9 @@ class Chart:
         axes.set_title(printable(panel.title, 40), loc="left", weight="bold")
         for series in panel.series:
             _plot(axes, series)
+        if self.y.anchor is not None:
+            axes.axhline(self.y.anchor, color="#888888", linewidth=0.8, zorder=1)
+        _plot_timeouts(axes, panel)
         _ticks(axes.xaxis, self.x, 6)
         if rows := self.y.categories:
             axes.set_yticks(range(len(rows)), [_cut(row) for row in rows])
@@ -113,7 +121,8 @@ class Chart:
         else:
             _ticks(axes.yaxis, self.y, 9)
         if self.legends_in_panels and (keys := _keys([panel], timeouts=False)):
-            axes.legend(keys.values(), keys, fontsize=7, loc="best", labelspacing=0.2)
+            below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.42, -0.22)}
+            axes.legend(keys.values(), keys, fontsize=7.5, ncols=2, columnspacing=0.8, **below)
 
 
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
@@ -142,8 +151,23 @@ def _plot(axes: Axes, series: Series) -> None:
     if series.spread:
         at, low, high = zip(*series.spread, strict=True)
         axes.vlines(at, low, high, color=colour, linewidth=2.5, alpha=0.4)
-    if series.timeouts:
-        axes.plot(*zip(*series.timeouts, strict=True), color=colour, **_TIMEOUT)
+
+
+def _plot_timeouts(axes: Axes, panel: Panel) -> None:
+    """Crosses that share a spot are spread out, so that none hides another."""
+    spots: dict[tuple[float, float], list[str]] = defaultdict(list)
+    for series in panel.series:
+        for spot in () if series.faint else series.timeouts:
+            spots[spot].append(series.style.colour)
+    axes.update_datalim(list(spots))
+    axes.autoscale_view()
+    for (x, y), colours in spots.items():
+        colours = list(dict.fromkeys(colours))
+        for index, colour in enumerate(colours):
+            aside = min(7, 28 / len(colours)) * (index - (len(colours) - 1) / 2)
+            shift = offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points")
+            cross = Line2D([x], [y], color=colour, transform=shift, clip_on=False, **_TIMEOUT)
+            axes.add_artist(cross)
 
 
 def _keys(panels: Sequence[Panel], timeouts: bool = True) -> dict[str, Line2D]:

@@ -30,7 +30,7 @@ def blocks(study: Study) -> Iterator[Block]:
         shares = [(d, share) for d, boards in by_d.items() if (share := _share(boards)) is not None]
         style = Style(_SHADES[index * len(_SHADES) // len(groups)], index % 8)
         lines.append(Series(f"n = {n}", style, thinned(shares, MOST_POINTS)))
-    chart = Chart(_DIAGONALS, Scale("Solvable", spell="{:.0f}%".format), [Panel(lines)])
+    chart = Chart(_DIAGONALS, Scale("Solvable", spell="{:.0f}%".format, anchor=0), [Panel(lines)])
     yield Figure("solvable", "The share of the decided boards that have a solution.", chart)
     if panels := _panels(study, groups, _seconds):
         caption = "Time on the median board, wherever a backend solved more than half of them."
@@ -42,18 +42,21 @@ def blocks(study: Study) -> Iterator[Block]:
 
 
 def hardest_regions(study: Study) -> Iterator[str]:
-    """For each n, where the boards stop being solvable, and where the best backend is slowest."""
+    """For each n, where the boards stop being solvable, and where they are hardest."""
     for n, by_d in _grouped(study).items():
         shares = [(d, share) for d, boards in by_d.items() if (share := _share(boards)) is not None]
         crossing = next((d for d, share in shares if share < 50), None)
         if crossing is None or crossing == shares[0][0]:
             continue
-        leader = study.standings[0].backend
-        costs = [(_median(boards, leader, _seconds), d) for d, boards in by_d.items()]
-        cost, peak = max(costs)
+        peaks = [
+            (*max((_median(boards, backend, _seconds), d) for d, boards in by_d.items()), backend)
+            for backend in study.families
+        ]
         text = f"At n = {n}, the solvable share first falls below a half at d = {crossing}"
-        if math.isfinite(cost):
-            text += f", and {name(leader)} takes longest at d = {peak} (median {seconds(cost)})"
+        # The slowest backend's peak is the one that overheads hide least.
+        if finite := [peak for peak in peaks if math.isfinite(peak[0])]:
+            cost, peak, backend = max(finite)
+            text += f", and {name(backend)} takes longest at d = {peak} (median {seconds(cost)})"
         yield f"{text}."
 
 

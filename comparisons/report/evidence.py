@@ -14,7 +14,7 @@ from nqsolve.comparisons.report.document import (
     name,
 )
 from nqsolve.comparisons.report.study import Study
-from nqsolve.comparisons.report.words import board_name, plural, sentence
+from nqsolve.comparisons.report.words import board_name, names, plural
 from nqsolve.comparisons.results import BoardResult, Status
 from nqsolve.errors import printable
 from nqsolve.outcome import Failed
@@ -61,7 +61,10 @@ def _first_few(lines: list[str]) -> Bullets:
 
 def _dispute(result: BoardResult, id: str) -> Iterator[Block]:
     yield Heading(board_name(result))
-    yield Paragraph(sentence(result.verdict.message))
+    if between := result.verdict.between:
+        count = result.verdict.count
+        answer = "there is a solution" if count is None else plural(count, "solution")
+        yield Paragraph(f"The confirmed answer, from {names(between)}: {answer}.")
     findings = result.verdict.findings
     for number, finding in enumerate(findings[:MOST_FINDINGS], 1):
         yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.")
@@ -72,7 +75,7 @@ def _dispute(result: BoardResult, id: str) -> Iterator[Block]:
             pictures = [
                 Picture(
                     board_svg(result.board, witness.placement, witness.marked),
-                    _columns(witness.placement) + (f": {witness.note}" if witness.note else ""),
+                    f"({_columns(witness.placement)}) {witness.note}",
                 )
                 for witness in witnesses
             ]

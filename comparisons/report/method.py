@@ -11,7 +11,7 @@ from nqsolve.comparisons.report.document import (
     name,
 )
 from nqsolve.comparisons.report.study import Kind, Study
-from nqsolve.comparisons.report.words import board_name, megabytes, plural, round_seconds
+from nqsolve.comparisons.report.words import board_name, listed, megabytes, plural, round_seconds
 from nqsolve.errors import printable
 from nqsolve.solvers.interface import Task
 
@@ -26,6 +26,8 @@ def title(study: Study) -> str:
         boards = f"n = {results[0].n:,} to {results[-1].n:,}"
     else:
         boards = board_name(results[0]) if len(results) == 1 else plural(len(results), "board")
+    if study.kind is not Kind.INSTANCES and not all(result.is_empty for result in results):
+        boards += ", with givens or blocked cells"
     return f"N-Queens: {_TASKS[study.settings.task]}, {boards}"
 
 
@@ -57,11 +59,14 @@ def method(study: Study) -> Section:
 def _procedure(study: Study) -> str:
     settings = study.settings
     how_often = "once" if settings.repeat == 1 else f"{settings.repeat:,} times"
+    external = any(family.startswith("external") for family in study.families.values())
     limits = [plural(settings.jobs, "thread")]
     limits += [f"a limit of {round_seconds(settings.timeout)}"] if settings.timeout else []
     limits += [f"at most {megabytes(settings.memory)}"] if settings.memory else []
     return (
-        f"Each backend ran {how_often} on each board, with {', '.join(limits)}. "
+        f"Each backend ran {how_often} on each board, with {listed(limits)}. "
         "Times are wall-clock seconds of solving. They include building the model, and leave out "
         "a backend's start-up, imports and compilation, and the checking of its answer."
+        + " An external program's time includes its start-up and its printing."
+        * external
     )

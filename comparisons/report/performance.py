@@ -33,7 +33,7 @@ def _times(study: Study) -> Iterator[Figure]:
     lines = {standing.backend: _time_line(study, standing) for standing in study.standings}
     lines = {backend: line for backend, line in lines.items() if line.points or line.timeouts}
     labelled = [
-        replace(lines[s.backend], label=f"{s.backend}  {growth_text(study, s)}".rstrip())
+        replace(lines[s.backend], label=_with_growth(study, s))
         for s in study.standings
         if s.backend in lines
     ]
@@ -56,6 +56,12 @@ def _times(study: Study) -> Iterator[Figure]:
             chart = Chart(sizes(study), TIME, panels[:12], legends_in_panels=True)
             caption = "The same times for each family that has variants, with the others in grey."
             yield Figure("time-by-family", caption, chart)
+
+
+def _with_growth(study: Study, standing: Standing) -> str:
+    if not (growth := growth_text(study, standing)):
+        return standing.backend
+    return f"{standing.backend} ({growth}{'' if study.log_sizes else ' a step'})"
 
 
 def _time_line(study: Study, standing: Standing) -> Series:

@@ -7,7 +7,7 @@ from nqsolve.comparisons.report.words import megabytes, round_seconds, short
 MOST_POINTS = 100  # on one line
 
 TIME = Scale("Time", log=True, spell=round_seconds)
-MEMORY = Scale("Peak memory", log=True, spell=megabytes)
+MEMORY = Scale("Peak memory", spell=megabytes, anchor=0)
 EFFORT = Scale("Search steps", log=True, spell=short)
 EFFORT_NOTE = (
     "Engines count their steps differently, and one step may cost a thousand times another: "

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from nqsolve.comparisons.report.document import Entry, Table, Tone, name
 from nqsolve.comparisons.report.measures import State
 from nqsolve.comparisons.report.study import Kind, Standing, Study
-from nqsolve.comparisons.report.words import megabytes, seconds, times
+from nqsolve.comparisons.report.words import megabytes, seconds
 
 
 def scoreboard(study: Study) -> Table:
@@ -45,7 +45,7 @@ def memory_entry(size: float | None) -> Entry:
 def growth_text(study: Study, standing: Standing) -> str:
     if (growth := study.growth(standing)) is None:
         return ""
-    return f"n^{growth:.1f}" if study.log_sizes else times(growth)
+    return f"n^{growth:.1f}" if study.log_sizes else f"{growth:,.1f}×"
 
 
 def _on_sizes(study: Study, standing: Standing) -> dict[str, Entry]:

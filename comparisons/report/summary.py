@@ -8,14 +8,14 @@ from nqsolve.comparisons.report.document import Bullets, Paragraph, Section, nam
 from nqsolve.comparisons.report.measures import Contest, Timing, convicts
 from nqsolve.comparisons.report.study import Kind, Study
 from nqsolve.comparisons.report.words import board_name, listed, names, plural, seconds, times
-from nqsolve.comparisons.results import Status
+from nqsolve.comparisons.results import Basis, Status
 from nqsolve.outcome import Failed
-from nqsolve.solvers.interface import Task
 
+_MOST_NAMED = 10
 _AGREEMENT = {
-    Task.ALL: "gave exactly the same solutions",
-    Task.COUNT: "gave the same count",
-    Task.FIRST: "agree on whether there is a solution, and every placement was checked",
+    Basis.SETS: "gave exactly the same solutions",
+    Basis.COUNTS: "gave the same count",
+    Basis.SOLVABILITY: "agree on whether there is a solution, and every placement was checked",
 }
 
 
@@ -49,8 +49,9 @@ def _verdict(study: Study) -> Paragraph:
             "unsure",
         )
     which = "The board is" if total == 1 else f"All {boards} are"
-    compared = any(len(contest.ranking) > 1 for contest in study.contests)
-    how = f": the backends that finished {_AGREEMENT[study.settings.task]}" if compared else ""
+    bases = {c.result.verdict.basis for c in study.contests if len(c.ranking) > 1}
+    weakest = max(bases, key=list(Basis).index, default=None)
+    how = f": the backends that finished {_AGREEMENT[weakest]}" if weakest else ""
     return Paragraph(f"{which} confirmed{how}.{but}", "unsure" if crashed else "good")
 
 
@@ -101,21 +102,27 @@ def _on_sizes(study: Study) -> Iterator[str]:
     races = [contest for contest in study.contests if len(contest.ranking) > 1]
     if races:
         yield _race(races[-1], "")
-        fullest = max(reversed(races), key=lambda contest: len(contest.ranking))
+        # The last race may be between two; one that the weakest finish is decided by overheads.
+        field = 0.75 * max(len(contest.ranking) for contest in races)
+        fullest = next(contest for contest in reversed(races) if len(contest.ranking) >= field)
         if fullest is not races[-1]:
             everyone = len(fullest.ranking) == len(study.families)
-            who = "every backend" if everyone else f"{len(fullest.ranking)} backends"
-            yield _race(fullest, f", the largest that {who} finished")
+            who = "every backend" if everyone else f"{len(fullest.ranking)} of the backends"
+            yield _race(fullest, f", the largest that {who} solved")
     reaches: dict[int, list[str]] = defaultdict(list)
+    best = {study.families[standing.backend]: standing for standing in study.standings[::-1]}
+    crowded = len(study.standings) > _MOST_NAMED and len(best) > 1
     for standing in study.standings:
-        reaches[standing.reach].append(standing.backend)
-    nowhere = reaches.pop(-1, [])
+        if standing.solved and (not crowded or standing is best[study.families[standing.backend]]):
+            reaches[standing.reach].append(standing.backend)
+    nowhere = [standing.backend for standing in study.standings if not standing.solved]
     if study.kind is Kind.SIZES and reaches:
-        if len(reaches) == 1 and not nowhere:
+        if len({standing.reach for standing in study.standings}) == 1:
             yield f"Every backend reached n = {max(reaches):,}."
         else:
             parts = (f"n = {n:,} for {names(backends, 6)}" for n, backends in reaches.items())
-            yield f"The largest board solved: {'; '.join(parts)}."
+            who = ", by the best of each family" * crowded
+            yield f"The largest board solved{who}: {'; '.join(parts)}."
     if nowhere and study.contests:
         yield f"{names(nowhere)} gave no confirmed answer."
 
@@ -152,8 +159,10 @@ def _on_instances(study: Study) -> Iterator[str]:
     for standing in study.standings:
         solved[len(standing.solved)].append(standing.backend)
     total = len(study.contests)
+    if list(solved) == [total]:
+        yield f"{names(solved[total])} solved every board."
+        return
     parts = (
-        f"{names(solved[count], 6)} solved {'all' if count == total else f'{count:,}'}"
-        for count in sorted(solved, reverse=True)
+        f"{names(solved[count], 6)} solved {count:,}" for count in sorted(solved, reverse=True)
     )
     yield f"Of the {plural(total, 'board')}, {'; '.join(parts)}."

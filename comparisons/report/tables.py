@@ -78,9 +78,9 @@ def medians(study: Study, contests: Sequence[Contest]) -> Table:
 def details(study: Study) -> Table:
     """A row for each board and backend. If some must go, the telling boards stay."""
     caption = "Each board and backend. Spread runs from the fastest sample to the slowest."
-    contests, total = study.contests, sum(len(c.measurements) for c in study.contests)
+    contests, total = study.contests[::-1], sum(len(c.measurements) for c in study.contests)
     if study.kind is Kind.INSTANCES or total > MAX_ROWS:
-        contests = sorted(contests, key=_dullness)
+        contests = sorted(study.contests, key=_dullness)
         caption += " Boards with a problem come first, and then the hardest."
     rows = (
         _detail(study, contest, found)
@@ -103,7 +103,7 @@ def _board_entry(study: Study, contest: Contest) -> dict[str, Entry]:
     result = contest.result
     if study.kind is Kind.SIZES:
         return {"n": count_entry(result.n)}
-    return {"Board": Entry(name(result.name))}
+    return {"Board": Entry(name(result.name))} if study.kind is Kind.INSTANCES else {}
 
 
 def _answer(study: Study, count: int | None, solvable: bool | None) -> dict[str, Entry]:
@@ -180,5 +180,5 @@ def _reasons(study: Study) -> Iterator[str]:
             if found.state in (State.SKIPPED, State.STOPPED):
                 groups[found.state, found.reason][found.backend] += 1
     for (state, reason), backends in groups.items():
-        count = plural(backends.total(), "time")
-        yield f"{names(backends)}, {state} {count}: {printable(reason, 200)}."
+        count = plural(backends.total(), "run")
+        yield f"{names(backends)} ({count} {state}): {printable(reason, 200)}."

@@ -59,7 +59,3 @@ def names(backends: Iterable[str], most: int = 8) -> str:
 
 def board_name(result: BoardResult) -> str:
     return f"n = {result.n:,}" if result.name == str(result.n) else name(result.name)
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")

@@ -10,12 +10,15 @@ from markdown_it import MarkdownIt
 from report_samples import TELLTALE, TIMED_OUT, comparison, instances, result, runs, sizes
 
 from nqsolve import Board, Complete, Failed, InputError
+from nqsolve.comparisons.api import compare
+from nqsolve.comparisons.contenders import Attempt
 from nqsolve.comparisons.report import charts, tables, words
 from nqsolve.comparisons.report.measures import Timing
 from nqsolve.comparisons.report.palette import styles_for
 from nqsolve.comparisons.report.render import notebook_html, write_report
 from nqsolve.comparisons.report.study import Study
 from nqsolve.comparisons.results import FOUND_ONE
+from nqsolve.comparisons.verdict import decide
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 
@@ -81,6 +84,25 @@ def test_only_confirmed_answers_have_a_time(render, tmp_path, suffix):
 def test_ties(one, other, tie):
     assert Timing.of(one).ties_with(Timing.of(other)) is tie
     assert Timing.of(other).ties_with(Timing.of(one)) is tie
+
+
+def test_counts_that_merely_differ_blame_nobody(render):
+    own = runs("a", Complete(5), TELLTALE) + runs("b", Complete(6), TELLTALE)
+    board = Board(30, queens=[(0, 0)])
+    attempts = [Attempt(run, run.backend) for run in own]
+    findings = decide(board, Task.COUNT, attempts).findings
+    text = render(".md", comparison([result(board, own, findings=findings)], task=Task.COUNT))
+    assert "nothing shows who is wrong" in text and text.count("**disputed**") == 2
+    assert str(TELLTALE) not in text
+
+
+def test_a_real_comparison_is_drawn(drawn, tmp_path):
+    text = drawn(".md", compare([5, 6], ["backtrack", "constraint"]))
+    assert "All 2 boards are confirmed: the backends that finished gave exactly the same" in text
+    assert "n = 6 has 4 solutions, in 1 class" in text
+    files = re.findall(r"report-figures/[\w.-]+", text)
+    assert {"report-figures/time.svg", "report-figures/heat-1.svg"} < set(files)
+    assert all(ElementTree.parse(tmp_path / file).getroot().tag.endswith("svg") for file in files)
 
 
 def test_a_tie_is_called_a_tie(render):

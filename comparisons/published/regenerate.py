@@ -1,0 +1,172 @@
+"""Run the published comparisons again, and render their reports.
+
+Each is a folder with a record, a README.md with its figures, and report.html. Those on public
+instances read them from the folder that NQSOLVE_CORPUS names. Use an otherwise idle machine.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from nqsolve.comparisons.record import entries, read_record
+from nqsolve.comparisons.report.render import figures_folder, write_report
+from nqsolve.errors import InputError
+from nqsolve.files import writing_whole
+from nqsolve.solvers.catalog import BUILT_IN
+
+RECORD = "runs.jsonl.gz"
+# Over thousands of instances these would be much of a record, and no figure uses them.
+UNPUBLISHED = ("cpu_seconds", "first_seconds", "build_seconds", "startup_seconds", "check_seconds")
+
+PAPER = (
+    'Instances and published verdicts: Gent, Jefferson and Nightingale, "Complexity of n-Queens '
+    'Completion", JAIR 59 (2017), from CSPLib problems 079 and 080 (CC BY 4.0).'
+)
+COMPETITION = f"{PAPER} Martin Gebser supplied the ASP competition instances."
+EVERY_ENUMERATOR = ",".join(info.name for info in BUILT_IN if info.exhaustive)
+DIAGONALS = "--task first --expect excluded-diagonals/verdicts.csv.gz"
+BLOCKED = (
+    "blocked-queens/asp-competition-instances.tar.gz --task first"
+    " --expect blocked-queens/run-aspbenchmarks-lingeling-python.txt.gz"
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    commands: tuple[str, ...]  # the arguments of each `nqsolve compare` that adds to the record
+    credit: str = ""  # only reports on public instances have one
+
+
+def _diagonals(sizes: dict[int, str], rest: str) -> tuple[str, ...]:
+    return tuple(
+        f"excluded-diagonals/diag-{n}.tar.gz --diagonals {ds} {DIAGONALS} {rest}"
+        for n, ds in sizes.items()
+    )
+
+
+REPORTS = {
+    "all-backends": Report(
+        "Every backend lists all solutions",
+        (f"4..13 -b {EVERY_ENUMERATOR} --repeat 3 --timeout 4",),
+    ),
+    "backtracking": Report(
+        "Backtracking, from a first attempt to vector code",
+        (
+            "4..14 -b backtrack:cells,backtrack:board,backtrack:rays,backtrack:columns,backtrack"
+            ",simd --repeat 3 --timeout 4",
+        ),
+    ),
+    "models": Report(
+        "Textbook models against tuned ones",
+        (
+            "4..12 -b cpsat:textbook,cpsat:boolean,cpsat,constraint:textbook,constraint"
+            " --repeat 3 --timeout 4",
+        ),
+    ),
+    "one-solution": Report(
+        "One solution, as far as each family gets",
+        (
+            "10 20 30 50 100 200 300 1000 10000 100000 1000000 --task first --skip-after 2"
+            " -b backtrack,simd,constraint,cpsat,sat,asp,mip,local,formula --repeat 3 --timeout 3",
+        ),
+    ),
+    "diagonals-10-14": Report(
+        "Excluded Diagonals: every published verdict at n = 10, 12 and 14",
+        _diagonals({10: "1..12", 12: "1..17", 14: "1..23"}, "-b simd,backtrack --timeout 10"),
+        PAPER,
+    ),
+    "diagonals-20": Report(
+        "Excluded Diagonals: the hard region at n = 20",
+        _diagonals({20: "10..26"}, "--match '*-4-1??.param' -b simd --timeout 30"),
+        PAPER,
+    ),
+    "blocked-28": Report(
+        "Blocked Queens: all 100 instances at n = 28",
+        (f"{BLOCKED} --match '*.28.*' -b cpsat,sat,asp,mip --timeout 10",),
+        COMPETITION,
+    ),
+    "blocked-48": Report(
+        "Blocked Queens: 38 instances at n = 48",
+        (f"{BLOCKED} --match '*.48.17212[3-7]*' -b sat,asp --timeout 20",),
+        COMPETITION,
+    ),
+}
+
+
+def solve(report: Report, folder: Path, extra: list[str]) -> None:
+    """Replace the folder's record, but only once the new one is whole."""
+    work = folder / "unfinished"  # an interrupted run carries on from here
+    work.mkdir(parents=True, exist_ok=True)
+    # With links to the data beside it, the recorded command has no path of this machine.
+    for name in ("excluded-diagonals", "blocked-queens") if report.credit else ():
+        (work / name).unlink(missing_ok=True)
+        (work / name).symlink_to(Path(os.environ["NQSOLVE_CORPUS"], name).resolve(), True)
+    for arguments in report.commands:
+        command = ["compare", *shlex.split(arguments), *extra, "--save", RECORD]
+        print("nqsolve", shlex.join(command), file=sys.stderr, flush=True)
+        run = [sys.executable, "-m", "nqsolve", *command]
+        status = subprocess.run(run, cwd=work, stdout=subprocess.DEVNULL, check=False).returncode
+        if status not in (0, 3):  # a board that nobody finished is a result; a wrong answer is not
+            raise InputError(f"compare ended with status {status}; its runs are in {work}")
+    _publish(work / RECORD, folder / RECORD, UNPUBLISHED if report.credit else ())
+    shutil.rmtree(work)
+
+
+def _publish(source: Path, target: Path, without: tuple[str, ...]) -> None:
+    with writing_whole(target) as stream, gzip.GzipFile("", "wb", 9, stream, 0) as packed:
+        for _, entry in entries(source):
+            if isinstance(entry, dict) and "run" in entry:
+                entry["run"] = {key: v for key, v in entry["run"].items() if key not in without}
+            packed.write(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+
+
+def render(report: Report, folder: Path) -> str:
+    comparison = read_record(folder / RECORD)
+    shutil.rmtree(figures_folder(folder / "README.md"), ignore_errors=True)
+    for file in "README.md", "report.html":
+        write_report([comparison], folder / file, title=report.title, note=report.credit)
+    size = (folder / RECORD).stat().st_size / 1e3
+    return f"{comparison.status} on {len(comparison.boards):,} boards, record {size:,.0f} kB"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(REPORTS)}")
+    parser.add_argument("--render-only", action="store_true", help="use the saved records")
+    parser.add_argument("--into", type=Path, default=Path(__file__).parent, metavar="FOLDER")
+    parser.add_argument("--extra", default="", help="more options: --extra='--timeout 60'")
+    options = parser.parse_args()
+    if unknown := [name for name in options.names if name not in REPORTS]:
+        parser.error(f"there is no report {unknown[0]!r}: choose from {', '.join(REPORTS)}")
+    chosen = {name: REPORTS[name] for name in options.names or REPORTS}
+    needy = [name for name, report in chosen.items() if report.credit and not options.render_only]
+    if needy and not os.environ.get("NQSOLVE_CORPUS"):
+        parser.error(f"set NQSOLVE_CORPUS to the folder of public data, for {', '.join(needy)}")
+    failures = 0
+    for name, report in chosen.items():
+        start = time.monotonic()
+        try:
+            if not options.render_only:
+                solve(report, options.into / name, shlex.split(options.extra))
+            outcome = render(report, options.into / name)
+        except InputError as error:
+            outcome, failures = f"FAILED: {error}", failures + 1
+        print(f"{name}: {outcome} ({time.monotonic() - start:.0f} s)", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        print("Interrupted. The same command carries on from here.", file=sys.stderr)
+        sys.exit(130)
