@@ -91,6 +91,7 @@ class BackendContender:
             report.startup_seconds or None,
             statistics=report.statistics,
             chosen=None if self._choice else choice.name,
+            detail=report.detail,
         )
         if task is Task.COUNT:
             return Attempt(run, choice.info.family)

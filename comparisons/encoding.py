@@ -107,7 +107,8 @@ def run_to_json(run: Run) -> Json:
         fields[name] = getattr(run, name)
     fields["peak_bytes"], fields["statistics"] = run.peak_bytes, dict(run.statistics) or None
     fields["valid"] = None if run.valid is None else str(run.valid)
-    return _present(fields | {"fingerprint": run.fingerprint, "chosen": run.chosen})
+    texts = {"fingerprint": run.fingerprint, "chosen": run.chosen, "detail": run.detail}
+    return _present(fields | texts)
 
 
 def run_from_json(fields: Json) -> Run:
@@ -129,6 +130,7 @@ def run_from_json(fields: Json) -> Run:
         optional(fields.get("fingerprint"), str),
         optional(fields.get("chosen"), str),
         int(typed(fields["valid"], str)) if "valid" in fields else None,
+        optional(fields.get("detail"), str),
     )
     if run.finished and wall is None:
         raise ValueError("a finished run has no time")

@@ -31,6 +31,7 @@ class Run:
     fingerprint: str | None = None  # of the set of valid solutions, for a complete `all` run
     chosen: str | None = None  # the backend that `auto` chose
     valid: int | None = None  # how many different valid placements it gave, if it gave any kind
+    detail: str | None = None  # why it gave up, in its own words
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property

@@ -50,6 +50,8 @@ def notes(comparison: Comparison) -> list[str]:
                 text = f"{run.backend} failed on {{}}: {run.outcome.error}"
             elif isinstance(run.outcome, Skipped):
                 text = f"{run.backend} was skipped on {{}}: {run.outcome.reason}"
+            elif run.detail:
+                text = f"{run.backend} gave up on {{}}: {run.detail}"
             else:
                 continue
             troubles.setdefault(text, []).append(result.name)

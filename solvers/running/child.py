@@ -12,7 +12,7 @@ from time import perf_counter, process_time
 from typing import BinaryIO
 
 from nqsolve.board import Placement
-from nqsolve.errors import GaveUp, InputError, describe_error
+from nqsolve.errors import GaveUp, InputError, describe_error, printable
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Backend, BulkBackend, Task, closing_search
 from nqsolve.solvers.running import background
@@ -129,7 +129,7 @@ def _serve(request: Request, output: _Output, footprint: Footprint, send: Send) 
     send(Solving())
     start, cpu_start = perf_counter(), process_time()
     for choice, backend in zip(request.choices, backends, strict=True):
-        report.chosen = choice.name
+        report.chosen, report.detail = choice.name, None
         try:
             report.outcome = _search(backend, request, output)
         except BaseException as error:
@@ -152,6 +152,7 @@ def _ended_by(error: BaseException, report: Report, seen: int) -> Report:
     match error:
         case GaveUp():
             report.outcome = Stopped(StopReason.GAVE_UP, seen)
+            report.detail = printable(str(error), 300) or None
         case MemoryError():
             report.outcome = Stopped(StopReason.MEMORY, seen)
         case _DiskFull():
@@ -170,7 +171,7 @@ def _plain_numbers(statistics: Mapping[str, object]) -> dict[str, int | float]:
     return {
         str(name): int(value) if isinstance(value, Integral) else float(value)
         for name, value in statistics.items()
-        if isinstance(value, Real) and abs(value) < 1e300
+        if isinstance(value, Real) and math.isfinite(value)
     }
 
 

@@ -47,6 +47,7 @@ class Report:
     build_seconds: float | None = None
     startup_seconds: float | None = None
     statistics: dict[str, int | float] = field(default_factory=dict)
+    detail: str | None = None  # why it gave up
     bad_request: str | None = None  # the backend refused its options
     retiring: bool = False  # the worker is no longer fit to be measured
 

@@ -70,7 +70,7 @@ class Worker:
         return report
 
     def batches(self) -> Iterator[NDArray[np.integer]]:
-        """The last run's placements, one in each row. A kill may tear the last, which is dropped."""
+        """The last run's placements, one in each row, less any that a kill tore."""
         size = self._record_bytes
         left = (self._end - self._start) // size
         self._spool.seek(self._start)

@@ -1,0 +1,38 @@
+"""Many small boards through three backends, against their solving time plus one start-up each."""
+
+import argparse
+import json
+import tempfile
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from measuring import NQSOLVE, cost_of, show
+
+from nqsolve.comparisons.fuzzing.boards import random_boards
+from nqsolve.writing.formats import grid_rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--boards", type=int, default=1_000)
+    count = parser.parse_args().boards
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, output = Path(scratch, "boards"), Path(scratch, "comparison.json")
+        folder.mkdir()
+        for index, board in enumerate(islice(random_boards(Random(0), 8), count)):
+            (folder / f"{index}.txt").write_text("\n".join(grid_rows(board)) + "\n")
+        cost = cost_of([*NQSOLVE, "compare", folder, "--json"], output)
+        boards = json.loads(output.read_text())["boards"]
+    if cost.status or len(boards) != count:
+        raise SystemExit(f"compare ran {len(boards)} boards, and exited with status {cost.status}")
+    solving = sum(run["seconds"] for board in boards for run in board["runs"])
+    startup = sum(run["startup_seconds"] for run in boards[0]["runs"])
+    print(
+        f"{count:,} boards: {cost.seconds:.2f} s, solving {solving:.2f} s, start-up {startup:.2f} s"
+    )
+    show("(total - one start-up each) / solving", (cost.seconds - startup) / solving, at_most=2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+from itertools import islice
+from random import Random
+
+import pytest
+from faulty_backends import faulty, right
+
+from nqsolve import Board
+from nqsolve.comparisons.fuzzing.boards import random_boards
+from nqsolve.comparisons.fuzzing.hunt import Hunt, complete_backends
+from nqsolve.comparisons.fuzzing.laws import Law
+from nqsolve.comparisons.panel import convene
+from nqsolve.comparisons.results import Settings
+from nqsolve.symmetry import symmetries_of
+
+
+def some_boards(seed):
+    return list(islice(random_boards(Random(seed), 8), 200))
+
+
+def test_boards_are_seeded_lopsided_and_mostly_solvable():
+    boards = some_boards(1)
+    assert boards == some_boards(1) != some_boards(2)
+    assert 120 < sum(next(right(board), None) is not None for board in boards) < 195
+    assert sum(len(symmetries_of(board)) == 1 for board in boards) > 140
+
+
+def test_the_default_is_one_complete_backend_of_each_family():
+    names = complete_backends()
+    assert {"backtrack", "cpsat", "constraint", "simd", "sat", "asp", "mip"} == set(names)
+
+
+@pytest.mark.parametrize(
+    ("name", "law"),
+    [("BlindSpot", Law.TURNING), ("OffByOne", Law.TASKS), ("Repeat", Law.AGREEMENT)],
+)
+def test_a_backend_alone_contradicts_itself(name, law):
+    with convene([faulty(name)], [], Settings()) as panel:
+        hunt = Hunt(panel, Random(0))
+        assert hunt.check_fully(Board(5, blocked=[(0, 0)]), hunt.active, hunt.active).law is law
+
+
+def test_a_count_that_does_not_split_is_caught():
+    with convene([faulty("OneExtraIfBlocked")], [], Settings()) as panel:
+        hunt = Hunt(panel, Random(0))
+        assert hunt.check_fully(Board(4), hunt.active, hunt.active).law is Law.SPLITTING
+
+
+def test_a_failure_shrinks_to_a_minimal_board():
+    board = Board(7, [(0, 1)], [(6, column) for column in range(6)] + [(2, 2), (3, 5)])
+    with convene(["backtrack", faulty("IgnoresLastRow")], [], Settings()) as panel:
+        hunt = Hunt(panel, Random(0))
+        breach = hunt.shrunk(hunt.check(board))
+    assert (breach.culprit, breach.board) == ("ignoreslastrow", Board(1, blocked=[(0, 0)]))
+
+
+def test_a_backend_that_keeps_hanging_is_dropped():
+    with convene(["backtrack", faulty("Hang")], [], Settings(timeout=0.2)) as panel:
+        hunt = Hunt(panel, Random(0))
+        assert [hunt.check(Board(n)) for n in (5, 6)] == [None, None]
+        assert hunt.active == ["backtrack"]

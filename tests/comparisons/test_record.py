@@ -1,0 +1,147 @@
+import gzip
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from faulty_backends import faulty
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nqsolve
+from nqsolve import Board, InputError
+from nqsolve.comparisons.packing import pack
+from nqsolve.comparisons.record import read_record
+from nqsolve.comparisons.recording import recording
+
+FIXTURE = Path(__file__).parent / "records" / "version-1.jsonl"
+LOGGED = [faulty("Logged"), faulty("AlsoLogged")]
+
+
+@pytest.fixture
+def runs_made(tmp_path, monkeypatch):
+    """Returns the runs since it was last called, as "Logged 4"."""
+    monkeypatch.setenv("RUN_LOG", str(log := tmp_path / "log"))
+
+    def since_last_time():
+        lines = log.read_text().splitlines() if log.exists() else []
+        log.write_text("")
+        return [line.rpartition(" ")[0] for line in lines]
+
+    return since_last_time
+
+
+def test_version_1_stays_readable():
+    four, lopsided = read_record(FIXTURE).boards
+    assert four.gallery.heat == ((0, 1, 1, 0), (1, 0, 0, 1), (1, 0, 0, 1), (0, 1, 1, 0))
+    assert [run.sound for run in four.runs] == [True, False, False]
+    assert lopsided.board == Board(5, [(0, 1)], [(4, 0), (4, 1), (4, 2)])
+    assert lopsided.verdict.findings[0].witnesses[0].placement == (1, 3, 0, 2, 4)
+
+
+@pytest.mark.parametrize("name", ["runs.jsonl", "runs.jsonl.gz"])
+def test_what_is_saved_is_read_back(name, tmp_path):
+    boards = [4, Board(5, [(0, 1)], [(4, 0), (4, 1), (4, 2)])]
+    comparison = nqsolve.compare(boards, ["backtrack", faulty("Swap")], save=tmp_path / name)
+    assert read_record(tmp_path / name) == comparison
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("task", ["all", "count", "first"])
+def test_a_torn_record_carries_on_from_its_last_run(task, tmp_path, runs_made):
+    path = tmp_path / "runs.jsonl"
+    nqsolve.compare([4, 5, 6], LOGGED, task=task, save=path)
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[:7]) + lines[7][:30])  # n = 5 has had one backend
+    assert [result.verdict.status for result in read_record(path).boards] == [
+        "agree",
+        "inconclusive",
+    ]
+    runs_made()
+    comparison = nqsolve.compare([4, 5, 6], LOGGED, task=task, save=path)
+    assert runs_made() == ["AlsoLogged 5", "Logged 6", "AlsoLogged 6"]
+    assert all(run.sound for result in comparison.boards for run in result.runs)
+    assert read_record(path) == comparison
+
+
+def test_a_disagreement_across_an_interruption_still_gets_its_boards(tmp_path):
+    path, board = tmp_path / "runs.jsonl", Board(5, [(0, 1)])
+    backends = [faulty("Drop"), "backtrack"]
+    nqsolve.compare(board, backends, save=path)
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:3]))
+    (finding,) = nqsolve.compare(board, backends, save=path).boards[0].verdict.findings
+    assert finding.witnesses[0].placement == (1, 3, 0, 2, 4)
+
+
+def test_a_gzipped_record_that_was_cut_short_carries_on(tmp_path, runs_made):
+    path = tmp_path / "runs.jsonl.gz"
+    nqsolve.compare([4, 5], LOGGED, save=path)
+    path.write_bytes(path.read_bytes()[:-12])
+    runs_made()
+    assert nqsolve.compare([4, 5, 6], LOGGED, save=path).status == "agree"
+    assert runs_made() == ["Logged 6", "AlsoLogged 6"]
+    assert len(read_record(path).header.command.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"my notes", "not an nqsolve record"),
+        (b"\xff\xd8\xff\xe0", "not an nqsolve record"),
+        (b'{"format": "nqsolve-record", "version": 2}\n', "upgrade nqsolve"),
+        (FIXTURE.read_bytes().replace(b'{"run"', b'{"run', 1), "line 3"),
+        (FIXTURE.read_bytes(), "recorded with backends"),
+    ],
+    ids=["text", "binary", "newer", "damaged", "other settings"],
+)
+def test_other_files_are_refused_and_left_untouched(content, cause, tmp_path):
+    (path := tmp_path / "runs.jsonl").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        nqsolve.compare(4, "backtrack", save=path)
+    assert path.read_bytes() == content
+
+
+def test_two_commands_cannot_write_one_record(tmp_path):
+    pytest.importorskip("fcntl")
+    path, header = tmp_path / "runs.jsonl", read_record(FIXTURE).header
+    with recording(path, header), pytest.raises(InputError, match="another nqsolve"):
+        nqsolve.compare(4, "backtrack", save=path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_record_saved_by_an_editor_reads_the_same(encoding, tmp_path):
+    text = "\r\n" + FIXTURE.read_text().replace("\n", "\r\n\r\n")
+    (path := tmp_path / "runs.jsonl").write_bytes(text.encode(encoding))
+    assert read_record(path) == read_record(FIXTURE)
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("records") / "runs.jsonl"
+
+
+@given(st.integers(0, 4000), st.integers(0, 9), st.binary(max_size=9), st.booleans())
+def test_any_bytes_give_a_result_or_a_clear_error(scratch, at, cut, noise, zipped):
+    data = gzip.compress(FIXTURE.read_bytes(), mtime=0) if zipped else FIXTURE.read_bytes()
+    scratch.write_bytes(data[: at % len(data)] + noise + data[at % len(data) + cut :])
+    with suppress(InputError):
+        assert str(read_record(scratch))
+
+
+def test_any_value_in_any_field_gives_a_result_or_a_clear_error(scratch):
+    entries = [json.loads(line) for line in FIXTURE.read_text().splitlines()]
+    parts = [part for entry in entries[:6] for part in (entry, *entry.values())]
+    for part in (part for part in parts if isinstance(part, dict)):
+        for key, original in list(part.items()):
+            for part[key] in None, -1, "x", [[]], {}:
+                scratch.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+                with suppress(InputError):
+                    assert str(read_record(scratch))
+            part[key] = original
+
+
+@given(st.integers(1, 12), st.data())
+def test_packing_keeps_a_board(n, data):
+    cells = st.lists(st.tuples(st.integers(0, n - 1), st.integers(0, n - 1)), max_size=40)
+    board = Board(n, data.draw(cells), data.draw(cells))
+    assert pack(board).unpack() == board
