@@ -25,14 +25,16 @@ MOST_FINDINGS = 6  # on each
 MOST_WITNESSES = 5  # of each finding
 MOST_DISTINCT = 48
 LARGEST_DRAWN = 64
+MOST_MARKS = 10_000  # queens and blocked cells in all the disagreements: about a megabyte
 
 
 def disagreements(study: Study) -> Section | None:
     results = [contest.result for contest in study.contests]
     disputed = [result for result in results if result.verdict.status is Status.DISAGREE]
     blocks: list[Block] = []
-    for number, result in enumerate(disputed[:MOST_BOARDS], 1):
-        blocks += _dispute(result, f"dispute-{number}")
+    shown = disputed[:MOST_BOARDS]
+    for number, result in enumerate(shown, 1):
+        blocks += _dispute(result, f"dispute-{number}", MOST_MARKS // len(shown))
     if (more := len(disputed) - MOST_BOARDS) > 0:
         blocks.append(Paragraph(f"The table of results lists {plural(more, 'more such board')}."))
     crashes = Counter(
@@ -59,19 +61,23 @@ def _first_few(lines: list[str]) -> Bullets:
     return Bullets(lines[:MOST_BOARDS] + [f"And {more:,} more."] * (more > 0))
 
 
-def _dispute(result: BoardResult, id: str) -> Iterator[Block]:
+def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
     yield Heading(board_name(result))
     if between := result.verdict.between:
         count = result.verdict.count
         answer = "there is a solution" if count is None else plural(count, "solution")
         yield Paragraph(f"The confirmed answer, from {names(between)}: {answer}.")
-    findings = result.verdict.findings
+    findings, room = result.verdict.findings, 0
+    if result.n <= LARGEST_DRAWN:
+        room = max(1, marks // max(1, result.n + len(result.board.blocked)))
     for number, finding in enumerate(findings[:MOST_FINDINGS], 1):
         yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.")
-        witnesses = finding.witnesses[:MOST_WITNESSES]
-        if result.n > LARGEST_DRAWN:
-            yield from (Paragraph(witness.note, "quiet") for witness in witnesses if witness.note)
-        elif witnesses:
+        witnesses = finding.witnesses[: min(MOST_WITNESSES, room)]
+        room -= len(witnesses)
+        if not witnesses:
+            notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])
+            yield from (Paragraph(printable(note, 300), "quiet") for note in notes if note)
+        else:
             pictures = [
                 Picture(
                     board_svg(result.board, witness.placement, witness.marked),

@@ -74,8 +74,8 @@ def _witnesses(study: Study) -> Iterator[str]:
             else plural(len(alone), "board")
         )
         yield (
-            f"Only one family has a confirmed answer for {where}; "
-            "there the rules or a published result confirm it."
+            f"Only one family has a confirmed answer for {where}, "
+            "where it rests on the rules or on a published result."
         )
 
 

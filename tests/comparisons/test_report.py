@@ -12,6 +12,7 @@ from report_samples import TELLTALE, TIMED_OUT, comparison, instances, result, r
 from nqsolve import Board, Complete, Failed, InputError
 from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.contenders import Attempt
+from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.report import charts, tables, words
 from nqsolve.comparisons.report.measures import Timing
 from nqsolve.comparisons.report.palette import styles_for
@@ -225,6 +226,17 @@ def test_a_long_table_is_cut_and_keeps_the_problems(render):
     page, text = (render(suffix, comparison(many)) for suffix in (".html", ".md"))
     assert f"Showing {tables.MAX_ROWS:,} of 2,501 rows" in page
     assert "Showing 300 of 2,501 rows" in text and "| `b2500` |" in text
+
+
+def test_many_disagreements_on_crowded_boards_make_a_small_page(render):
+    board = Board(56, blocked=[(r, c) for r in range(56) for c in range(56) if (r + c) % 5])
+    witnesses = (Witness(tuple(range(56)), "in a line", ((0, 0), (1, 1))),) * 5
+    findings = [Finding(Fault.INVALID, name, 5, "gave invalid boards", witnesses) for name in "ab"]
+    own = runs("a", Complete(5), 1) + runs("b", Complete(5), 1)
+    results = [result(board, own, name=f"b{k}", findings=findings) for k in range(20)]
+    page = render(".html", comparison(results))
+    assert len(page) < 3e6 and page.count('class="marked"') == 8
+    assert "12 more such boards" in page
 
 
 def test_a_notebook_gets_one_element_with_scoped_styles(render):
