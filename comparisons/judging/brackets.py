@@ -76,6 +76,7 @@ class Brackets:
         self._board, self._emit = board, emit
         self._open: list[_Group] = []
         self._key = ""
+        self._version = str(JSON_VERSION)
         self._line = 0
         self._pairs: list[Cell] = []
         self._halves: dict[str, Sequence[int]] = {}  # a labelled solution's columns and labels
@@ -140,6 +141,9 @@ class Brackets:
         if not group.nests:
             return self._innermost(group, "".join(group.text).strip())
         self._emit_pairs()
+        if bracket == "}" and not group.key and not self.own_format and self._stated["queens"]:
+            self._emit(Cells(sorted(self._stated["queens"])))  # in other JSON they are an answer
+            self._stated["queens"] = set()
         if self._halves:
             columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
             self._emit(Numbers(columns or (), labels=labels))
@@ -149,7 +153,7 @@ class Brackets:
 
     def _innermost(self, group: _Group, text: str) -> None:
         n = self._board.n
-        describes_board = group.key == "blocked" or (self.own_format and group.key == "queens")
+        describes_board = group.key in self._stated
         holds_boards = not self._open or (group.directly_keyed and group.key == "solutions")
         if not text and (describes_board or holds_boards):
             return self._emit(End())
@@ -185,19 +189,21 @@ class Brackets:
     def _field(self, key: str, value: str | None) -> None:
         self._nest()
         self._key = key if value is None else ""
-        value = (value or "").strip("\"'")
+        value = (value or "").strip("\"'").removesuffix(".0")
         if key == "format" and value == _OWN_FORMAT:
             self.own_format = True
-        elif key == "version" and self.own_format and value != str(JSON_VERSION):
-            self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", value)
+        elif key == "version":
+            self._version = value
         elif key == "n" and value and value != str(self._board.n):
             self._refuse(f"solutions for n = {self._board.n}", f"n = {value}")
-        elif key == "status" and self.own_format:
+        elif key == "status" and self._open and self._open[-1].key == "outcome":
             self.unfinished = value != "complete"
         elif key in _TOTALS and value:
             if not re.fullmatch(r"-?[0-9]{1,4000}", value):
                 self._refuse("a whole number", value)
             self._emit(Count(int(value)))
+        if self.own_format and self._version != str(JSON_VERSION):
+            self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)
 
     def _refuse(self, expected: str, found: str) -> NoReturn:
         shown = quoted(found) if found else "the end of the output"

@@ -53,7 +53,8 @@ class Diagnosis:
             return
         yield from self._weak_checks()
         yield from self._other_boards()
-        if not (self._printed and self._printed.solutions.invalid):
+        # A single board says nothing about symmetry: far more likely, the search stopped at it.
+        if not self._printed or (self._claimed > 1 and not self._printed.solutions.invalid):
             yield from self._symmetry()
 
     def _labelled(self) -> Iterator[str]:

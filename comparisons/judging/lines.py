@@ -17,7 +17,7 @@ from nqsolve.comparisons.judging.models import Models
 from nqsolve.comparisons.judging.records import Cells, Count, Marks, Numbers, Record, parse_record
 from nqsolve.errors import quoted
 
-_RULE = re.compile(r"[-=*_#~+|.\s,;\"]*")
+_RULE = re.compile(r"[-=*_#~+|.\s,;\"]*|```\w*")
 _COMMENT = re.compile(r"%|c(?! = [\[(])(?:\s|$)")  # MiniZinc's, or a SAT solver's
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _BOXES = re.compile(r"(?:\[[^][0-9]{1,3}\]\s*){2,}")
@@ -27,7 +27,7 @@ _NUMBERING = re.compile(
 _HEADING_END = re.compile(r"[:=>?]+|(?=[\[({])|(?<=[a-z]{2})\s|\s-\s", re.IGNORECASE)
 _NUMBERED_WORD = re.compile(r"[a-z]{2} #?[0-9]{1,12}\s", re.IGNORECASE)
 _TABLE_HEADER = re.compile(
-    r"""(?:["']?(?:row|col(?:umn)?|label|queen|[qr])[ _]?[0-9]{1,9}["']?(?:[,;\t] ?|$))++"""
+    r"""(?:["']?(?:row|col(?:umn)?|label|queen|q)[ _]?[0-9]{1,9}["']? *+(?:[,;\t] *+|$))++"""
 )
 _MINIZINC_VARIABLE = re.compile(r"\w+ = ?(?:$|[\[(].*(?:;|[,|0-9])$)")
 _MINIZINC_SOLUTION, _MINIZINC_END = "-" * 10, "=" * 10
@@ -46,9 +46,10 @@ class Lines:
         self._n, self._hints, self._sink = board.n, hints, emit
         self._line = 0
         self._after_gap = False
-        self._records = 0
         self._rows = 0  # of marks, so far
         self._known: dict[str, Record] = {}  # grids use the same few rows again and again
+        self.reorders = False  # a table's header names the rows out of order
+        self._field_order: list[int] = []
         self._labels_follow = False
         self._seen: set[str] = set()  # MiniZinc's marks, and "unfinished"
 
@@ -79,9 +80,11 @@ class Lines:
     def _emit(self, record: Record) -> None:
         if isinstance(record, Marks):
             self._rows += 1
-        elif isinstance(record, Numbers) and self._labels_follow:
-            record = Numbers(record.values[: self._n], labels=record.values[self._n :])
-        self._records += 1
+        elif isinstance(record, Numbers):
+            if self.reorders and len(record.values) == len(self._field_order):
+                record = Numbers([record.values[field] for field in self._field_order])
+            if self._labels_follow:
+                record = Numbers(record.values[: self._n], labels=record.values[self._n :])
         self._sink(record, self._after_gap)
         self._after_gap = False
 
@@ -105,11 +108,15 @@ class Lines:
         if len(text) > max_board_characters(self._n):
             return False
         lower = text.lower()
-        if not self._records and _TABLE_HEADER.fullmatch(lower):
-            names = re.findall("[a-z]+", lower)
+        if _TABLE_HEADER.fullmatch(lower):
+            fields = re.findall("([a-z]+)[ _]?([0-9]+)", lower)
+            names = {name for name, _ in fields} - {"label"}
             # "q1" with tabs is a labelled queen, and "row 0, column 1" is a cell.
-            if len(set(names) - {"label"}) == 1 and (names[0] != "q" or "," in text or ";" in text):
-                self._labels_follow = "label" in names
+            if len(names) == 1 and (names != {"q"} or "," in text or ";" in text):
+                ranks = [(name == "label", int(number)) for name, number in fields]
+                self._field_order = sorted(range(len(ranks)), key=ranks.__getitem__)
+                self._labels_follow = "label" in lower
+                self.reorders = self._field_order != sorted(self._field_order)
                 return True
         return 2 < self._n <= 26 and lower.split() == list(ascii_lowercase[: self._n])
 

@@ -9,9 +9,11 @@ _NOUN = r"(?:solutions?|solution\(s\)|ways?|arrangements?|placements?|configurat
 _PLURAL = r"(?:solutions|solution\(s\)|ways|arrangements|placements|configurations|boards|models)"
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_DIGITS = re.compile(r"(?<![\w.:/-])[0-9]++(?![.:/-][0-9])")  # but no date or time
 _ANY_NUMBER = re.compile(_NUMBER)
 _SIZE_OR_TIME = re.compile(
-    r"\b(?:n|size)\s?[=:]?\s?[0-9]+\b|\bq\([0-9]+\)|\b[0-9]+\s?[x×*]\s?[0-9]+\b"
+    r"\b(?:n|size|for)\s?[=:]?\s?[0-9]+\b(?!\s?[x×*]|[- ]?queen)|\bq\([0-9]+\)"
+    r"|\b[0-9]+\s?[x×*]\s?[0-9]+\b"
     r"|\b[0-9]+[- ]?queens?\b|\b[0-9.]{1,30}\s?(?:[mnuμ]?s|secs?|(?:milli|micro|nano)?seconds?)\b"
 )
 _PROMPT = re.compile(r"\b(?:enter|input|type|give|how many queens)\b[^:?>=]{0,80}[:?>=]+|^n ?[=:?]")
@@ -35,7 +37,7 @@ _AT_THE_END = re.compile(rf"(?:[:=>]|\bis|\bare)\s*{_NUMBER}\W*$")
 _NONE = re.compile(
     r"\bno (?:(?:possible|valid|feasible) )?(?:solution|way|arrangement|placement)"
     r"|\bsolutions? (?:\w+ )?(?:not|doesn.?t) (?:exist|found|possible)|\bnot possible\b"
-    r"|\b(?:unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*(?:none|null|false|no|unsat)\W*$"
+    r"|\b(?:unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*(?:no|unsat)\W*$"
 )
 _UNFINISHED = re.compile(r"^(?:=====(?:unknown|error)=====|unknown|indet|interrupted)$")
 _ONE_QUEEN = re.compile(r"\brow\W{0,3}([0-9]{1,9})\b\D{1,30}\bcol(?:umn)?\W{0,3}([0-9]{1,9})\W*$")
@@ -75,7 +77,7 @@ def hides_board(text: str, n: int) -> bool:
     for run in _RUN_OF_DATA.findall(text):
         if len(re.findall(r"[0-9]+|[^\s,;|]", run)) >= n and run.strip(" ._-"):
             return True
-    return len(_WORD.findall(text)) == 1 and len(_ANY_NUMBER.findall(text)) >= max(3, n - 1)
+    return len(_WORD.findall(text)) == 1 and len(_DIGITS.findall(text)) >= max(3, n - 1)
 
 
 def statement(text: str, n: int) -> Record | None:
@@ -85,6 +87,8 @@ def statement(text: str, n: int) -> Record | None:
         return None
     if queen := _ONE_QUEEN.search(text):
         return Cells([(int(queen[1]), int(queen[2]))])
+    if text in ("none", "null", "false"):
+        return Count(0, secondary=True)
     if _NONE.search(text):
         return Count(0)
     # With its input piped, a program's answer follows its prompt on the same line.
@@ -107,7 +111,7 @@ def _total(text: str) -> str | None:
     if _OTHER_MEASURE.search(text):
         return None
     numbers: list[str] = _ANY_NUMBER.findall(text)
-    if _TOTAL.search(text) or not has_words(text):
+    if _TOTAL.search(text) or (len(numbers) == 1 and not has_words(text)):
         if match := _AT_THE_END.search(text):
             return match[1]
         if len(numbers) == 1 and has_words(text) and not is_question(text):

@@ -124,6 +124,7 @@ class OutputReader:
             and isinstance(self._last, Numbers)
             and len(self._last.values) == self._board.n
             and self._last.labels is None
+            and not self._lines.reorders
             and self._assembler is not None
             and self._assembler.takes_plain_lists
         )

@@ -36,7 +36,7 @@ class Cells:
 @dataclass(frozen=True)
 class Count:
     value: int
-    of_classes: bool = False  # "12 unique solutions", which yields to a plain total
+    secondary: bool = False  # it yields to a plain total: "12 unique solutions", or a stray None
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ _WORD = re.compile(r"[^\s,;|]+")
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 _NUMBER_LIST = re.compile(rf"(?:{_GAP}*+-?[0-9]{{1,18}}(?={_GAP}|$))++{_GAP}*+")
 _WHOLE_FLOAT = re.compile(rf"(?<=[0-9])\.0*+(?={_GAP}|$)")
+_LINK = re.compile(r" ?->? ?")
+_CHAIN = re.compile(r"[0-9]++(?:(?: ?-> ?| - |-)[0-9]++){2,}+")  # 1 -> 3 -> 0 -> 2
 _COUNT = re.compile(r"-?(?:[0-9]{1,4000}|[1-9][0-9]{0,2}(?:[,_][0-9]{3}){1,40})")
 _LABEL = r"(?:q([0-9]{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}([0-9]{{1,9}})(?:: ?|-| ?-> ?)([0-9]{{1,9}})(?![0-9])")
@@ -81,6 +83,8 @@ def parse_record(text: str, n: int) -> Record | None:
     if row := _delimited_row(text, n):
         return row
     numbers = _WHOLE_FLOAT.sub("", text) if "." in text else text
+    if "-" in word and _CHAIN.fullmatch(word) and len(links := _LINK.split(word)) == n:
+        numbers = " ".join(links)
     if _NUMBER_LIST.fullmatch(numbers):
         values = [int(match[0]) for match in _NUMBER.finditer(numbers)]
         if len(values) > 1 or n == 1:

@@ -53,7 +53,9 @@ def one_solution(board: Board, who: str) -> tuple[Finding | None, Total | None]:
         proof = search.obstacle.message if search.obstacle else f"proved by {search.choice.name}"
         return None, Total(0, proof)
     witnesses = (Witness(placement, "valid, but missing"),)
-    return Finding(Fault.MISSING, who, 1, "gave no solution, but there is one", witnesses), None
+    return Finding(
+        Fault.MISSING, who, 1, "gave no valid board, but there is a solution", witnesses
+    ), None
 
 
 def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None, Total | None]:

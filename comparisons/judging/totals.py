@@ -19,7 +19,7 @@ class _Stated:
 class Totals:
     def __init__(self) -> None:
         self._last: _Stated | None = None
-        self._settled: dict[bool, _Stated] = {}  # by whether it counts classes
+        self._settled: dict[bool, _Stated] = {}  # by whether it is secondary
         self._numbering = False
 
     def add(self, count: Count, line: int, boards: int) -> None:
@@ -33,10 +33,12 @@ class Totals:
         if self._last and not (self._numbering and self._last.numbers_a_board(boards)):
             self._settle(self._last)
         stated = self._settled.get(False) or self._settled.get(True)
-        return stated.count.value if stated else None
+        if not stated or (boards and stated.count == Count(0, secondary=True)):
+            return None  # print(solve(8)) ends its boards with None
+        return stated.count.value
 
     def _settle(self, stated: _Stated) -> None:
-        earlier = self._settled.setdefault(stated.count.of_classes, stated)
+        earlier = self._settled.setdefault(stated.count.secondary, stated)
         if earlier.count != stated.count:
             problem = f"expected one total, found {str(stated.count.value)[:40]} after "
             problem += f"{str(earlier.count.value)[:40]} on line {earlier.line:,}"
