@@ -50,7 +50,7 @@ def entries(path: Path) -> Iterator[tuple[int, object]]:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 total += len(line)
                 if len(line) == MAX_LINE or total > MAX_CHARACTERS:
-                    raise InputError(f"{name} is too large: a record may hold 2 GB, 256 MB a line")
+                    raise InputError(f"{name} is too large: the limit is 2 GiB, 256 MiB a line")
                 try:
                     yield number, json.loads(line)
                 except (ValueError, RecursionError):

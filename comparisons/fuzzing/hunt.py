@@ -86,10 +86,11 @@ class Hunt:
 
         def fails(board: Board) -> bool:
             found = self.check_fully(board, names, examined)
-            if found and any(finding.backend == culprit for finding in found.findings):
+            if found and found.board == board and any(f.backend == culprit for f in found.findings):
                 breaches[board] = found
             return board in breaches
 
+        fails(breach.board)  # so that the simplest law that this board breaks is the one named
         return breaches[shrink(breach.board, fails, self._chance)]
 
 

@@ -18,7 +18,7 @@ from nqsolve.symmetry import Symmetry
 
 
 class Law(StrEnum):
-    AGREEMENT = "backends list the same solutions"
+    AGREEMENT = "every backend lists each solution once, and nothing else"
     TASKS = "counting and finding one solution match listing"
     TURNING = "turning a board turns its solutions"
     SPLITTING = "count = count with a queen on a cell + count with that cell blocked"
@@ -52,7 +52,7 @@ class Examination:
 
     def agreement(self, names: Sequence[str]) -> Verdict:
         for name in names:
-            self._listings[name] = self._attempt(Law.AGREEMENT, name, self._board, Task.ALL)
+            self._listings[name] = self._attempt(name, self._board, Task.ALL)
         verdict = self._panel.decide(self._board, Task.ALL, list(self._listings.values()))
         self._require(Law.AGREEMENT, verdict.findings)
         return verdict
@@ -71,11 +71,11 @@ class Examination:
     def _tasks(self, name: str, count: int, solutions: SolutionSet | None) -> None:
         if solutions is None:  # a program that only counts has no other answers
             return
-        counted = self._attempt(Law.TASKS, name, self._board, Task.COUNT).run.count
+        counted = self._attempt(name, self._board, Task.COUNT).run.count
         if counted not in (None, count):
             message = f"counts {counted:,} solutions, but lists {count:,}"
             self._require(Law.TASKS, [Finding(Fault.COUNT, name, 1, message)])
-        first = self._attempt(Law.TASKS, name, self._board, Task.FIRST)
+        first = self._attempt(name, self._board, Task.FIRST)
         if first.solutions and first.run.count == 0:
             lack = first.solutions.missing(name, [solutions])
             self._require(Law.TASKS, _reworded(lack, "finds no first solution, but lists some"))
@@ -84,7 +84,7 @@ class Examination:
         self, name: str, count: int, solutions: SolutionSet | None, symmetry: Symmetry
     ) -> None:
         board = symmetry.of_board(self._board)
-        turned = self._attempt(Law.TURNING, name, board, Task.ALL)
+        turned = self._attempt(name, board, Task.ALL)
         if (other := turned.run.count) is None:
             return
         message = f"finds {count:,} solutions, but {other:,} after the board's {symmetry.name}"
@@ -100,7 +100,7 @@ class Examination:
 
     def _splitting(self, name: str, count: int, cell: Cell) -> None:
         halves = self._board.adding(queens=[cell]), self._board.adding(blocked=[cell])
-        held, barred = (self._attempt(Law.SPLITTING, name, b, Task.COUNT).run.count for b in halves)
+        held, barred = (self._attempt(name, b, Task.COUNT).run.count for b in halves)
         if held is not None and barred is not None and held + barred != count:
             message = (
                 f"counts {count:,}, but {held:,} with a queen on {cell_name(cell)} "
@@ -108,14 +108,17 @@ class Examination:
             )
             self._require(Law.SPLITTING, [Finding(Fault.COUNT, name, 1, message)])
 
-    def _attempt(self, law: Law, name: str, board: Board, task: Task) -> Attempt:
+    def _attempt(self, name: str, board: Board, task: Task) -> Attempt:
+        """A run that is wrong in itself makes its own board the failing one."""
         attempt = self._panel.contenders[name].attempt(board, task)
         self._stack.callback(attempt.close)
-        if attempt.solutions:
-            self._require(law, attempt.solutions.findings(name), board)
+        findings = attempt.solutions.findings(name) if attempt.solutions else []
         if isinstance(outcome := attempt.run.outcome, Failed):
-            self._require(law, [Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}")], board)
-        elif not attempt.run.finished:
+            findings.append(Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}"))
+        if findings:
+            law = Law.AGREEMENT if task is Task.ALL else Law.TASKS
+            raise Broken(Breach(law, board, tuple(findings)))
+        if not attempt.run.finished:
             (self.skipped if isinstance(outcome, Skipped) else self.unfinished).add(name)
         return attempt
 
