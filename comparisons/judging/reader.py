@@ -1,5 +1,6 @@
 """Reads whatever a program prints about a board, as it arrives."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -197,9 +198,10 @@ class OutputReader:
             if count is None:
                 return "no boards"
             return f"a count of {count:,}" if count else "a claim that there is no solution"
-        parts = [
-            f"{boards(assembler.boards, 'labelled' * assembler.labelled)} as {assembler.style}"
-        ]
+        style = assembler.style
+        if assembler.boards == 1:
+            style = re.sub(r"^(list|grid|string)s", r"a \1", style)
+        parts = [f"{boards(assembler.boards, 'labelled' * assembler.labelled)} as {style}"]
         parts += ["in MiniZinc's layout"] * lines.from_minizinc
         parts += ["in nqsolve's JSON"] * lines.brackets.own_format
         parts += ["with rows and columns swapped"] * self._hints.transposed
