@@ -12,9 +12,11 @@ class _SizedByOpenRows(BackendInfo):
     """For a backend that models only the rows without a given queen, whatever n is."""
 
     def refusal(self, board: Board, task: Task) -> str | None:
-        if board.n - len(board.queens) <= self.max_size:
+        # Givens in three rows out of four attack most of the cells that the open rows have left.
+        limit = self.max_size * (2 if len(board.queens) >= 0.75 * board.n else 1)
+        if board.n - len(board.queens) <= limit:
             return None
-        return f"{self.name} takes boards with up to {self.max_size:,} queens left to place"
+        return f"{self.name} takes such boards with up to {limit:,} queens left to place"
 
 
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
@@ -27,7 +29,7 @@ _CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
 # CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.
 _SAT = _SizedByOpenRows("", "", max_size=300, library="python-sat")
-_MIP = BackendInfo("", "", max_size=300, max_enumerated=8, library="ortools")
+_MIP = BackendInfo("", "", max_size=200, max_enumerated=8, library="ortools")
 
 BUILT_IN = (
     _entry(
@@ -111,7 +113,7 @@ BUILT_IN = (
         "sat:pairwise",
         "sat.backend:PairwiseSat",
         "PySAT with a clause for each pair of cells in a line.",
-        replace(_SAT, max_size=80),
+        replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:sequential",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ortools.linear_solver.pywraplp import Solver
+from ortools.linear_solver.pywraplp import Solver  # type: ignore[import-untyped]
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.errors import GaveUp

@@ -1,7 +1,6 @@
 """Runs a PySAT solver so that it can be stopped, and lists models that differ in their cells."""
 
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pysat.solvers import Solver
@@ -24,8 +23,8 @@ SOLVERS = (
     "minisat22",
 )
 
-_SLICE_SECONDS = 0.1
-_MOST_CONFLICTS = 5_000
+# A slice is measured in conflicts, not seconds, so that every run makes the same search.
+_SLICE_WORK, _FEWEST_CONFLICTS, _MOST_CONFLICTS = 10_000_000, 10, 3_000
 
 
 def solver_named(name: str) -> str:
@@ -40,13 +39,13 @@ class Driver:
     def __init__(self, name: str, cells: int, clauses: Iterable[Clause]) -> None:
         self._solver, self._cells = Solver(name=name), cells
         self._stopped = threading.Event()
-        self._budget = 20
         self._interruptible = not name.startswith("cadical")
         self.statistics: dict[str, int | float] = {}
         added, add = 0, self._solver.solver.add_clause
         for clause in clauses:
             add(clause)
             added += 1
+        self._budget = min(_FEWEST_CONFLICTS + _SLICE_WORK // (added + 1), _MOST_CONFLICTS)
         self.statistics.update(variables=max(cells, self._solver.nof_vars()), clauses=added)
         self.statistics.update(self._solver.accum_stats())
 
@@ -77,14 +76,9 @@ class Driver:
         False also ends a stopped search, which only a caller that has left can cause.
         """
         while not self._stopped.is_set():
-            start = time.perf_counter()
             self._solver.conf_budget(-1 if self._interruptible else self._budget)
             answer: bool | None = self._solver.solve_limited(expect_interrupt=self._interruptible)
             self.statistics.update(self._solver.accum_stats())
             if answer is not None:
                 return answer
-            quick = time.perf_counter() - start < _SLICE_SECONDS
-            self._budget = (
-                min(self._budget * 3 // 2, _MOST_CONFLICTS) if quick else self._budget // 2 + 2
-            )
         return False

@@ -57,6 +57,10 @@ def test_a_complete_engine_decides_when_local_search_gives_up():
     assert search.choice.name == "sat"
 
 
+def test_a_completion_with_hundreds_left_has_a_complete_engine_behind_it():
+    assert [choice.name for choice in plan(nearly_full(2550, 600), FIRST)] == ["local", "sat"]
+
+
 @pytest.mark.parametrize("n", [30, 100])
 def test_a_few_solutions_of_a_large_board(cli, n):
     result = cli(n, "--limit", 5, "--format", "columns")

@@ -50,7 +50,8 @@ def test_a_nearly_full_completion():
 
 def test_a_board_too_open_for_sat():
     needed = {(row, column) for row in (3, 100) for column in range(1, 150)}
-    assert minimal_conflict(Board(150, [], [*needed, (9, 9)])) == Board(150, [], needed)
+    needless = {(3, 97), (100, 97), (9, 9)}  # the first two share a diagonal with 100:0 and 3:0
+    assert minimal_conflict(Board(150, [], needed | needless)) == Board(150, [], needed - needless)
 
 
 def test_a_solvable_board_and_one_past_the_limits_are_refused():

@@ -67,3 +67,10 @@ def test_the_model_and_the_limit_count_only_open_rows():
     assert backend.statistics["variables"] <= 100
     with pytest.raises(InputError, match="queens left to place"):
         nqsolve.first(2550, "sat")
+
+
+def test_a_search_of_many_slices_is_the_same_on_every_run():
+    one, other = (choose("sat:pairwise").create() for _ in range(2))
+    assert one.first(Board(36)) == other.first(Board(36))
+    assert one.statistics == other.statistics
+    assert one.statistics["conflicts"] > 500
