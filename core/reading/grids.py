@@ -1,7 +1,6 @@
 """Grid files: a character for each cell, or a spreadsheet's cells with separators between."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from nqsolve.board import Board, Cell
@@ -34,8 +33,7 @@ class _Row:
 def parse_grid(text: str) -> Board:
     if text.count("\n") > MAX_LINES:
         raise NotABoard(f"it has more than {MAX_LINES:,} lines, which no grid has")
-    # Editors turn three dots into an ellipsis, and a space into a no-break space.
-    lines = unicodedata.normalize("NFKC", text).split("\n")
+    lines = text.replace("…", "...").split("\n")  # spreadsheets autocorrect three dots
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
     titles, body, notes = _sections(rows)
     if not body or (len(body) == 1 and (titles or notes)):  # a lone # or x in prose is no board

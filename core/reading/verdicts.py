@@ -10,6 +10,8 @@ from nqsolve.errors import quoted
 from nqsolve.reading.instances import Instance
 from nqsolve.reading.text import Malformed, decode, read_bytes
 
+MAX_LINES = 2_000_000
+
 Key = tuple[int, int, int | None]
 """n, the seed or ID in the file's name, and d for Excluded Diagonals."""
 
@@ -54,6 +56,8 @@ def read_verdicts(path: Path | str) -> Verdicts:
 
 def parse_verdicts(text: str) -> Verdicts:
     """A table with a header, or the log of the Blocked Queens runs, which has none."""
+    if text.count("\n") > MAX_LINES:
+        raise Malformed(f"it has more than the limit of {MAX_LINES:,} lines")
     answers: dict[Key, bool] = {}
     layout: dict[str, int] | None = None
     for line, fields in _rows(text):
@@ -82,8 +86,8 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
             continue
         # A comma comes last, because a file with other separators may have decimal commas.
         separator = next((s for s in "\t;|," if line.strip().count(s) >= 2), None)
-        if separator is None:
-            fields = line.strip().strip('",;').split()
+        if separator is None or separator not in line.strip('\t;|," '):  # or all in one cell
+            fields = line.strip('\t;|," ').split()
         elif '"' not in line:
             fields = line.split(separator)
         else:
@@ -113,7 +117,7 @@ def _log_layout(fields: list[str]) -> dict[str, int] | None:
 
 def _verdict(fields: list[str], layout: dict[str, int], line: int) -> tuple[Key, bool | None]:
     if len(fields) <= max(layout.values()):
-        raise Malformed(f"expected {max(layout.values()) + 1} fields, not {len(fields)}", line)
+        raise Malformed(f"expected at least {max(layout.values()) + 1} fields", line)
     answer = fields[layout["solvable"]]
     if answer not in _ANSWERS:
         raise Malformed(f"{quoted(answer)} is not a verdict: write 1 or 0, SAT or UNSAT", line)
