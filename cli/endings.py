@@ -1,6 +1,7 @@
 """How `solve` and `count` turn the end of a search into an outcome, a summary and a status."""
 
 import sys
+import textwrap
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import typer
 
 from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.console import Exit, duration, plural, tell
+from nqsolve.cli.console import Exit, duration, look_of, plural, tell
 from nqsolve.errors import GaveUp, InputError, describe_error
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
@@ -107,23 +108,30 @@ def run_to_end(
     return Ending(outcome, time.perf_counter() - start, detail)
 
 
+def say(sentence: str) -> None:
+    """Like `tell`, but a terminal gets it broken between words."""
+    width = max(20, look_of(sys.stderr).width) if sys.stderr.isatty() else sys.maxsize
+    for line in textwrap.wrap(sentence, width):
+        tell(line)
+
+
 def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: bool = False) -> None:
     name = f"auto chose {search.choice.name}" if search.chosen_by_auto else search.choice.name
     how = f"({name}, {duration(ending.seconds)})"
     match ending.outcome:
         case Complete(0) if search.obstacle:
-            tell(f"No solution: {search.obstacle.message}.")
+            say(f"No solution: {search.obstacle.message}.")
         case Complete(0):
-            tell(f"No solution {how}.")
+            say(f"No solution {how}.")
         case Complete(count):
-            tell(f"{plural(count, noun)} {how}.")
+            say(f"{plural(count, noun)} {how}.")
         case Stopped(StopReason.LIMIT) if first:
-            tell(f"Found a solution {how}.")
+            say(f"Found a solution {how}.")
         case Stopped(StopReason.LIMIT, seen):
-            tell(f"Stopped at the limit of {plural(seen, noun)}; there may be more {how}.")
+            say(f"Stopped at the limit of {plural(seen, noun)}; there may be more {how}.")
         case Stopped(_, seen):
             unknown = "the total" if seen else "whether there is one"
-            tell(f"{ending.cause} after {plural(seen, noun)}: {unknown} is unknown {how}.")
+            say(f"{ending.cause} after {plural(seen, noun)}: {unknown} is unknown {how}.")
         case Failed(error):
             tell(f"nqsolve: {search.choice.name} failed: {error}")
     if stats:

@@ -20,7 +20,8 @@ LARGEST_DEFAULT_GRID = 64
 
 _FORMAT_OF_SUFFIX = {".json": Format.JSON, ".csv": Format.CSV}
 _OTHER_SUFFIXES = (".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".eps", ".html", ".xlsx", ".docx")
-_GRACE_SECONDS = 0.2  # for each of the three waits on a slow reader, once the search is cut short
+# Once the search is cut short, a slow reader gets this long for the backlog, then for one write.
+_BACKLOG_SECONDS, _WRITE_SECONDS = 0.15, 0.45
 
 
 class Listing(ABC):
@@ -50,8 +51,8 @@ class _SpooledListing(Listing):
         self._spool.drain()
 
     def stop(self) -> int:
-        self._patience = _GRACE_SECONDS
-        self._stalled = not (self._spool.drain(_GRACE_SECONDS) or self._spool.cut(_GRACE_SECONDS))
+        self._patience = _WRITE_SECONDS
+        self._stalled = not (self._spool.drain(_BACKLOG_SECONDS) or self._spool.cut(_WRITE_SECONDS))
         return self._spool.solutions
 
     def _end_with(self, tail: str) -> None:

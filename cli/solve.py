@@ -10,7 +10,7 @@ import typer
 from nqsolve.board import Board
 from nqsolve.cli import options
 from nqsolve.cli.console import Exit, tell
-from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, summarise
+from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, say, summarise
 from nqsolve.cli.feeding import Selection, feed
 from nqsolve.cli.listing import format_for, open_listing
 from nqsolve.errors import InputError
@@ -30,6 +30,7 @@ EXAMPLES = options.examples(
 )
 
 SCREENFUL = 100
+LARGEST_COUNTED = 32
 
 
 class _Discard(Exception):
@@ -97,13 +98,13 @@ def solve(
     if unexplained:
         status = _explain(board, budget, explanation_is_result, output)
     elif explain and status is Exit.OK:
-        tell("The board has a solution, so there is nothing to explain.")
+        say("The board has a solution, so there is nothing to explain.")
     if output:
         written = (status if explanation_is_result else ending.status) is Exit.OK
         tell(f"Wrote {output}." if written else f"{output} was not written.")
     if for_screen and ending.outcome == Stopped(StopReason.LIMIT, SCREENFUL):
-        tell("For more, add --limit K or --output FILE, or use a pipe.")
-        tell("For the total, use `nqsolve count`.")
+        total = " For the total, use `nqsolve count`." if board.n <= LARGEST_COUNTED else ""
+        say(f"For more, add --limit K or --output FILE, or use a pipe.{total}")
     return status
 
 
