@@ -27,7 +27,7 @@ def compare(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="BOARDS...", help="Sizes, ranges such as 4..12, files, folders and archives."
+            metavar="BOARDS", help="Sizes, ranges such as 4..12, files, folders and archives."
         ),
     ],
     backend: options.Backends = None,

@@ -6,7 +6,8 @@ from nqsolve.cli.compare_progress import progress_bar
 from nqsolve.cli.console import plural, tell
 from nqsolve.cli.options import with_cells
 from nqsolve.comparisons.packing import pack
-from nqsolve.comparisons.session import MAX_BOARDS, Job
+from nqsolve.comparisons.results import Job
+from nqsolve.comparisons.session import MAX_BOARDS
 from nqsolve.errors import InputError, printable
 from nqsolve.reading.sources import PassedOver, Unreadable, read_boards
 from nqsolve.reading.verdicts import read_verdicts

@@ -34,13 +34,15 @@ class Bar:
 @contextmanager
 def progress_bar(total: int | None) -> Iterator[Bar]:
     activity = Column(no_wrap=True, overflow="crop", ratio=1)
+    console = Console(stderr=True)
+    console.width = max(10, console.width - 3)  # an echoed ^C must not wrap the line
     progress = Progress(
         BarColumn(bar_width=20),
         MofNCompleteColumn(),
         TextColumn("boards"),
         TimeElapsedColumn(),
         TextColumn("{task.description}", markup=False, table_column=activity),
-        console=Console(stderr=True),
+        console=console,
         disable=not sys.stderr.isatty(),
         expand=True,
         transient=True,

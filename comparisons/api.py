@@ -12,8 +12,8 @@ from nqsolve.comparisons.machine import header_for
 from nqsolve.comparisons.packing import pack
 from nqsolve.comparisons.panel import DEFAULT_BACKENDS, convene
 from nqsolve.comparisons.recording import recording
-from nqsolve.comparisons.results import Comparison, Settings
-from nqsolve.comparisons.session import MAX_BOARDS, Job, Session
+from nqsolve.comparisons.results import Comparison, Job, Settings
+from nqsolve.comparisons.session import MAX_BOARDS, Session
 from nqsolve.errors import InputError, printable, quoted
 from nqsolve.solvers.interface import BackendInfo, Task
 from nqsolve.solvers.registry import split_names

@@ -15,6 +15,7 @@ from nqsolve.comparisons.results import (
     Entrant,
     Gallery,
     Header,
+    Job,
     Run,
     Settings,
     Status,
@@ -85,11 +86,16 @@ def board_to_json(
     return _present({"name": name, "n": packed.n} | cells | facts)
 
 
-def packed_from_json(fields: Json) -> PackedBoard:
+def job_from_json(fields: Json) -> Job:
     n = typed(fields["n"], int)
     if not 0 <= n <= MAX_SIZE:
         raise ValueError("not a board's size")
-    return PackedBoard(n, _cells(fields.get("queens", ()), n), _cells(fields.get("blocked", ()), n))
+    return Job(
+        typed(fields["name"], str),
+        PackedBoard(n, _cells(fields.get("queens", ()), n), _cells(fields.get("blocked", ()), n)),
+        optional(fields.get("diagonals"), int),
+        optional(fields.get("expected"), bool),
+    )
 
 
 def _cells(cells: Any, n: int) -> Cells:
@@ -115,7 +121,7 @@ def run_from_json(fields: Json) -> Run:
     statistics = typed(fields.get("statistics", {}), dict)
     if not all(map(math.isfinite, statistics.values())):
         raise ValueError("a statistic is not a number")
-    wall, cpu, first, build, startup, check = (_measure(fields.get(name)) for name in _TIMES)
+    wall, cpu, first, build, startup, check = map(_measure, map(fields.get, _TIMES))
     run = Run(
         typed(fields["backend"], str),
         outcome_from_json(fields),
@@ -132,7 +138,7 @@ def run_from_json(fields: Json) -> Run:
         int(typed(fields["valid"], str)) if "valid" in fields else None,
         optional(fields.get("detail"), str),
     )
-    if run.finished and wall is None:
+    if wall is None and run.finished:
         raise ValueError("a finished run has no time")
     return run
 
@@ -196,8 +202,8 @@ def optional(value: object, kind: type[Value]) -> Value | None:
 
 
 def _measure(value: float | None) -> float | None:
-    if value is not None and not 0 <= value < 1e18:
-        raise ValueError("a measure is out of range")
+    if value is not None and not (isinstance(value, (float, int)) and 0 <= value < 1e18):
+        raise ValueError("a time or a size is not a number from 0 up")
     return value
 
 

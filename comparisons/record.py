@@ -6,22 +6,32 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO, cast
 
 from nqsolve.comparisons import encoding
-from nqsolve.comparisons.encoding import Json, optional, typed
+from nqsolve.comparisons.encoding import typed
 from nqsolve.comparisons.packing import PackedBoard
-from nqsolve.comparisons.results import Basis, BoardResult, Comparison, Header, Status, Verdict
+from nqsolve.comparisons.results import (
+    Basis,
+    BoardResult,
+    Comparison,
+    Gallery,
+    Header,
+    Job,
+    Run,
+    Status,
+    Verdict,
+)
 from nqsolve.errors import InputError, printable
 from nqsolve.solvers.interface import Task
 
 MAX_LINE = 256 << 20
 MAX_CHARACTERS = 2 << 30
 
-BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
+_BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
 UNFINISHED = "the comparison was interrupted before this board was finished"
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
@@ -34,7 +44,7 @@ def read_record(path: str | PathLike[str]) -> Comparison:
     reader = _Reader(header)
     for number, entry in lines:
         try:
-            reader.take(typed(entry, dict))
+            reader.take(entry)
         except _MALFORMED as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
             message = f"{name}, line {number}: the record is damaged ({printable(cause, 80)})"
@@ -84,58 +94,43 @@ def _header(name: str, entry: object) -> Header:
     )
 
 
-@dataclass
 class _Reader:
-    header: Header
-    results: dict[tuple[str, PackedBoard], BoardResult] = field(default_factory=dict)
-    current: BoardResult | None = None  # the board whose verdict is still to come
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._backends = {entrant.name for entrant in header.backends}
+        self._unfinished = Verdict(Status.INCONCLUSIVE, _BASIS_OF[header.settings.task], UNFINISHED)
+        self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
+        self._job: Job | None = None  # the board whose verdict is still to come
+        self._runs: list[Run] = []
 
-    def take(self, entry: Json) -> None:
-        match entry:
-            case {"run": fields}:
-                run, result = encoding.run_from_json(fields), self._open_board()
-                if all(run.backend != entrant.name for entrant in self.header.backends):
-                    raise ValueError("the header does not name this run's backend")
-                self.current = replace(result, runs=(*result.runs, run))
-            case {"board": fields}:
-                self._close_board()
-                self.current = BoardResult(
-                    typed(fields["name"], str),
-                    encoding.packed_from_json(fields),
-                    (),
-                    Verdict(Status.INCONCLUSIVE, BASIS_OF[self.header.settings.task], UNFINISHED),
-                    optional(fields.get("diagonals"), int),
-                    optional(fields.get("expected"), bool),
-                )
-            case {"verdict": fields}:
-                self._take_verdict(encoding.verdict_from_json(fields), entry.get("gallery"))
-            case {"command": str(command)}:
-                self.header = replace(self.header, command=f"{self.header.command}\n{command}")
-            case {"format": _}:
-                raise ValueError("a second header: give each record as a file of its own")
-            case _:
-                raise ValueError("not a board, a run or a verdict")
+    def take(self, entry: object) -> None:
+        if not isinstance(entry, dict):
+            raise ValueError("it is not a JSON object")
+        if "board" in entry:
+            self._close(self._unfinished)
+            self._job = encoding.job_from_json(entry["board"])
+        elif "format" in entry:
+            raise ValueError("a second header: give each record as a file of its own")
+        elif "command" in entry:
+            commands = f"{self._header.command}\n{typed(entry['command'], str)}"
+            self._header = replace(self._header, command=commands)
+        elif self._job is None:
+            raise ValueError("no board comes before this line")
+        elif "run" in entry:
+            self._runs.append(encoding.run_from_json(entry["run"]))
+            if self._runs[-1].backend not in self._backends:
+                raise ValueError("the header does not name this run's backend")
+        else:
+            verdict, drawn = encoding.verdict_from_json(entry["verdict"]), entry.get("gallery")
+            if self._backends - {run.backend for run in self._runs}:
+                raise ValueError("a backend has no run before this verdict")
+            self._close(verdict, drawn and encoding.gallery_from_json(drawn, self._job.packed.n))
 
     def comparison(self) -> Comparison:
-        self._close_board()
-        return Comparison(self.header, tuple(self.results.values()))
+        self._close(self._unfinished)
+        return Comparison(self._header, tuple(self._results.values()))
 
-    def _take_verdict(self, verdict: Verdict, gallery: Json | None) -> None:
-        result = self._open_board()
-        self.current = replace(
-            result,
-            runs=tuple(run.judged(verdict) for run in result.runs),
-            verdict=verdict,
-            gallery=encoding.gallery_from_json(gallery, result.n) if gallery else None,
-        )
-        self._close_board()
-
-    def _open_board(self) -> BoardResult:
-        if self.current is None:
-            raise ValueError("no board comes before this line")
-        return self.current
-
-    def _close_board(self) -> None:
-        if self.current:  # a board that is entered again replaces its earlier entry
-            self.results[self.current.name, self.current.packed] = self.current
-        self.current = None
+    def _close(self, verdict: Verdict, gallery: Gallery | None = None) -> None:
+        if job := self._job:  # a board that is entered again replaces its earlier entry
+            self._results[job.name, job.packed] = job.result(self._runs, verdict, gallery or None)
+        self._job, self._runs = None, []

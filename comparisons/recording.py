@@ -12,7 +12,7 @@ from typing import IO, BinaryIO, cast
 from nqsolve.comparisons import encoding
 from nqsolve.comparisons.packing import PackedBoard
 from nqsolve.comparisons.record import entries, read_record
-from nqsolve.comparisons.results import BoardResult, Gallery, Header, Run, Verdict
+from nqsolve.comparisons.results import BoardResult, Gallery, Header, Job, Run, Verdict
 from nqsolve.errors import InputError, printable
 from nqsolve.files import check_output, writing_whole
 
@@ -25,11 +25,10 @@ class Recorder:
     saved: dict[tuple[str, PackedBoard], BoardResult] = field(default_factory=dict)
     stream: IO[bytes] | None = None
 
-    def board(
-        self, name: str, packed: PackedBoard, diagonals: int | None, expected: bool | None
-    ) -> None:
+    def board(self, job: Job) -> None:
         if self.stream:
-            self.write({"board": encoding.board_to_json(name, packed, diagonals, expected)})
+            entry = encoding.board_to_json(job.name, job.packed, job.diagonals, job.expected)
+            self.write({"board": entry})
 
     def run(self, run: Run) -> None:
         if self.stream:

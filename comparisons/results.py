@@ -1,7 +1,7 @@
 """What a comparison found: all that a table, a record or a report needs, and no solution sets."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nqsolve.board import Board, Placement
@@ -49,7 +49,9 @@ class Run:
         return self.outcome.reason if isinstance(self.outcome, Stopped) else None
 
     def judged(self, verdict: "Verdict") -> "Run":
-        return replace(self, sound=self.finished and self.backend in verdict.between)
+        """The last step in making a run. It works in place, since a record may hold a million."""
+        object.__setattr__(self, "sound", self.backend in verdict.between and self.finished)
+        return self
 
 
 class Status(StrEnum):
@@ -109,6 +111,27 @@ class BoardResult:
 
     def runs_of(self, backend: str) -> list[Run]:
         return [run for run in self.runs if run.backend == backend]
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A board that is still to be run."""
+
+    name: str
+    packed: PackedBoard
+    diagonals: int | None = None
+    expected: bool | None = None
+
+    @property
+    def is_size(self) -> bool:
+        """Whether it is one of a range of sizes, where larger means harder."""
+        return self.name == str(self.packed.n) or not (self.packed.queens or self.packed.blocked)
+
+    def result(self, runs: Sequence[Run], verdict: Verdict, gallery: Gallery | None) -> BoardResult:
+        judged = tuple(run.judged(verdict) for run in runs)
+        return BoardResult(
+            self.name, self.packed, judged, verdict, self.diagonals, self.expected, gallery
+        )
 
 
 @dataclass(frozen=True)

@@ -2,34 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 
 from nqsolve.board import Board
 from nqsolve.comparisons.contenders import Attempt, Contender, skipped
 from nqsolve.comparisons.gallery import gallery_of
-from nqsolve.comparisons.packing import PackedBoard
 from nqsolve.comparisons.panel import Panel
 from nqsolve.comparisons.record import UNFINISHED
 from nqsolve.comparisons.recording import Recorder
-from nqsolve.comparisons.results import BoardResult, Comparison, Gallery, Run, Status, Verdict
+from nqsolve.comparisons.results import BoardResult, Comparison, Gallery, Job, Run, Status, Verdict
 from nqsolve.comparisons.verdict import DISK_FULL
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
 
 MAX_BOARDS = 1_000_000
 MAX_GALLERIES = 24
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    name: str
-    packed: PackedBoard
-    diagonals: int | None = None
-    expected: bool | None = None
-
-    @property
-    def is_size(self) -> bool:
-        """Whether it is one of a range of sizes, where larger means harder."""
-        return self.name == str(self.packed.n) or not (self.packed.queens or self.packed.blocked)
 
 
 class Session:
@@ -71,7 +56,7 @@ class Session:
     def _measure(self, job: Job, kept: Sequence[Run]) -> BoardResult | None:
         """None if the runs `kept` from the record turn out to be part of a disagreement."""
         board, runs = job.packed.unpack(), []
-        self._recorder.board(job.name, job.packed, job.diagonals, job.expected)
+        self._recorder.board(job)
         with ExitStack() as stack:
             attempts: list[Attempt] = []
             for attempt, is_sample in self._attempts(job, board, kept):
@@ -89,10 +74,7 @@ class Session:
                 return None
             gallery = self._gallery(attempts, verdict)
         self._recorder.verdict(verdict, gallery)
-        judged = tuple(run.judged(verdict) for run in runs)
-        return BoardResult(
-            job.name, job.packed, judged, verdict, job.diagonals, job.expected, gallery
-        )
+        return job.result(runs, verdict, gallery)
 
     def _attempts(
         self, job: Job, board: Board, kept: Sequence[Run]

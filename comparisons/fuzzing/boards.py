@@ -24,7 +24,9 @@ def random_board(chance: Random, n: int) -> Board:
     while True:
         queens = chance.sample(spared or cells, min(n, chance.choice((0, 0, 0, 1, 1, 2, 3))))
         kept = {*spared, *queens}
-        density = chance.choice((0, 0.03, 0.1, 0.25, 0.5))
+        # Nearly empty large boards are rare: their many solutions cost much and add little.
+        sparse = queens or n < 7 or chance.random() < 0.05
+        density = chance.choice((0, 0.03, 0.1, 0.25, 0.5) if sparse else (0.25, 0.35, 0.5))
         blocked = [cell for cell in cells if cell not in kept and chance.random() < density]
         for _ in range(chance.choice((0, 0, 1, 2, 3))):
             diagonal = _diagonal(chance.choice(cells), chance.choice((1, -1)), n)

@@ -82,9 +82,9 @@ class Hunt:
         """The same backend's breach on a minimal board."""
         culprit, breaches = breach.culprit, {breach.board: breach}
         names = [culprit, *(name for name in self.active if name != culprit)]
-        examined = [] if breach.law is Law.AGREEMENT else [culprit]
 
         def fails(board: Board) -> bool:
+            examined = [] if breaches[breach.board].law is Law.AGREEMENT else [culprit]
             found = self.check_fully(board, names, examined)
             if found and found.board == board and any(f.backend == culprit for f in found.findings):
                 breaches[board] = found

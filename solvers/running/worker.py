@@ -112,6 +112,7 @@ class Worker:
                 else:
                     solving = perf_counter()
                     watch.allow(timeout)
+                    watch.peak_bytes = 0  # compiling may have taken more than solving will
             return message, solving
         return None, solving
 
