@@ -41,7 +41,7 @@ def fuzz(
     ] = None,
     max_size: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_SIZE, help="The largest board.")
-    ] = 8,
+    ] = 7,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Where to save a failing board."),
