@@ -140,9 +140,8 @@ def _summarise(hunt: "Hunt", interrupted: bool) -> Exit:
     for name, boards in hunt.skipped.items():
         hint = ": only a command with {file} gets givens and blocks" * name.startswith("external:")
         tell(f"{name} was skipped on {plural(boards, 'board')}{hint}.")
-    for name, boards in hunt.unfinished.items():
-        dropped = "" if name in hunt.active else ", and was dropped"
-        tell(f"{name} ran into a limit or gave up on {plural(boards, 'board')}{dropped}.")
+    for name, how in hunt.unfinished:
+        tell(f"{name}{'' if name in hunt.active else ', which was dropped'}: {how}.")
     if hunt.unconfirmed:
         tell(f"{plural(hunt.unconfirmed, 'board')} had no second family to confirm the answer.")
     if interrupted:

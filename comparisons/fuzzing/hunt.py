@@ -35,14 +35,15 @@ def complete_backends() -> list[str]:
 class Hunt:
     def __init__(self, panel: Panel, chance: Random) -> None:
         self.boards = self.solvable = self.unconfirmed = 0
-        self.unfinished: Counter[str] = Counter()
+        self.unfinished: list[tuple[str, str]] = []  # a backend, and how it stopped
         self.skipped: Counter[str] = Counter()
         self._panel, self._chance = panel, chance
 
     @property
     def active(self) -> list[str]:
         """A backend that hangs on every board would otherwise cost a time limit on each."""
-        return [name for name in self._panel.contenders if self.unfinished[name] < _PATIENCE]
+        stops = Counter(name for name, _ in self.unfinished)
+        return [name for name in self._panel.contenders if stops[name] < _PATIENCE]
 
     def check(self, board: Board) -> Breach | None:
         """Agreement, then one backend on one random turn and one random cell."""
@@ -58,7 +59,7 @@ class Hunt:
                 examination.laws(names[self.boards % len(names)], [symmetry], cells)
             except Broken as broken:
                 return broken.breach
-        self.unfinished.update(examination.unfinished)
+        self.unfinished += examination.unfinished.items()
         self.solvable += bool(verdict.solvable)
         self.unconfirmed += not verdict.between
         return None

@@ -11,6 +11,7 @@ from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.panel import Panel
 from nqsolve.comparisons.results import Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.verdict import ending_of
 from nqsolve.notation import cell_name
 from nqsolve.outcome import Failed, Skipped
 from nqsolve.solvers.interface import Task
@@ -45,7 +46,7 @@ class Examination:
     """The checks on one board. Each raises `Broken` at the first breach."""
 
     def __init__(self, panel: Panel, board: Board, stack: ExitStack) -> None:
-        self.unfinished: set[str] = set()  # the backends that ran into a limit
+        self.unfinished: dict[str, str] = {}  # by backend: how it stopped, and on which board
         self.skipped: set[str] = set()
         self._panel, self._board, self._stack = panel, board, stack
         self._listings: dict[str, Attempt] = {}
@@ -118,8 +119,11 @@ class Examination:
         if findings:
             law = Law.AGREEMENT if task is Task.ALL else Law.TASKS
             raise Broken(Breach(law, board, tuple(findings)))
-        if not attempt.run.finished:
-            (self.skipped if isinstance(outcome, Skipped) else self.unfinished).add(name)
+        if isinstance(outcome, Skipped):
+            self.skipped.add(name)
+        elif not attempt.run.finished:
+            detail = f" ({attempt.run.detail})" if attempt.run.detail else ""
+            self.unfinished[name] = f"{ending_of(attempt.run)}{detail} on {board!r}"
         return attempt
 
     def _require(self, law: Law, findings: Sequence[Finding], on: Board | None = None) -> None:

@@ -65,20 +65,24 @@ class Worker:
         report.startup_seconds = round((solving or ended) - begun, 4)
         report.peak_bytes = max(report.peak_bytes or 0, watch.peak_bytes) or None
         if breach := watch.breach or _passed_limit(report, timeout, memory):
-            spooled = (self._end - self._start) // self._record_bytes
+            spooled = self.spooled_bytes // self._record_bytes
             report.outcome = Stopped(breach, spooled + len(self.misfits))
         return report
 
     def batches(self) -> Iterator[NDArray[np.integer]]:
         """The last run's placements, one in each row, less any that a kill tore."""
         size = self._record_bytes
-        left = (self._end - self._start) // size
+        left = self.spooled_bytes // size
         self._spool.seek(self._start)
         while left:
             rows = min(left, max(1, _BATCH_BYTES // size))
             data = self._spool.read(rows * size)
             yield np.frombuffer(data, spool_code(self._n)).reshape(rows, self._n)
             left -= rows
+
+    @property
+    def spooled_bytes(self) -> int:
+        return self._end - self._start
 
     @property
     def _record_bytes(self) -> int:

@@ -148,6 +148,6 @@ def test_a_full_disk_makes_the_verdict_inconclusive(monkeypatch):
         raise store.DiskError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(store.Store, "add", fail)
-    verdict = result_of(5, "backtrack").verdict
+    verdict = result_of(9, "backtrack").verdict
     assert verdict.status == "inconclusive"
     assert "the disk is full" in verdict.message
