@@ -13,6 +13,7 @@ import typer
 import nqsolve
 from nqsolve.cli import backends, compare, count, export, fuzz, judge, report, solve
 from nqsolve.cli.console import Exit, complain
+from nqsolve.cli.helping import PlainCommand
 from nqsolve.cli.options import examples
 from nqsolve.cli.routing import SolveByDefault
 from nqsolve.errors import GaveUp, InputError
@@ -57,14 +58,17 @@ def _root(
     """
 
 
-app.command(epilog=solve.EXAMPLES)(solve.solve)
-app.command(epilog=count.EXAMPLES)(count.count)
-app.command(epilog=compare.EXAMPLES)(compare.compare)
-app.command(epilog=fuzz.EXAMPLES)(fuzz.fuzz)
-app.command(epilog=report.EXAMPLES)(report.report)
-app.command(epilog=judge.EXAMPLES)(judge.judge)
-app.command(epilog=export.EXAMPLES)(export.export)
-app.command(epilog=backends.EXAMPLES)(backends.backends)
+for _command, _examples in (
+    (solve.solve, solve.EXAMPLES),
+    (count.count, count.EXAMPLES),
+    (compare.compare, compare.EXAMPLES),
+    (judge.judge, judge.EXAMPLES),
+    (fuzz.fuzz, fuzz.EXAMPLES),
+    (report.report, report.EXAMPLES),
+    (export.export, export.EXAMPLES),
+    (backends.backends, backends.EXAMPLES),
+):
+    app.command(cls=PlainCommand, epilog=_examples)(_command)
 
 
 def run(arguments: list[str]) -> int:

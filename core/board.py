@@ -55,6 +55,14 @@ class Board:
             parts.append(f"blocked={sorted(self.blocked)}")
         return f"Board({', '.join(parts)})"
 
+    def _repr_svg_(self) -> str | None:
+        from nqsolve.writing.pictures import board_svg
+
+        try:
+            return board_svg(self)
+        except InputError:  # too large to draw, so a notebook shows its repr
+            return None
+
 
 def as_board(board: Board | int) -> Board:
     return board if isinstance(board, Board) else Board(board)

@@ -1,0 +1,90 @@
+"""Names that users depend on. They may be added to, and never changed or removed."""
+
+import inspect
+
+import pytest
+import typer
+
+import nqsolve
+from nqsolve.cli.app import app
+from nqsolve.solvers.catalog import ALIASES, BUILT_IN
+from nqsolve.solvers.contract import check_backend
+from nqsolve.writing.formats import Format
+
+PARAMETERS = {
+    "Backend": "options jobs",
+    "BackendInfo": "name target model max_size max_enumerated exhaustive constrained library family",
+    "Board": "n queens blocked",
+    "Complete": "count",
+    "Failed": "error",
+    "Skipped": "reason",
+    "Stopped": "reason seen",
+    "compare": "boards backends task external repeat timeout memory jobs save",
+    "count": "board backend unique jobs",
+    "first": "board backend",
+    "solutions": "board backend unique",
+}
+BOARD = "--place --block --diagonals"
+SEARCH = "--backend -b --timeout --jobs -j"
+OPTIONS = {
+    "solve": f"{BOARD} {SEARCH} --unique --labelled --stats --first --limit --format -f --output -o"
+    " --explain",
+    "count": f"{BOARD} {SEARCH} --unique --labelled --stats --estimate --checkpoint --audit"
+    " --scheduler",
+    "compare": f"{BOARD} {SEARCH} --external --memory --task --match --expect --repeat --skip-after"
+    " --save --report --json",
+    "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed",
+    "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
+    "report": "--output -o --title",
+    "export": f"{BOARD} --to --output -o",
+    "backends": "",
+}
+BACKENDS = {
+    "backtrack": "board rays columns cells",
+    "cpsat": "textbook boolean",
+    "constraint": "textbook",
+    "simd": "",
+    "sat": "pairwise sequential ladder bitwise commander product",
+    "asp": "",
+    "mip": "highs",
+    "local": "",
+    "formula": "",
+}
+
+
+def test_python_names_and_their_parameters():
+    assert set(nqsolve.__all__) == {*PARAMETERS, "Comparison", "GaveUp", "InputError", "Placement"}
+    assert all(getattr(nqsolve, name) for name in nqsolve.__all__)
+    for name, parameters in PARAMETERS.items():
+        assert list(inspect.signature(getattr(nqsolve, name)).parameters) == parameters.split()
+    assert list(inspect.signature(check_backend).parameters) == ["backend"]
+
+
+def test_commands_and_their_options():
+    commands = typer.main.get_command(app).commands
+    found = {
+        name: {flag for option in command.params for flag in option.opts if flag[0] == "-"}
+        for name, command in commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in OPTIONS.items()}
+
+
+def test_backends_and_formats():
+    variants = {f"{name}:{variant}" for name, each in BACKENDS.items() for variant in each.split()}
+    assert {info.name for info in BUILT_IN} == {*BACKENDS, *variants}
+    assert ALIASES == {"python-constraint": "constraint"}
+    assert " ".join(Format) == "grid columns chess json csv leetcode pepcoding"
+
+
+@pytest.mark.parametrize("command", OPTIONS)
+def test_help_fits_two_screens_and_ends_with_examples(command, cli):
+    text = cli(command, "--help").out
+    assert text.count("\n") <= 48
+    examples = text.partition("Examples:\n")[2].splitlines()
+    assert examples
+    assert all("nqsolve" in line for line in examples)
+
+
+def test_a_board_draws_itself_in_a_notebook_unless_it_is_huge():
+    assert nqsolve.Board(8, [(4, 1)])._repr_svg_().startswith("<svg")
+    assert nqsolve.Board(10**6)._repr_svg_() is None
