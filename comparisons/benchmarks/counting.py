@@ -69,7 +69,7 @@ def against_plain(plain: str) -> None:
         _, listing = (cost_of(command, Path(folder, name)).seconds for name in ("warm", "timed"))
     what = f"n=16: writing every line ({listing:.2f} s) / plain counting ({yardstick:.2f} s)"
     show(what, listing / yardstick, at_most=1)
-    script = "import counting as c; c.ours(14); print(c.ours(16))"
+    script = "import counting as c; c.ours(16); print(c.ours(16))"
     portable = subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | WITHOUT_AVX2, cwd=Path(__file__).parent
     )
@@ -100,7 +100,7 @@ if __name__ == "__main__":
         help="Excluded Diagonals at n=20; --plain gets each row's mask of columns as arguments",
     )
     options = parser.parse_args()
-    nqsolve.count(14, "simd", unique=True)
+    nqsolve.count(16, "simd", unique=True)
     if options.peer:
         against_peer(options.peer, options.sizes)
     if options.plain:

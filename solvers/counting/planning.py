@@ -1,15 +1,17 @@
 """Chooses how to split a count: by which kernel, and into units of what size."""
 
 import random
+from itertools import combinations
 from math import comb
 
-from nqsolve.solvers.counting.units import Split, Stage
+from nqsolve.solvers.counting.units import Split, Stage, keeps_stage
 from nqsolve.solvers.simd.masks import Masks, bits_of, open_rows, turns_keeping, union
 
 ONE_UNIT_ROWS = 13  # so few open rows take less time than planning would
 _JOIN_ROWS = 22  # more make tables too large; central queens are fixed first
 _JOIN_SIZE = 26  # wider boards have more diagonals than a mask has bits
 _UNIT_NODES = 2e9
+_SMALL_NODES = 2e7
 _PROBES = 200
 
 
@@ -19,10 +21,12 @@ def plan(masks: Masks) -> Split:
     if len(rows) <= ONE_UNIT_ROWS:
         return Split()
     nodes = _nodes_by_depth(masks, rows)
-    half = len(rows) // 2
+    half, turns = len(rows) // 2, turns_keeping(masks)
     # In search nodes: listing the halves, and looking for their pieces even if there are none.
-    join_cost = 12 * nodes[half] + 30 * comb(len(rows), half) * comb(half, half // 2)
-    if len(masks) <= _JOIN_SIZE and join_cost < sum(nodes):
+    join_cost = 25 * nodes[half] + 100 * comb(len(rows), half) * comb(half, half // 2)
+    join_cost /= sum(not swaps for swaps, _, _ in turns)  # halves have no use for the other turns
+    _, copies = _symmetry_breaker(masks, sum(nodes))
+    if len(masks) <= _JOIN_SIZE and join_cost < sum(nodes) / min(copies, 4):
         return joining(masks)
     return searching(masks, sum(nodes))
 
@@ -35,7 +39,7 @@ def joining(masks: Masks, open_columns: int | None = None, most_rows: int = _JOI
         stages.append(_central_rows(rows))
         rows = [row for row in rows if ("row", row) not in stages[-1]]
     if open_columns is None:
-        open_columns = 10 if len(rows) <= 21 else 8
+        open_columns = {21: 10, 22: 8}.get(len(rows), 12)  # more share tables, but make them larger
     middle, columns = rows[len(rows) // 2], union(masks[row] for row in rows)
     if n % 2 and columns >> n // 2 & 1 and middle == n // 2:
         stages.append((("third", middle),))
@@ -53,20 +57,31 @@ def joining(masks: Masks, open_columns: int | None = None, most_rows: int = _JOI
 
 
 def searching(masks: Masks, nodes: float) -> Split:
-    """Units that fix queens: on the central cross if that breaks a symmetry, then row by row."""
-    rows, stages = open_rows(masks), []
-    if nodes > _UNIT_NODES / 100 and len(turns_keeping(masks)) > 1:
-        stages.append(central_cross(len(masks)))
-        nodes /= len(rows) ** 4 / 8
-    target = max(min(_UNIT_NODES, nodes / 16), _UNIT_NODES / 100)
-    for depth, row in enumerate(rows):
+    """Units that fix queens: first on lines that break the board's symmetry, then row by row."""
+    rows, (breaker, copies) = open_rows(masks), _symmetry_breaker(masks, nodes)
+    stages = [breaker] if breaker else []
+    nodes /= copies * len(rows) ** len(breaker)
+    target = max(min(_UNIT_NODES, nodes / 16), _SMALL_NODES)
+    for row in rows:
         if nodes <= target:
             break
-        stages.append((("row", row),))
-        nodes /= max(
-            1.5, masks[row].bit_count() * (1 - depth / len(rows)) ** 2 - 2 * len(stages[0])
-        )
+        if ("row", row) not in breaker:
+            # Each queen so far takes some of this row's cells.
+            nodes /= max(1.5, masks[row].bit_count() - 2 * sum(map(len, stages)))
+            stages.append((("row", row),))
     return Split(tuple(stages))
+
+
+def _symmetry_breaker(masks: Masks, nodes: float) -> tuple[Stage, int]:
+    """The fewest central lines that the most symmetries keep, and how many keep them."""
+    cross, turns = central_cross(len(masks)), turns_keeping(masks)
+    stages: list[Stage] = [()]
+    if nodes > _SMALL_NODES:
+        stages += combinations(cross, 2)
+    if nodes > _UNIT_NODES:  # its thousands of units take a second to make
+        stages.append(cross)
+    kept = [sum(keeps_stage(turn, stage, masks, 0) for turn in turns) for stage in stages[1:]]
+    return max(zip(stages, [1, *kept], strict=True), key=lambda pair: pair[1])
 
 
 def central_cross(n: int) -> Stage:

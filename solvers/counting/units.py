@@ -106,7 +106,7 @@ def _children(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) 
 def branches(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -> Iterator[Branch]:
     """One board for each symmetry class of the answers to a stage's questions."""
     n = len(masks)
-    turns = tuple(turn for turn in turns if _keeps_stage(turn, stage, masks, middle))
+    turns = tuple(turn for turn in turns if keeps_stage(turn, stage, masks, middle))
     for answer in _answers(_Answer(masks, (), 1.0), stage, middle):
         marks = sorted(answer.marks)
         images, kept = {tuple(marks): IDENTITY}, [IDENTITY]
@@ -155,7 +155,7 @@ def _cells(masks: Masks, question: Question) -> list[Cell]:
     return [(row, line) for row, mask in enumerate(masks) if mask >> line & 1]
 
 
-def _keeps_stage(turn: Turn, stage: Stage, masks: Masks, middle: int) -> bool:
+def keeps_stage(turn: Turn, stage: Stage, masks: Masks, middle: int) -> bool:
     """Whether `turn` maps each answer to the stage's questions onto another answer."""
     n = len(masks)
     for kind, line in stage:

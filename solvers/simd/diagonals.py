@@ -1,29 +1,29 @@
 """Gives each diagonal that matters to a join its bit in a 64-bit mask."""
 
 from dataclasses import dataclass
-from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.solvers.simd.masks import Masks, open_rows
-from nqsolve.solvers.simd.pairs_kernel import HIGH_KEY_BYTE, LOOKUP_BYTES, LOW_KEY_BYTE
+from nqsolve.solvers.simd.pairs_kernel import KEY_SHIFT
 
 MIN_HALF_ROWS, MAX_HALF_ROWS = 2, 12
 
-# The best width of the key, by the number of top rows: some twenty halves should share a key.
-_KEY_BITS = {8: 6, 9: 8, 10: 10, 11: 12, 12: 14}
+# The best width of the key, by the number of top rows: some fifty halves should share a key.
+_KEY_BITS = {8: 6, 9: 7, 10: 9, 11: 12, 12: 14}
 
 
 @dataclass(frozen=True)
 class Layout:
     halves: tuple[list[int], list[int]]  # the open rows of the top half, and of the bottom half
     cells: NDArray[np.int64]  # each cell's diagonals; 0 where it is blocked
-    widths: NDArray[np.int64]  # how many diagonals that cross both halves each byte holds
+    shared: int  # the bits of the diagonals that cross both halves
+    widths: NDArray[np.int64]  # how many of those bits each look-up table covers
 
     @property
     def key_bits(self) -> int:
-        return int(self.widths[LOW_KEY_BYTE] + self.widths[HIGH_KEY_BYTE])
+        return (self.shared >> KEY_SHIFT).bit_length()
 
 
 def lay_out(masks: Masks, middle: int) -> Layout | None:
@@ -42,14 +42,15 @@ def lay_out(masks: Masks, middle: int) -> Layout | None:
     key_bits = min(len(shared), max(len(shared) - 32, _KEY_BITS.get(len(halves[0]), 4)))
     if key_bits > 16:
         return None
-    bits, widths = np.zeros(4 * n, np.uint64), np.zeros(8, np.int64)
-    homes = [LOW_KEY_BYTE] * (key_bits // 2) + [HIGH_KEY_BYTE] * (key_bits - key_bits // 2)
-    keyed = zip(reversed(shared[:key_bits]), homes, strict=True)
-    for diagonal, byte in [*keyed, *zip(shared[key_bits:], cycle(LOOKUP_BYTES))]:
-        bits[diagonal] = 1 << 8 * byte + int(widths[byte])
-        widths[byte] += 1
+    looked_up = len(shared) - key_bits
+    positions = [KEY_SHIFT + bit for bit in reversed(range(key_bits))]
+    positions += [index % 4 * 8 + index // 4 for index in range(looked_up)]
+    widths = [(looked_up + 3 - byte) // 4 for byte in range(4)]
+    widths += [key_bits // 2, key_bits - key_bits // 2]
+    bits = np.zeros(4 * n, np.uint64)
+    bits[shared] = [1 << position for position in positions]
 
-    spare = [1 << 8 * byte + bit for byte in range(8) for bit in range(widths[byte], 8)]
+    spare = [1 << position for position in range(64) if position not in positions]
     cells = np.zeros((n, n), np.uint64)
     for half in halves:
         crowded = _per_diagonal(through, allowed, half) > 1
@@ -61,7 +62,7 @@ def lay_out(masks: Masks, middle: int) -> Layout | None:
         cells[half] = (own[through[0, half]] | own[through[1, half]]) * allowed[half].astype("u8")
         if np.count_nonzero(cells[half]) != allowed[half].sum():  # a cell that looks blocked
             return None
-    return Layout(halves, cells.view(np.int64), widths)
+    return Layout(halves, cells.view(np.int64), int(bits.sum()), np.array(widths, np.int64))
 
 
 def _per_diagonal(

@@ -5,8 +5,6 @@ Pieces on different rows and columns are compatible exactly when their masks are
 is two bands of rows, and a band's pieces are tabulated by the set of columns that they use.
 """
 
-from math import comb
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,77 +21,64 @@ from nqsolve.solvers.simd.lanes import (
 )
 
 Numbers = NDArray[np.int64]
-Band = tuple[Numbers, Numbers, Numbers]
-"""Pieces, and where those of each column set start and end, by the set's rank."""
+Band = tuple[Numbers, Numbers]
+"""Pieces, and an index: for column set S, entries 2S and 2S + 1 say where its pieces lie."""
 
-_CHOOSE = np.array([[comb(n, k) for k in range(8)] for n in range(32)], np.int64)
+Half = tuple[Band, Band, Numbers]
+"""Its small band, its large band, and room for the ways to share columns between them."""
 
-
-@helper
-def _rank(columns: int) -> int:
-    """A set's position among the sets of its size, in numerical order."""
-    rank = taken = 0
-    while columns:
-        taken += 1
-        rank += _CHOOSE[lowest_bit(columns), taken]
-        columns &= columns - 1
-    return rank
+_ALL_BITS = np.int64(-1)
 
 
 @helper
-def _combine(pieces: Numbers, start: int, end: int, piece: int, out: Numbers, size: int) -> int:
-    """Append the union of `piece` with each compatible one in a list. Lists end in padding."""
-    this = splat(out, piece)
+def _combine(
+    pieces: Numbers, start: int, end: int, piece: int, kept: int, out: Numbers, size: int
+) -> int:
+    """Append the `kept` bits of `piece` joined with each compatible piece of a padded list."""
+    this, wanted = splat(out, piece), splat(out, kept)
     while start < end:
         others = load(pieces, start)
         compatible = zero_lanes(others & this)
-        pack(out, size, others | this, compatible)
+        pack(out, size, (others | this) & wanted, compatible)
         size += popcount(compatible)
         start += LANES_64
     return size
 
 
 @compiled
-def add_row(band: Band, cells: Numbers, column_sets: Numbers, longer: Band) -> None:
-    """Fill `longer` with the band's pieces extended by a row. A blocked cell's mask is 0."""
-    pieces, starts, ends = band
-    out, size = longer[0], 0
+def add_row(band: Band, cells: Numbers, column_sets: Numbers, out: Numbers) -> None:
+    """Fill `out` with the band's pieces extended by a row. A blocked cell's mask is 0."""
+    (pieces, index), size = band, 0
     for columns in column_sets:
-        longer[1][_rank(columns)] = size
+        index[2 * columns] = size
         untried = columns
         while untried:
             column = lowest_bit(untried)
             untried &= untried - 1
             if cells[column]:
-                others = _rank(columns ^ 1 << column)
-                size = _combine(pieces, starts[others], ends[others], cells[column], out, size)
-        longer[2][_rank(columns)] = size
-        store(out, size, splat(out, -1))  # padding, which is compatible with no piece
+                others = 2 * (columns ^ 1 << column)
+                start, end = index[others], index[others + 1]
+                size = _combine(pieces, start, end, cells[column], _ALL_BITS, out, size)
+        index[2 * columns + 1] = size
+        store(out, size, splat(out, _ALL_BITS))  # padding, which is compatible with no piece
         size += -size % LANES_64
 
 
 @helper
-def list_halves(small: Band, large: Band, shares: Numbers, columns: int, out: Numbers) -> int:
-    """Write every half on `columns` to `out`. Returns how many, or -1 if there is no room.
-
-    Each of `shares` is a way to share the columns: bit k gives the kth to the small band.
-    """
+def list_halves(half: Half, columns: int, shared: int, out: Numbers) -> int:
+    """Write the `shared` bits of every half on `columns`. Returns how many, or -1 for no room."""
+    (small, small_index), (large, large_index), shares = half
+    small_rows, ways, subset = popcount(columns) // 2, 0, columns
+    while subset:  # every way to share the columns between the bands
+        shares[ways] = subset
+        ways += popcount(subset) == small_rows
+        subset = subset - 1 & columns
     size = 0
-    for share in shares:
-        small_rank = large_rank = small_taken = large_taken = 0
-        untried = columns
-        while untried:
-            column, is_small = lowest_bit(untried), share & 1
-            small_taken += is_small
-            large_taken += 1 - is_small
-            small_rank += _CHOOSE[column, small_taken] * is_small
-            large_rank += _CHOOSE[column, large_taken] * (1 - is_small)
-            untried &= untried - 1
-            share >>= 1
-        first, last = small[1][small_rank], small[2][small_rank]
-        start, end = large[1][large_rank], large[2][large_rank]
+    for share in shares[:ways]:
+        first, last = small_index[2 * share], small_index[2 * share + 1]
+        start, end = large_index[2 * (columns ^ share)], large_index[2 * (columns ^ share) + 1]
         if size + (last - first) * (end - start) + LANES_64 > len(out):
             return -1
-        for index in range(first, last):
-            size = _combine(large[0], start, end, small[0][index], out, size)
+        for at in range(first, last):
+            size = _combine(large, start, end, small[at], shared, out, size)
     return size

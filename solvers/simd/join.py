@@ -5,6 +5,7 @@ Halves that use complementary columns can clash only on diagonals.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import comb, factorial
 
@@ -13,13 +14,11 @@ from numpy.typing import NDArray
 
 from nqsolve.compiling import compiled
 from nqsolve.solvers.simd.diagonals import Layout
-from nqsolve.solvers.simd.halves_kernel import Band, Numbers, add_row, list_halves
+from nqsolve.solvers.simd.halves_kernel import Band, Half, Numbers, add_row, list_halves
 from nqsolve.solvers.simd.lanes import LANES_64
 from nqsolve.solvers.simd.masks import Masks, bits_of, union
-from nqsolve.solvers.simd.pairs_kernel import BLOCK, TABLE, count_pairs
-
-Half = tuple[Band, Band, Numbers]
-"""Its small band, its large band, and the ways to share columns between them."""
+from nqsolve.solvers.simd.pairs_kernel import BLOCK, TABLE, TABLES, Positions, count_pairs
+from nqsolve.solvers.simd.scratch import scratch
 
 _HALVES_PER_SLICE = 1_000_000
 
@@ -47,16 +46,23 @@ class Join:
         # In Gray order, neighbouring keys have the most diagonals in common.
         orders = np.array([numerical, numerical ^ numerical >> 1])
         ends = np.zeros(len(numerical) + 1, np.uint32)
-        tables, block = _aligned(7 * TABLE), _aligned(BLOCK)
-        lists, done = _aligned(1 << 18), 0
+        tables, block = scratch("tables", TABLES * TABLE), scratch("block", BLOCK)
+        lists, done = scratch("lists", 1 << 18), 0
         while done < len(top_sets):
-            sets = top_sets[done:], bottom_sets[done:]
-            scratch = orders, ends, lists, lists.view(np.uint16), tables, block
-            joined, found, halves, tests = _join(top, bottom, *sets, layout.widths, *scratch)
+            memory = orders, ends, lists, lists.view(np.uint16), tables, block
+            joined, found, halves, tries = _join(
+                top,
+                bottom,
+                top_sets[done:],
+                bottom_sets[done:],
+                layout.shared,
+                layout.widths,
+                memory,
+            )
             if not joined:
-                lists = _aligned(2 * len(lists))
+                lists = scratch("lists", 2 * len(lists))
             done += joined
-            self.effort.update(halves=halves, pair_tests=tests * BLOCK)
+            self.effort.update(halves=halves, pair_tests=tries * BLOCK)
             yield found
 
 
@@ -66,36 +72,42 @@ def _half(layout: Layout, side: int, reach: int, either: int, wanted: int) -> tu
     optional = [1 << index for index, column in enumerate(columns) if either >> column & 1]
     required = [1 << index for index, column in enumerate(columns) if not either >> column & 1]
     subsets = [_sums([0], 0)]
-    for size in range(1, (len(rows) + 1) // 2 + 1):
+    cut = len(rows) // 2
+    for size in range(1, len(rows) - cut + 1):
         mixes = range(max(0, size - len(required)), min(size, wanted) + 1)
         grids = (np.add.outer(_sums(optional, k), _sums(required, size - k)) for k in mixes)
         subsets.append(np.concatenate([grid.ravel() for grid in grids]))
-    cells, cut = layout.cells[:, columns], len(rows) // 2
-    small, large = (_band(cells[part], subsets) for part in (rows[:cut], rows[cut:]))
-    shares = _sums([1 << index for index in range(len(rows))], cut)
+    cells = layout.cells[:, columns]
+    small = _band(cells[rows[:cut]], subsets, f"small {side}")
+    large = _band(cells[rows[cut:]], subsets, f"large {side}")
+    shares = np.empty(comb(len(rows), cut) + 1, np.int64)
     return (small, large, shares), _sums(optional, wanted) + sum(required)
 
 
-def _band(cells: Numbers, subsets: Sequence[Numbers]) -> Band:
-    nothing = np.array([0] + [-1] * LANES_64, np.int64)
-    band = nothing, np.zeros(1, np.int64), np.ones(1, np.int64)
+def _band(cells: Numbers, subsets: Sequence[Numbers], name: str) -> Band:
+    # Column sets of different sizes never collide, so all the lengths of a band share one index.
+    index = scratch(f"{name} index", 2 << cells.shape[1])
+    index[:2] = 0, 1
+    band = np.array([0] + [-1] * LANES_64, np.int64), index
     for size, row in enumerate(cells, 1):
         room = len(subsets[size]) * (factorial(size) + LANES_64) + LANES_64
-        ranks = comb(len(row), size)
-        longer = _aligned(room), np.zeros(ranks, np.int64), np.zeros(ranks, np.int64)
+        longer = scratch(name if size == len(cells) else f"draft {size % 2}", room)
         add_row(band, np.ascontiguousarray(row), subsets[size], longer)
-        band = longer
+        band = longer, index
     return band
 
 
 def _sums(bits: Sequence[int], size: int) -> Numbers:
-    return np.array(list(map(sum, combinations(bits, size))), np.int64)
+    """Every union of `size` of the bits, in lexicographic order."""
+    return _choices(len(bits), size) @ np.array(bits, np.int64)
 
 
-def _aligned(size: int) -> Numbers:
-    """An array that starts on a cache line, so that no vector in it straddles two."""
-    memory = np.empty(size + 8, np.int64)
-    return memory[-memory.ctypes.data % 64 // 8 :][:size]
+@lru_cache(maxsize=256)
+def _choices(among: int, size: int) -> NDArray[np.int8]:
+    chosen = np.array(list(combinations(range(among), size)), np.intp)
+    flags = np.zeros((len(chosen), among), np.int8)
+    np.put_along_axis(flags, chosen.reshape(len(flags), size), 1, axis=1)
+    return flags
 
 
 @compiled
@@ -104,24 +116,21 @@ def _join(
     bottom: Half,
     top_sets: Numbers,
     bottom_sets: Numbers,
+    shared: int,
     widths: Numbers,
-    orders: NDArray[np.uint32],
-    ends: NDArray[np.uint32],
-    lists: Numbers,
-    offsets: NDArray[np.uint16],
-    tables: Numbers,
-    block: Numbers,
+    memory: tuple[Positions, Positions, Numbers, NDArray[np.uint16], Numbers, Numbers],
 ) -> tuple[int, int, int, int]:
     """Join column sets until the slice is done or `lists` is too small."""
+    orders, ends, lists, offsets, tables, block = memory
     spare, unsorted = lists[: len(lists) // 2], lists[len(lists) // 2 :]
     joined = found = halves = tests = 0
     while joined < len(top_sets) and halves < _HALVES_PER_SLICE:
-        tops = list_halves(top[0], top[1], top[2], top_sets[joined], unsorted)
+        tops = list_halves(top, top_sets[joined], shared, unsorted)
         if tops < 0:
             break
         if tops:
             rest = unsorted[tops:]
-            bottoms = list_halves(bottom[0], bottom[1], bottom[2], bottom_sets[joined], rest)
+            bottoms = list_halves(bottom, bottom_sets[joined], shared, rest)
             if bottoms < 0:
                 break
             pairs, lookups = count_pairs(

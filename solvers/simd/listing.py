@@ -24,7 +24,7 @@ from nqsolve.solvers.simd.search import VectorSearch
 
 Placements = NDArray[np.uint8]
 
-_CROSS_ROWS = 14  # below this, making the cross's classes costs more than it saves
+_CROSS_ROWS = 15  # below this, turning the board or splitting it costs more than it saves
 _SIDES_UP: tuple[Turn, ...] = (
     IDENTITY,
     (False, True, False),

@@ -1,9 +1,9 @@
 """Counts the pairs of a top half and a bottom half that share no diagonal.
 
-Bottom halves are taken in blocks, one for each bit of a vector. For each byte of a half's mask, a
-table gives the block's members that avoid those diagonals. A top half then meets a whole block
-in four look-ups and a population count. Two more bytes, with the busiest diagonals, form a key:
-both lists are sorted by it, so most top halves are never tried against a given block.
+Bottom halves are taken in blocks, one for each bit of a vector. For each of a mask's four low
+bytes, a table gives the block's members that avoid those diagonals. A top half then meets a whole
+block in four look-ups and a population count. The bits above, with the busiest diagonals, are a
+key: both lists are sorted by it, so most top halves are never tried against a given block.
 """
 
 import numpy as np
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from nqsolve.compiling import helper
 from nqsolve.solvers.simd.cpu import VECTOR_BITS
 from nqsolve.solvers.simd.lanes import (
-    LANES_64,
     lane_popcounts,
     lane_sum,
     load,
@@ -24,35 +23,28 @@ from nqsolve.solvers.simd.lanes import (
 Numbers = NDArray[np.int64]
 Positions = NDArray[np.uint32]
 
-BLOCK = VECTOR_BITS
-LOOKUP_BYTES = (0, 2, 4, 6)
-LOW_KEY_BYTE, HIGH_KEY_BYTE = 1, 3
-TABLE = 256 * LANES_64
-_LOOKUPS = 0x00FF_00FF_00FF_00FF
+BLOCK, WORDS = VECTOR_BITS, VECTOR_BITS // 64
+TABLES = 6  # the four bytes, then the low and the high part of the key
+TABLE = 257 * WORDS  # one entry more than it needs, so that tables start in different cache sets
+KEY_SHIFT = 32
 _NEVER_SHARED = 63  # so in a block of complements, this bit tells members from padding
 
 
 @helper
-def _key(half: int, low_bits: int) -> int:
-    return (half >> 8 * HIGH_KEY_BYTE & 255) << low_bits | half >> 8 * LOW_KEY_BYTE & 255
-
-
-@helper
-def _sort_by_key(
-    halves: Numbers, shared: int, low_bits: int, order: Positions, ends: Positions, out: Numbers
-) -> None:
-    """Counting sort. Afterwards `ends[key]` is where that key's run ends."""
+def _sort_by_key(halves: Numbers, order: Positions, ends: Positions, out: Numbers) -> None:
+    """Counting sort, with keys in the given order. Afterwards `ends[key]` ends that key's run."""
     for key in order:
         ends[key] = 0
-    for half in halves:
-        ends[_key(half & shared, low_bits)] += 1
+    for index in range(len(halves)):
+        ends[np.uint16(halves[index] >> KEY_SHIFT)] += 1
     start = 0
     for key in order:
         ends[key], start = start, start + ends[key]
-    for half in halves:
-        key = _key(half & shared, low_bits)
-        out[ends[key]] = half & shared
-        ends[key] += 1
+    for index in range(len(halves)):
+        half = halves[index]
+        position = ends[np.uint16(half >> KEY_SHIFT)]
+        ends[np.uint16(half >> KEY_SHIFT)] = position + 1
+        out[position] = half
 
 
 @helper
@@ -62,23 +54,23 @@ def _transpose(block: Numbers) -> None:
     while distance:
         shift, low = splat(block, distance), splat(block, pattern)
         for pair in range(32):
-            one = (pair + (pair & -distance)) * LANES_64
-            other = one + distance * LANES_64
-            swapped = (load(block, one) >> shift ^ load(block, other)) & low
-            store(block, one, load(block, one) ^ swapped << shift)
-            store(block, other, load(block, other) ^ swapped)
+            at = (pair + (pair & -distance)) * WORDS
+            one, other = load(block, at), load(block, at + distance * WORDS)
+            swapped = (one >> shift ^ other) & low
+            store(block, at, one ^ swapped << shift)
+            store(block, at + distance * WORDS, other ^ swapped)
         distance >>= 1
         pattern ^= pattern << distance
 
 
 @helper
 def _tabulate(block: Numbers, widths: Numbers, tables: Numbers) -> None:
-    for byte in range(7):
-        table = byte * TABLE
-        store(tables, table, load(block, _NEVER_SHARED * LANES_64))
-        for bit in range(widths[byte]):
-            avoiding, filled = load(block, (8 * byte + bit) * LANES_64), LANES_64 << bit
-            for entry in range(table, table + filled, LANES_64):
+    for part in range(TABLES):
+        table, lowest = part * TABLE, 8 * part if part < 5 else KEY_SHIFT + widths[4]
+        store(tables, table, load(block, _NEVER_SHARED * WORDS))
+        for bit in range(widths[part]):
+            avoiding, filled = load(block, (lowest + bit) * WORDS), WORDS << bit
+            for entry in range(table, table + filled, WORDS):
                 store(tables, entry + filled, load(tables, entry) & avoiding)
 
 
@@ -87,30 +79,26 @@ def count_pairs(
     tops: Numbers,
     bottoms: Numbers,
     widths: Numbers,
-    orders: NDArray[np.uint32],
+    orders: Positions,
     ends: Positions,
     spare: Numbers,
     offsets: NDArray[np.uint16],
     tables: Numbers,
     block: Numbers,
 ) -> tuple[int, int]:
-    """The compatible pairs, and the look-ups that it took. It reuses the memory of both lists.
+    """The compatible pairs, and how many times a top half was tried against a block.
 
-    Byte k of a mask has `widths[k]` diagonals that cross both halves, in its lowest bits.
-    `offsets` is a 16-bit view of `spare`.
+    Table k covers `widths[k]` bits. `offsets` is a 16-bit view of `spare`.
     """
-    shared, low_bits = 0, widths[LOW_KEY_BYTE]
-    for byte in range(7):
-        shared |= (1 << widths[byte]) - 1 << 8 * byte
-    size, keys = len(bottoms), orders.shape[1]
-    sorted_bottoms = spare[len(tops) :]
-    _sort_by_key(bottoms, shared, low_bits, orders[1], ends, sorted_bottoms)
-    _sort_by_key(tops, shared, low_bits, orders[0], ends[1:], spare)
+    size, low_bits, sorted_bottoms = len(bottoms), widths[4], spare[len(tops) :]
+    _sort_by_key(bottoms, orders[1], ends, sorted_bottoms)
+    _sort_by_key(tops, orders[0], ends[1:], spare)
     ends[0] = 0
-    for index in range(len(tops)):
-        spare[index] = (spare[index] & _LOOKUPS) * LANES_64
+    for index in range(len(tops)):  # spread the four bytes into four offsets into their tables
+        halves = (spare[index] & 0xFFFF) | (spare[index] & 0xFFFF_0000) << 16
+        spare[index] = ((halves | halves << 8) & 0x00FF_00FF_00FF_00FF) * WORDS
 
-    total, tests = splat(block, 0), 0
+    total, tries = splat(block, 0), 0
     for first in range(0, size, BLOCK):
         members, common = sorted_bottoms[first : min(first + BLOCK, size)], -1
         for index in range(len(members)):
@@ -121,22 +109,20 @@ def count_pairs(
         _transpose(block)
         _tabulate(block, widths, tables)
 
-        key = possible = keys - 1 & ~_key(common, low_bits)
+        key = possible = orders.shape[1] - 1 & ~(common >> KEY_SHIFT)
         while True:
-            start, end = ends[key], ends[key + 1]
-            high, low = key >> low_bits, key & (1 << low_bits) - 1
-            candidates = load(tables, HIGH_KEY_BYTE * TABLE + high * LANES_64)
-            candidates = candidates & load(tables, LOW_KEY_BYTE * TABLE + low * LANES_64)
+            start, end = ends[np.uint16(key)], ends[np.uint32(key + 1)]
+            candidates = load(tables, 4 * TABLE + (key & (1 << low_bits) - 1) * WORDS)
+            candidates = candidates & load(tables, 5 * TABLE + (key >> low_bits) * WORDS)
             end = end if nonzero_lanes(candidates) else start
-            tests += np.int64(end) - np.int64(start)
+            tries += int(np.int64(end) - np.int64(start))
             for top in range(start, end):
-                at = np.uint64(4 * top)
-                matches = candidates & load(tables, offsets[at])
-                matches = matches & load(tables, 2 * TABLE + offsets[at + np.uint64(1)])
-                matches = matches & load(tables, 4 * TABLE + offsets[at + np.uint64(2)])
-                matches = matches & load(tables, 6 * TABLE + offsets[at + np.uint64(3)])
+                matches = candidates
+                for byte in range(4):
+                    offset = offsets[np.uint64(4 * top + byte)]
+                    matches = matches & load(tables, byte * TABLE + offset)
                 total = total + lane_popcounts(matches)
             if key == 0:
                 break
             key = key - 1 & possible
-    return lane_sum(total), tests
+    return lane_sum(total), tries

@@ -2,19 +2,20 @@ import os
 import random
 import subprocess
 import sys
+from itertools import islice
 
 import pytest
 
 import nqsolve
 from nqsolve import Board
 from nqsolve.known import ALL_SOLUTIONS, SYMMETRY_CLASSES
-from nqsolve.solvers.counting.planning import central_cross, joining, plan
+from nqsolve.solvers.counting.planning import central_cross, joining, searching
 from nqsolve.solvers.counting.units import Split, units
 from nqsolve.solvers.counting.work import count_unit
 from nqsolve.solvers.simd import listing
 from nqsolve.solvers.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
 from nqsolve.solvers.simd.rotations import count_fixed
-from nqsolve.symmetry import SYMMETRIES
+from nqsolve.symmetry import SYMMETRIES, symmetries_of
 
 SUBGROUPS = [(), (2,), (4,), (5,), (6,), (7,), (1, 2, 3), (2, 4, 5), (2, 6, 7), range(8)]
 
@@ -46,7 +47,8 @@ def test_every_kind_of_split_adds_up_under_every_symmetry(subgroup):
             assert expected == 0
             continue
         cross = Split((central_cross(board.n), (("row", 0),)))
-        for split in cross, joining(masks), joining(masks, 5), joining(masks, 4, board.n - 1):
+        joins = joining(masks), joining(masks, 5), joining(masks, 4, board.n - 1)
+        for split in cross, searching(masks, 1e9), *joins:
             parts = list(units(masks, split))
             assert len({unit.masks for unit in parts}) == len(parts)
             counts = (unit.weight * count_unit(unit.masks, split.middle).count for unit in parts)
@@ -65,12 +67,14 @@ def test_listing_and_classes_under_every_symmetry(subgroup, monkeypatch):
 
 
 @pytest.mark.parametrize("subgroup", SUBGROUPS[1:], ids=str)
-def test_a_plan_uses_the_symmetry_that_a_board_keeps(subgroup):
-    board = next(symmetric_boards(subgroup, [16]))
-    masks = settled(masks_of(board))
-    parts = list(units(masks, plan(masks)))
-    assert sum(unit.weight for unit in parts) > 1.7 * len(parts)
-    assert nqsolve.count(board, "simd") == count_unit(masks, 8).count
+def test_splits_use_the_symmetry_that_a_board_keeps(subgroup):
+    board = next(symmetric_boards(subgroup, [14]))
+    masks, kept = settled(masks_of(board)), symmetries_of(board)
+    heaviest = max(unit.weight for unit in islice(units(masks, searching(masks, 1e10)), 200))
+    assert heaviest == len(kept)
+    heaviest = max(unit.weight for unit in units(masks, joining(masks)))
+    assert heaviest == sum(not symmetry.transposes for symmetry in kept)
+    assert nqsolve.count(board, "simd") == count_unit(masks, 0).count
 
 
 def test_joining_and_searching_agree_on_lopsided_boards():
@@ -106,11 +110,11 @@ def test_the_portable_path_on_a_cpu_without_avx2():
     script = """
 import nqsolve
 from nqsolve.solvers.simd.cpu import PATH
-print(PATH, nqsolve.count(14, "simd"), len(set(nqsolve.solutions(10, "simd"))))
+print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
     generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     printed = subprocess.check_output([sys.executable, "-c", script], env=generic, text=True)
-    assert printed.split() == ["portable", "365596", "724"]
+    assert printed.split() == ["portable", "14772512", "724"]
 
 
 def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
@@ -118,8 +122,8 @@ def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
 from nqsolve.solvers.simd import cpu
 cpu.PATH, cpu.VECTOR_BITS = "avx512", 512
 import nqsolve
-print(nqsolve.count(14, "simd"), len(set(nqsolve.solutions(10, "simd"))))
+print(nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
     apart = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", script], env=apart, text=True)
-    assert printed.split() == ["365596", "724"]
+    assert printed.split() == ["14772512", "724"]

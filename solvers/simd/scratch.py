@@ -1,0 +1,18 @@
+"""Arrays that a thread reuses from one unit to the next, since fresh memory is slow to touch."""
+
+import threading
+
+import numpy as np
+from numpy.typing import NDArray
+
+_arrays = threading.local()
+
+
+def scratch(purpose: str, size: int) -> NDArray[np.int64]:
+    """At least `size` words, starting on a cache line so that no vector straddles two."""
+    array: NDArray[np.int64] | None = getattr(_arrays, purpose, None)
+    if array is None or len(array) < size:
+        memory = np.empty(size + 8, np.int64)
+        array = memory[-memory.ctypes.data % 64 // 8 :][:size]
+        setattr(_arrays, purpose, array)
+    return array
