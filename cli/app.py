@@ -1,6 +1,7 @@
 """The `nqsolve` program: which command runs, and how every error ends."""
 
 import errno
+import gc
 import os
 import re
 import signal
@@ -105,6 +106,7 @@ def main() -> NoReturn:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     _replace_closed_streams()
+    gc.set_threshold(50_000)  # importing a solver library makes many objects, and no garbage
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
@@ -112,6 +114,7 @@ def main() -> NoReturn:
     background = sys.modules.get("nqsolve.solvers.running.background")
     if background and background.any_running():  # native code that would not stop
         os._exit(status)
+    gc.freeze()  # a last collection, over a solver library's objects, would only delay the exit
     sys.exit(status)
 
 

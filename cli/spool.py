@@ -49,7 +49,8 @@ class Spool:
     def add_lines(self, text: memoryview, lines: int) -> None:
         """Queue equally long lines, each of them a solution."""
         length = len(text) // max(lines, 1) or 1
-        step = max(1, self._piece // length)
+        # Pipe-sized pieces would cost more than the search. A stalled reader may get half a line.
+        step = max(1, _FILE_PIECE // length)
         for start in range(0, lines, step):
             self.add(text[start * length : (start + step) * length], min(step, lines - start))
 

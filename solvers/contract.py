@@ -55,6 +55,7 @@ def _boards(largest: int) -> Iterator[Board]:
     yield Board(1, blocked=[(0, 0)])
     yield Board(1, queens=[(0, 0)])
     yield Board(4, blocked=[(0, 1)])
+    yield Board(4, blocked=[(0, 0), (1, 1), (2, 2), (3, 0), (3, 3)])
     yield Board(4, queens=enumerate((1, 3, 0, 2)))
     yield Board(4, queens=enumerate((0, 1, 2, 3)))
     yield Board(5, queens=[(0, 1)])

@@ -15,7 +15,8 @@ from nqsolve.solvers.running.background import awaited
 class ScipMip(Backend):
     engine = "SCIP"
     # By default SCIP takes Ctrl-C for itself, and says so on standard output.
-    parameters = "misc/catchctrlc = FALSE\npresolving/maxrounds = 0\nseparating/maxroundsroot = 0"
+    # With no presolving at all, it fails on some infeasible boards with an "invalid status".
+    parameters = "misc/catchctrlc = FALSE\npresolving/maxrounds = 1\nseparating/maxroundsroot = 0"
 
     def model(self, solver: Any, board: Board) -> dict[Cell, Any]:
         n, cells, lines = board.n, {}, defaultdict(list)

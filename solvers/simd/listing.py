@@ -87,9 +87,11 @@ def _turn_all(placements: Placements, turns: NDArray[np.bool_], images: Placemen
     size, n = placements.shape
     for k in range(len(turns)):
         swap, reverse_rows, reverse_columns = turns[k, 0], turns[k, 1], turns[k, 2]
+        row_from, row_step = (n - 1, -1) if reverse_rows else (0, 1)
+        column_from, column_step = (n - 1, -1) if reverse_columns else (0, 1)
         for index in range(size):
+            placement, image = placements[index], images[k * size + index]
             for row in range(n):
-                r, c = row, int(placements[index, row])
-                r, c = (c, r) if swap else (r, c)
-                r = n - 1 - r if reverse_rows else r
-                images[k * size + index, np.uint64(r)] = n - 1 - c if reverse_columns else c
+                column = int(np.int64(placement[row]))
+                r, c = (column, row) if swap else (row, column)
+                image[np.uint64(row_from + row_step * r)] = column_from + column_step * c

@@ -4,7 +4,9 @@ The checker has symmetry code too. This is separate on purpose: a shared bug wou
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache, reduce
 from itertools import product
+from operator import and_, or_
 
 from nqsolve.board import Board, Cell
 
@@ -29,12 +31,14 @@ def masks_of(board: Board) -> Masks:
 def with_queens(masks: Masks, queens: Iterable[Cell]) -> Masks:
     """Each queen's row keeps only her cell, and the other rows lose the cells that she attacks."""
     for row, column in queens:
-        queen = 1 << column
-        masks = tuple(
-            mask & ~(queen | queen << gap | queen >> gap) if (gap := abs(r - row)) else mask & queen
-            for r, mask in enumerate(masks)
-        )
+        masks = tuple(map(and_, masks, _spared_by(row, column, len(masks))))
     return masks
+
+
+@cache
+def _spared_by(row: int, column: int, n: int) -> Masks:
+    queen, gaps = 1 << column, (abs(r - row) for r in range(n))
+    return tuple(~(queen | queen << gap | queen >> gap) if gap else queen for gap in gaps)
 
 
 def settled(masks: Masks) -> Masks | None:
@@ -54,10 +58,7 @@ def open_rows(masks: Masks) -> list[int]:
 
 
 def union(masks: Iterable[int]) -> int:
-    together = 0
-    for mask in masks:
-        together |= mask
-    return together
+    return reduce(or_, masks, 0)
 
 
 def bits_of(mask: int) -> Iterator[int]:
@@ -66,6 +67,7 @@ def bits_of(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+@cache
 def turned_cell(cell: Cell, turn: Turn, n: int) -> Cell:
     row, column = (cell[1], cell[0]) if turn[0] else cell
     return n - 1 - row if turn[1] else row, n - 1 - column if turn[2] else column

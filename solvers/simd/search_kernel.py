@@ -100,12 +100,16 @@ def advance(
 @compiled
 def read_traces(rows: Numbers, traces: int, stacks: Words, placements: NDArray[np.uint8]) -> None:
     """Write the columns of `rows` into each placement, from the last level's stack."""
-    base = (len(rows) - 1) * (TRACE + traces * FIELD)
-    for index in range(len(placements)):
-        at = base + index
-        placements[index, rows[-1]] = lowest_bit(stacks[at + UNTRIED])
-        for level in range(len(rows) - 1):
-            queen = np.int64(stacks[at + COLUMNS])
-            for bit in range(traces):
-                queen &= stacks[at + TRACE + bit * FIELD] ^ ((level >> bit & 1) - 1)
-            placements[index, rows[level]] = lowest_bit(queen)
+    last, size = len(rows) - 1, len(placements)
+    base = last * (TRACE + traces * FIELD)
+    queens = stacks[base + LEFT : base + RIGHT]  # a solution has no more use for this field
+    for level in range(last + 1):
+        for at in range(0, size, LANES_32):
+            queen = load(stacks, base + at + (UNTRIED if level == last else COLUMNS))
+            for bit in range(0 if level == last else traces):
+                trace = load(stacks, base + at + TRACE + bit * FIELD)
+                queen = queen & (trace if level >> bit & 1 else ~trace)
+            store(queens, at, queen)
+        row = placements[:, rows[level]]
+        for index in range(size):
+            row[index] = lowest_bit(queens[index])
