@@ -97,7 +97,7 @@ def _parameter_text(options: Mapping[str, str]) -> str:
         if field is None:
             raise InputError(f"CP-SAT has no parameter {quoted(name)}")
         if field.type == field.TYPE_STRING:
-            text = f'"{text_encoding.CEscape(value, True)}"'
+            text = '"' + text_encoding.CEscape(value.encode(errors="replace"), False) + '"'
         else:
             text = value.upper() if field.type == field.TYPE_ENUM else value
         try:

@@ -97,7 +97,9 @@ def save(comparison, path):
     lines = [encoding.header_to_json(comparison.header)]
     for r in comparison.boards:
         lines.append({"board": encoding.board_to_json(r.name, r.packed, r.diagonals, r.expected)})
-        lines += ({"run": encoding.run_to_json(run)} for run in r.runs)
+        absent = [entrant for entrant in comparison.header.backends if not r.runs_of(entrant.name)]
+        every = [*r.runs, *(Run(entrant.name, Skipped("not run")) for entrant in absent)]
+        lines += ({"run": encoding.run_to_json(run)} for run in every)
         lines.append({"verdict": encoding.verdict_to_json(r.verdict)})
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     return path

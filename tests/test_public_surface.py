@@ -13,7 +13,8 @@ from nqsolve.writing.formats import Format
 
 PARAMETERS = {
     "Backend": "options jobs",
-    "BackendInfo": "name target model max_size max_enumerated exhaustive constrained library family",
+    "BackendInfo": "name target model max_size max_enumerated exhaustive constrained library"
+    " family",
     "Board": "n queens blocked",
     "Complete": "count",
     "Failed": "error",

@@ -5,6 +5,8 @@ Pieces on different rows and columns are compatible exactly when their masks are
 is two bands of rows, and a band's pieces are tabulated by the set of columns that they use.
 """
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,7 +29,7 @@ Band = tuple[Numbers, Numbers]
 Half = tuple[Band, Band, Numbers]
 """Its small band, its large band, and room for the ways to share columns between them."""
 
-_ALL_BITS = np.int64(-1)
+_ALL_BITS = cast(int, np.int64(-1))  # a plain constant would compile a second copy of its callee
 
 
 @helper

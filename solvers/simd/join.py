@@ -99,7 +99,8 @@ def _band(cells: Numbers, subsets: Sequence[Numbers], name: str) -> Band:
 
 def _sums(bits: Sequence[int], size: int) -> Numbers:
     """Every union of `size` of the bits, in lexicographic order."""
-    return _choices(len(bits), size) @ np.array(bits, np.int64)
+    sums: Numbers = np.dot(_choices(len(bits), size), np.array(bits, np.int64))
+    return sums
 
 
 @lru_cache(maxsize=256)

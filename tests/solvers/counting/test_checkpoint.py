@@ -105,7 +105,8 @@ def test_a_unit_from_outside_the_split_withholds_the_total(finished, cli):
 
 
 def test_a_full_disk_loses_only_the_units_under_way(tmp_path, cli):
-    with opened(tmp_path / "q.db", 16) as store:
+    masks = masks_of(Board(16))
+    with closing(Checkpoint(tmp_path / "q.db", Board(16), masks, joining(masks, 8))) as store:
         store._db.execute("PRAGMA max_page_count = 3")
         with pytest.raises(OSError, match="full"):
             LongCount(store.masks, store.split, store).run(Threads(1))
