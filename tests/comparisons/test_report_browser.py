@@ -64,7 +64,7 @@ def seconds(text):
 
 def test_the_numbers_are_the_records(page, report):
     shown = {(row["n"], row["Backend"]): row for row in rows(page)}
-    assert len(shown) == 19
+    assert len(shown) == 24
     for board in report[0].boards:
         for run in board.runs:
             row = shown[str(board.n), run.backend]
@@ -82,7 +82,7 @@ def test_a_column_sorts_by_value_with_blanks_last(page):
         page.locator("#runs").get_by_role("button", name="Median").press("Enter")
         texts = [row["Median"] for row in rows(page)]
         values = [seconds(text) for text in texts[:15]]
-        assert values == sorted(values, reverse=descending) and texts[15:] == [""] * 4
+        assert values == sorted(values, reverse=descending) and texts[15:] == [""] * 9
     page.locator("#runs").get_by_role("button", name="Backend").click()
     names = [row["Backend"] for row in rows(page)]
     assert names == sorted(names)
