@@ -29,6 +29,7 @@ _NUMBERED_WORD = re.compile(r"[a-z]{2} #?[0-9]{1,12}\s", re.IGNORECASE)
 _TABLE_HEADER = re.compile(
     r"""(?:["']?(?:row|col(?:umn)?|label|queen|q)[ _]?[0-9]{1,9}["']? *+(?:[,;\t] *+|$))++"""
 )
+_CELL_HEADER = re.compile(r"""["']?row["']?[\s,;|]+["']?col(?:umn)?["']?""")
 _MINIZINC_VARIABLE = re.compile(r"\w+ = ?(?:$|[\[(].*(?:;|[,|0-9])$)")
 _MINIZINC_SOLUTION, _MINIZINC_END = "-" * 10, "=" * 10
 _LONGEST_HEADING = 300
@@ -47,10 +48,11 @@ class Lines:
         self._line = 0
         self._after_gap = False
         self._rows = 0  # of marks, so far
+        self._bare_rows = 0  # separators in a row, each of which could be a row with no queen
         self._known: dict[str, Record] = {}  # grids use the same few rows again and again
         self.reorders = False  # a table's header names the rows out of order
         self._field_order: list[int] = []
-        self._labels_follow = False
+        self._labels_follow = self._cells_follow = False
         self._seen: set[str] = set()  # MiniZinc's marks, and "unfinished"
 
     @property
@@ -64,6 +66,8 @@ class Lines:
 
     def read(self, text: str, line: int) -> None:
         self._line = line
+        if self._bare_rows and not _RULE.fullmatch(text):
+            self._bare_rows = 0
         if self.brackets.depth:
             self.brackets.read(unwrapped(text), line)
         elif record := self._known.get(text):
@@ -79,7 +83,9 @@ class Lines:
 
     def _emit(self, record: Record) -> None:
         if isinstance(record, Marks):
-            self._rows += 1
+            self._rows, self._bare_rows = self._rows + 1, 0
+        elif isinstance(record, Numbers) and self._cells_follow and len(record.values) == 2:
+            record = Cells([(record.values[0], record.values[1])])
         elif isinstance(record, Numbers):
             if self.reorders and len(record.values) == len(self._field_order):
                 record = Numbers([record.values[field] for field in self._field_order])
@@ -98,6 +104,11 @@ class Lines:
             border = "+" in text or ("--" in text and len(text) != self._n)
             if not border and (inside_grid or plainly_a_row):
                 return self._emit(row)
+            self._bare_rows += not border and text not in (_MINIZINC_SOLUTION, _MINIZINC_END)
+            if self._bare_rows == self._n:  # so many separators are a grid with no queen
+                for _ in range(self._n):
+                    self._emit(row)
+                return None
         if text in (_MINIZINC_SOLUTION, _MINIZINC_END):
             self._seen.add(text)
         self._after_gap = True
@@ -108,6 +119,9 @@ class Lines:
         if len(text) > max_board_characters(self._n):
             return False
         lower = text.lower()
+        if _CELL_HEADER.fullmatch(lower):
+            self._cells_follow = True
+            return True
         if _TABLE_HEADER.fullmatch(lower):
             fields = re.findall("([a-z]+)[ _]?([0-9]+)", lower)
             names = {name for name, _ in fields} - {"label"}
@@ -194,7 +208,7 @@ class Lines:
             self.first_passed_over = (
                 self.first_passed_over or f"line {self._line:,}, {quoted(text)}"
             )
-            if not prose.is_question(text) and not prose.is_prompt(text):
+            if not prose.needs_no_answer(text):
                 self.first_statement = self.first_statement or (self._line, text)
         else:
             expected = f"a list of {self._n} columns, a row of a grid, a count or a heading"

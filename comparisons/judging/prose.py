@@ -39,9 +39,12 @@ _NONE = re.compile(
     r"|\bsolutions? (?:\w+ )?(?:not|doesn.?t) (?:exist|found|possible)|\bnot possible\b"
     r"|\b(?:unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*(?:no|unsat)\W*$"
 )
+_NO_FOR_NUMBER = re.compile(rf"\bno {_PLURAL} ?[:=] ?{_NUMBER}\W*$")
+_METHOD = re.compile(r"\b(?:by|using|with|via) backtracking\b|\(backtracking\)")
 _UNFINISHED = re.compile(r"^(?:=====(?:unknown|error)=====|unknown|indet|interrupted)$")
 _ONE_QUEEN = re.compile(r"\brow\W{0,3}([0-9]{1,9})\b\D{1,30}\bcol(?:umn)?\W{0,3}([0-9]{1,9})\W*$")
 _INTRODUCES_BOARD = re.compile(r"solution|board|answer|placement|arrangement|^[\W\d]*$")
+_LACKS_BOARD = re.compile(r"^<.*>$|\bsolution #?[0-9]+\W*$|^traceback ")  # <generator object …>
 _RUN_OF_DATA = re.compile(r"(?:(?<![\w.])(?:[0-9]+|[q♛♕._-])(?![\w.])[\s,;|]*+){3,}+|[q._]{4,}+")
 
 
@@ -49,8 +52,12 @@ def has_words(text: str) -> bool:
     return any(word.strip("qxo") for word in _WORD.findall(text.lower()))
 
 
-def is_question(text: str) -> bool:
+def needs_no_answer(text: str) -> bool:
     """Whether a program could print this, and then rightly print nothing more."""
+    return is_prompt(text) or (_is_question(text) and not _LACKS_BOARD.search(text.lower()))
+
+
+def _is_question(text: str) -> bool:
     return text.rstrip().endswith((":", "?", ">", "="))
 
 
@@ -89,7 +96,7 @@ def statement(text: str, n: int) -> Record | None:
         return Cells([(int(queen[1]), int(queen[2]))])
     if text in ("none", "null", "false"):
         return Count(0, secondary=True)
-    if _NONE.search(text):
+    if _NONE.search(text) and not _NO_FOR_NUMBER.search(text):
         return Count(0)
     # With its input piped, a program's answer follows its prompt on the same line.
     if prompt := _PROMPT.search(text):
@@ -97,7 +104,7 @@ def statement(text: str, n: int) -> Record | None:
         if _ANY_NUMBER.fullmatch(rest):
             return None if rest == str(n) and n != 1 else Count(int(rest.replace(",", "")))
         text = text if prompt[0].startswith("n") else rest
-    number = _total(_SIZE_OR_TIME.sub(" ", text))
+    number = _total(_SIZE_OR_TIME.sub(" ", _METHOD.sub(" ", text)))
     if number is None:
         return None
     return Count(int(number.replace(",", "")), "unique" in text or "fundamental" in text)
@@ -114,6 +121,6 @@ def _total(text: str) -> str | None:
     if _TOTAL.search(text) or (len(numbers) == 1 and not has_words(text)):
         if match := _AT_THE_END.search(text):
             return match[1]
-        if len(numbers) == 1 and has_words(text) and not is_question(text):
+        if len(numbers) == 1 and has_words(text) and not _is_question(text):
             return numbers[0]
     return None

@@ -150,6 +150,9 @@ OUTPUTS = {
     "dicts": each(lambda p, k: f"{dict(reversed(list(enumerate(p))))}\n"),
     "pepcoding cells": each(lambda p, k: "".join(f"{r}-{c}, " for r, c in enumerate(p)) + ".\n"),
     "sentences": each(lambda p, k: "".join(f"Row {r}, column {c}\n" for r, c in enumerate(p))),
+    "table of cells": each(
+        lambda p, k: "Row\tColumn\n" + "".join(f"{r}\t{c + 1}\n" for r, c in enumerate(p, 1))
+    ),
     "clingo": each(
         lambda p, k: (
             f"Answer: {k} (Time: 0.004s)\n"
@@ -222,6 +225,9 @@ def test_what_we_write_we_read_back(format, labelled, n, chance):
         "Found 92 solutions in 0.31 s",
         "Number of solutions for n=8: 92",
         "No. of solutions: 92",
+        "No solutions = 92",
+        "Total solutions (backtracking): 92",
+        "Number of solutions found by backtracking 92",
         "There are 92 distinct solutions to the 8-queens problem.",
         "Total solutions for 8 queens: 92",
         "The number of ways to place 8 queens on an 8x8 board is 92",
@@ -314,6 +320,8 @@ def test_a_learners_dashes_are_not_minizincs():
         ("QQ..\n...Q\n....\n..Q.", ["the queens at 0:0 and 0:1 share a row"]),
         ("0 0 0 0\n" * 4, ["it has 0 queens, not 4"]),
         (". . . .\n" * 4, ["it has 0 queens, not 4"]),
+        ("- - - -\n" * 4, ["it has 0 queens, not 4"]),
+        (grid((1, 3, 0, 2), "Q", "*") + "* * * *\n" * 4, [(1, 3, 0, 2), "it has 0 queens, not 4"]),
         ("[[], []]", [(), ()]),
         ("1 3 0\n1 3 0 2 4", [(1, 3, 0), (1, 3, 0, 2, 4)]),
         ("[-1, -1, -1, -1]", [(-1, -1, -1, -1)]),
@@ -338,6 +346,8 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         ("hello\nworld", "line 1: expected boards, a count or 'no solution'"),
         (".Q..\n...Q\nQ...\n", "line 1: expected 4 rows in the board that starts here, found 3"),
         (".Q..\n...Q\nQ...\n\n" * 4, "line 1: expected 4 rows .* found 3"),
+        ("<generator object solve at 0x7f3a>", "line 1: expected boards"),
+        ("Solution 1:\n", "line 1: expected boards"),
         (".Q...\n", "line 1: expected a row of 4 squares, found 5"),
         ("[[1, 3, 0, 2],\n[2, 0", "line 2: expected ']'"),
         ("[1, 3, 0, 2)", "line 1: expected ']'"),
