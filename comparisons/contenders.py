@@ -148,7 +148,7 @@ def checked(
     try:
         outcome = fill(solutions)
         whole = isinstance(outcome, Complete)
-        only_counts = task is Task.COUNT or not solutions.seen
+        only_counts = (task is Task.COUNT and not solutions.invalid) or not solutions.seen
         if only_counts and isinstance(outcome, Complete) and outcome.count != solutions.seen:
             solutions.close()
             return Attempt(replace(run, outcome=outcome), family)

@@ -1,6 +1,7 @@
 """Any program as one more backend. It runs with no shell, and is read as `judge` reads."""
 
 import os
+import re
 import shlex
 import shutil
 import tempfile
@@ -8,14 +9,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from errno import EDQUOT, EFBIG, ENOSPC
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from time import perf_counter
 from typing import IO
 
 from nqsolve.board import Board
 from nqsolve.comparisons.contenders import Attempt, checked, skipped
-from nqsolve.comparisons.judging.answer import UnreadableOutput
+from nqsolve.comparisons.judging.answer import Hints, UnreadableOutput
 from nqsolve.comparisons.judging.reader import OutputReader
 from nqsolve.comparisons.results import FOUND_ONE, Entrant, Run, Settings
 from nqsolve.comparisons.sets.solutions import SolutionSet
@@ -98,7 +99,16 @@ class ExternalContender:
                 if error.errno in (ENOSPC, EDQUOT, EFBIG):
                     outcome = Stopped(StopReason.DISK, 0)
                 return Attempt(Run(name, outcome), name)
-            return checked(run, name, board, task, partial(_read, output, run.outcome, task))
+            ambiguous = board.n == 1 and re.search(r"(?m)\b0\s*$", _tail(output)) is not None
+            hints = Hints(counting=ambiguous and self._only_counts)
+            return checked(run, name, board, task, partial(_read, output, hints, run.outcome, task))
+
+    @cached_property
+    def _only_counts(self) -> bool:
+        """At n = 1, `0` is the right board or a wrong count. What it prints for n = 4 tells."""
+        attempt = self.attempt(Board(4), Task.ALL)
+        attempt.close()
+        return not (attempt.solutions and attempt.solutions.seen)
 
     def _refusal(self, board: Board) -> str | None:
         if not self._takes_file:
@@ -147,9 +157,11 @@ class ExternalContender:
         return Run(self.entrant.name, outcome, round(seconds, 6), cpu_seconds, peak)
 
 
-def _read(output: IO[bytes], ending: Outcome, task: Task, solutions: SolutionSet) -> Outcome:
+def _read(
+    output: IO[bytes], hints: Hints, ending: Outcome, task: Task, solutions: SolutionSet
+) -> Outcome:
     """Put the program's boards into `solutions`, and say what its output amounts to."""
-    reader = OutputReader(solutions.board, solutions.add)
+    reader = OutputReader(solutions.board, solutions.add, hints)
     flooded = output.seek(0, os.SEEK_END) > output_limit(solutions.board.n)
     output.seek(0)
     try:
@@ -164,7 +176,7 @@ def _read(output: IO[bytes], ending: Outcome, task: Task, solutions: SolutionSet
     if answer is None:
         seen = reader.abandon()
         return Stopped(ending.reason, seen) if isinstance(ending, Stopped) else ending
-    if task is Task.FIRST and answer.boards:
+    if task is Task.FIRST and answer.boards and answer.count != 0:
         return FOUND_ONE
     if answer.unfinished:
         return Stopped(StopReason.GAVE_UP, answer.boards)
@@ -173,7 +185,11 @@ def _read(output: IO[bytes], ending: Outcome, task: Task, solutions: SolutionSet
     return Complete(answer.boards if answer.count is None else answer.count)
 
 
+def _tail(file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - 2_000))
+    return file.read().decode(errors="replace").strip()
+
+
 def _last_words(errors: IO[bytes]) -> str:
-    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 2_000))
-    lines = errors.read().decode(errors="replace").strip().splitlines()
+    lines = _tail(errors).splitlines()
     return f" ({printable(lines[-1].strip(), 200)})" if lines else ""

@@ -74,6 +74,26 @@ def test_a_misbehaving_program_spoils_only_its_own_run(cli, program, code, statu
     assert "backtrack and the published count agree" in result.out
 
 
+@pytest.mark.parametrize("task", ["all", "count"])
+def test_a_zero_at_size_one_is_a_board_only_from_a_program_that_lists(cli, program, task):
+    lists = program("for p in solve(int(input())): print(*p)")
+    assert cli("compare", 1, "--task", task, *lists).status == 0
+    counts = program("n = int(input()); print(len(solve(n)) if n > 3 else 0)")
+    assert cli("compare", 1, "--task", task, *counts).status == 1
+
+
+@pytest.mark.parametrize(
+    ("task", "output", "text"),
+    [
+        ("first", "1 3 0 2\nNo solution", "states a total of 0"),
+        ("count", "0 1 2 3\nTotal: 2", "gave 1 invalid board"),
+    ],
+)
+def test_what_judge_rejects_does_not_agree(cli, program, task, output, text):
+    result = cli("compare", 4, "--task", task, *program(f"print({output!r})"))
+    assert (result.status, text in result.out) == (1, True)
+
+
 def test_fuzz_shrinks_saves_and_replays(cli, program, tmp_path):
     code = GRID_SOLVER.replace('== "."', 'in (".*" if len(grid) > 3 else ".")') + "print(found)"
     result = cli("fuzz", "--seed", 1, "--max-size", 4, *program(code, "{file}"))
