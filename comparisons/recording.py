@@ -54,7 +54,8 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
     check_output(path)
     if path.exists() and not path.is_file():
         raise InputError(f"cannot keep a record in {printable(str(path))}: it is not a plain file")
-    with _locked(path):
+    with ExitStack() as locks:
+        locks.enter_context(_locked(path))
         recorder = Recorder(header)
         if path.exists() and path.stat().st_size:
             earlier = read_record(path)
@@ -65,6 +66,7 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
         else:
             with writing_whole(path) as stream, _compressing(path, stream) as lines:
                 lines.write(_line(encoding.header_to_json(header)))
+        locks.enter_context(_locked(path))  # the name now belongs to a new file
         with path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             if header.command not in recorder.header.command.split("\n"):
                 recorder.write({"command": header.command})
@@ -113,18 +115,14 @@ def _locked(path: Path) -> Iterator[None]:
         return
     import fcntl
 
-    lock = path.resolve().with_name(f".{path.resolve().name[:100]}.lock")
-    with lock.open("ab") as handle:
+    with path.open("ab") as handle:  # a lock file of its own would survive kill -9
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"another nqsolve is writing {printable(str(path))}") from None
         except OSError:
             pass  # a file system without locks
-        try:
-            yield
-        finally:
-            lock.unlink(missing_ok=True)
+        yield
 
 
 @contextmanager

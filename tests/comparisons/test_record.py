@@ -108,6 +108,11 @@ def test_two_commands_cannot_write_one_record(tmp_path):
         nqsolve.compare(4, "backtrack", save=path)
 
 
+def test_a_kill_would_leave_nothing_beside_the_record(tmp_path):
+    with recording(tmp_path / "runs.jsonl", read_record(FIXTURE).header):
+        assert [path.name for path in tmp_path.iterdir()] == ["runs.jsonl"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_record_saved_by_an_editor_reads_the_same(encoding, tmp_path):
     text = "\r\n" + FIXTURE.read_text().replace("\n", "\r\n\r\n")
