@@ -9,11 +9,15 @@ from nqsolve.reading.parameters import has_assignments, parse_parameters
 from nqsolve.reading.puzzle import Puzzle
 from nqsolve.reading.pycsp3 import parse_json
 from nqsolve.reading.sizes import looks_numeric, parse_whole
-from nqsolve.reading.text import Malformed, line_at
+from nqsolve.reading.text import Malformed, NotABoard, line_at
+
+MAX_LINES = 4_000_000
 
 
 def parse_puzzle(text: str, bare_size: bool = True) -> Puzzle:
     """Raises `Malformed`. With `bare_size`, a lone number stands for an empty board."""
+    if text.count("\n") > MAX_LINES:
+        raise NotABoard(f"it has more than the limit of {MAX_LINES:,} lines")
     content = text.strip()
     if re.match(r'\{|\[\s*[\[{"0-9\]]', content):
         return Puzzle(parse_json(text))

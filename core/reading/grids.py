@@ -9,13 +9,15 @@ from nqsolve.reading.puzzle import check_cell_count
 from nqsolve.reading.text import Malformed, NotABoard
 
 MAX_LINES = 100_000
+MAX_LINE_LENGTH = 1_000_000
 
 _EMPTY = " "
 _QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
 _MARKS = f".{_QUEENS}{_BLOCKS}"
 _NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
 _LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
-_ADVICE = "put a . in the top-left and bottom-right cells of the board"
+_CORNERS = "put a . in the top-left and bottom-right cells of the board"
+_ADVICE = f"{_CORNERS}, or its size on a line above it"
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,17 @@ def parse_grid(text: str) -> Board:
     if text.count("\n") > MAX_LINES:
         raise NotABoard(f"it has more than {MAX_LINES:,} lines, which no grid has")
     lines = text.replace("…", "...").split("\n")  # spreadsheets autocorrect three dots
+    if max(map(len, lines)) > MAX_LINE_LENGTH:
+        raise NotABoard(f"it has a line of over {MAX_LINE_LENGTH:,} characters")
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
     titles, body, notes = _sections(rows)
     if not body or (len(body) == 1 and (titles or notes)):  # a lone # or x in prose is no board
         raise _no_grid(rows)
     try:
-        marks = _square(body, titled=bool(titles))
-        _check_stated_size(titles, lines, len(marks))
+        stated = _stated_size(lines[titles[-1].line - 1]) if titles else None
+        marks = _square(body, titles[-1] if titles else None, stated)
+        if stated not in (None, n := len(marks)):
+            raise Malformed(f"it says {stated}, and the grid is {n}x{n}", titles[-1].line)
     except Malformed as error:
         raise _likelier_cause(error, body, titles[-1:] + notes[:1], len(rows)) from None
     check_cell_count(sum(row.count(mark) for row in marks for mark in _QUEENS + _BLOCKS))
@@ -73,7 +79,7 @@ def _sections(rows: list[_Row]) -> tuple[list[_Row], list[_Row], list[_Row]]:
     return rows[:start], rows[start:end], rows[end:]
 
 
-def _square(rows: list[_Row], titled: bool) -> list[str]:
+def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[str]:
     for row in rows:
         if row.stray:
             raise _stray(row)
@@ -85,7 +91,7 @@ def _square(rows: list[_Row], titled: bool) -> list[str]:
             cause = f"this row has {len(row.marks)} cells, and the first has {width}"
             raise Malformed(cause, row.line)
     if not solid:
-        return [row.marks for row in _sparse_square(rows, titled)]
+        return [row.marks for row in _sparse_square(rows, title, stated)]
     if len(rows) != width:
         cause = f"it is {len(rows)} cells high and {width} wide, not square"
         several = len(rows) > width and len(rows) % width == 0
@@ -107,7 +113,7 @@ def _solid_block(rows: list[_Row]) -> list[_Row] | None:
     return [_Row(row.line, row.marks.strip(), row.separated) for row in filled]
 
 
-def _sparse_square(rows: list[_Row], titled: bool) -> list[_Row]:
+def _sparse_square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[_Row]:
     """Free cells are empty, so an empty row may be a part of the board or a margin."""
     width = len(rows[0].marks)
     dotted = [i for i, row in enumerate(rows) if "." in row.marks]
@@ -119,22 +125,40 @@ def _sparse_square(rows: list[_Row], titled: bool) -> list[_Row]:
         if cornered and _mark_count(inside) == _mark_count(rows):
             return inside
     if len(rows) != width:
-        raise Malformed(f"it is {len(rows)} cells high and {width} wide, not square: {_ADVICE}")
-    if titled and rows[0].is_empty:
+        raise Malformed(f"it is {len(rows)} cells high and {width} wide, not square: {_CORNERS}")
+    if stated is not None or (title and _heads_columns(title, width)):
+        return rows
+    if title and rows[0].is_empty:
         raise Malformed(f"this empty row may or may not be on the board: {_ADVICE}", rows[0].line)
+    if not _shows_its_edges(rows):
+        raise Malformed(
+            f"it looks {width}x{width}, but a spreadsheet drops empty rows and columns at the "
+            f"edges, so the board may be larger: {_ADVICE}"
+        )
     return rows
+
+
+def _heads_columns(title: _Row, width: int) -> bool:
+    return title.separated and len(title.marks) == width and _EMPTY not in title.marks
+
+
+def _shows_its_edges(rows: list[_Row]) -> bool:
+    """Whether a square of cells cannot be what is left of a larger one."""
+    if rows[-1].is_empty or all(row.marks[-1] == _EMPTY for row in rows):
+        return True  # whatever saved it keeps empty edges
+    corners = rows[0].marks[0] + rows[-1].marks[-1]
+    cells = "".join(row.marks for row in rows)
+    return any("." in marks and _EMPTY not in marks for marks in (corners, cells))
 
 
 def _mark_count(rows: list[_Row]) -> int:
     return sum(len(row.marks) - row.marks.count(_EMPTY) for row in rows)
 
 
-def _check_stated_size(titles: list[_Row], lines: list[str], n: int) -> None:
+def _stated_size(title: str) -> int | None:
     """Contest inputs put the size on a line before the grid."""
-    for title in titles[-1:]:
-        stated = re.fullmatch(r"(?i)\W*(?:n\s*=\s*)?([0-9]{1,9})\W*", lines[title.line - 1])
-        if stated and int(stated[1]) != n:
-            raise Malformed(f"it says {stated[1]}, and the grid is {n}x{n}", title.line)
+    stated = re.fullmatch(r"(?i)\W*(?:n\s*=\s*)?([0-9]{1,9})\W*", title)
+    return int(stated[1]) if stated else None
 
 
 def _likelier_cause(error: Malformed, body: list[_Row], beside: list[_Row], rows: int) -> Malformed:

@@ -101,6 +101,22 @@ def test_an_instance_uses_the_first_diagonals(read):
         read(GRID, 1)
 
 
+@pytest.mark.parametrize(
+    "remains", [",x,\n,,Q\nx,,\n", ",,\n,Q,\n,,x\n", "Q,,\n,,\n,,x\n", ".,,\n,,Q\nx,,"]
+)
+def test_a_sheet_that_may_have_lost_a_row_and_a_column_needs_its_size(read, remains):
+    with pytest.raises(InputError, match="it looks 3x3, but a spreadsheet drops empty rows"):
+        read(remains)
+    with pytest.raises(InputError, match="line 1: it says 4, and the grid is 3x3"):
+        read("4,,\n" + remains)
+    assert read("3,,\n" + remains) == read("a,b,c\n" + remains)
+    assert read("3,,\n" + remains).n == 3
+
+
+def test_a_dot_in_one_corner_is_enough_if_the_other_is_taken(read):
+    assert read("Q,,\n,,\n,,.\n") == Board(3, queens=[(0, 0)])
+
+
 def test_a_contest_grid(read):
     rows = "..*..... ........ ......*. *....... ........ ...**... ........ .......*"
     assert nqsolve.count(read(rows.replace(" ", "\n")), "backtrack") == 41
@@ -168,6 +184,13 @@ def test_limits_on_size_and_cells(read, monkeypatch):
             read(saved)
 
 
+def test_text_that_would_be_slow_to_parse_is_refused_by_its_shape(read):
+    with pytest.raises(InputError, match="a line of over 1,000,000 characters"):
+        read("," * 1_000_001)
+    with pytest.raises(InputError, match="limit of 4,000,000 lines"):
+        read("\n" * 4_000_001)
+
+
 @st.composite
 def boards(draw):
     n = draw(st.integers(1, 7))
@@ -181,6 +204,8 @@ def test_a_written_grid_reads_back(board, separator, sparse):
     saved = "\n".join(separator.join(row) for row in grid_rows(board))
     if sparse and separator in (",", ";") and board.n > 1:
         saved = saved.replace(".", "")
+    if "." not in saved and board.n > 1 and not board.is_empty:
+        saved = f"{board.n}\n{saved}"
     assert parse_puzzle(saved).board == board
 
 
