@@ -85,8 +85,7 @@ def by_backend(before: Study, after: Study) -> Table:
         tally, overall = Counter(pair.change for pair in pairs), Entry()
         if ratios:
             mean = geometric_mean(ratios)
-            moved = tally[Change.SLOWER] or tally[Change.FASTER]
-            overall = Entry(_speed(mean) if moved else "tie", mean)
+            overall = Entry(_overall(mean, tally[Change.SLOWER], tally[Change.FASTER]), mean)
         counts = {c.capitalize(): count_entry(tally[c] or None, _TONES.get(c, "")) for c in Change}
         rows.append({"Backend": Entry(name(backend)), "Overall": overall, **counts})
     caption = "Boards by kind of change. Overall is the geometric mean over those solved in both."
@@ -126,6 +125,13 @@ def _by_backend(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
     return groups
 
 
+def _overall(mean: float, slower: int, faster: int) -> str:
+    """One outlier can move the mean, so it stands only if most of the changes go its way."""
+    if (slower > faster) if mean > 1 else (faster > slower):
+        return _speed(mean)
+    return "mixed" if slower or faster else "tie"
+
+
 def _speed(ratio: float) -> str:
     return f"{times(ratio)} slower" if ratio >= 1 else f"{times(1 / ratio)} faster"
 
@@ -139,6 +145,8 @@ def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
         if key in new and old[key] != new[key]:
             then, now = ("unset" if v is None else name(str(v)) for v in (old[key], new[key]))
             yield f"{name(key)} changed from {then} to {now}."
+    if min(before.settings.repeat, after.settings.repeat) == 1:
+        yield f"Without {name('--repeat')} in both records, a change in time may be noise."
     if before.header.machine != after.header.machine:
         yield "The machines differ, so a change in time may say nothing about the software."
     for study, other, age in (before, after, "earlier"), (after, before, "later"):

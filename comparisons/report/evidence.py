@@ -71,9 +71,10 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
     if result.n <= LARGEST_DRAWN:
         room = max(1, marks // max(1, result.n + len(result.board.blocked)))
     for number, finding in enumerate(findings[:MOST_FINDINGS], 1):
-        yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.")
         witnesses = finding.witnesses[: min(MOST_WITNESSES, room)]
         room -= len(witnesses)
+        some = f" Drawn: {len(witnesses)} of them." * (0 < len(witnesses) < finding.total)
+        yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.{some}")
         if not witnesses:
             notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])
             yield from (Paragraph(printable(note, 300), "quiet") for note in notes if note)

@@ -42,7 +42,8 @@ def _times(study: Study) -> Iterator[Figure]:
         "Median solving time, on a log scale."
         + " Bars run from the fastest sample to the slowest." * (study.settings.repeat > 1)
         + " A cross is a timeout, drawn at the limit." * any(s.timeouts for s in labelled)
-        + f" The legend gives each backend's growth {growth}, over its last few sizes."
+        + f" The legend gives the growth {growth}, where the last few times outweigh fixed costs."
+        * any(study.growth(standing) is not None for standing in study.standings)
     )
     yield Figure("time", caption, Chart(sizes(study), TIME, [Panel(labelled)]))
 

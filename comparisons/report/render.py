@@ -103,9 +103,8 @@ def _document(studies: Sequence[Study], names: Sequence[str], title: str, note: 
         method.method(study),
     ]
     present = [section for section in sections if section]
-    return Document(
-        title or method.title(study), method.subtitle(study), note, present, study.styles
-    )
+    title = title or method.title(study) + ", before and after" * (len(studies) == 2)
+    return Document(title, method.subtitle(study), note, present, study.styles)
 
 
 def _headline_tables(studies: Sequence[Study]) -> list[Table]:

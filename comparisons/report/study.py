@@ -15,7 +15,9 @@ from nqsolve.comparisons.results import Comparison
 Item = TypeVar("Item")
 
 GROWTH_POINTS = 4
-SHORTEST_FOR_GROWTH = 1e-3  # seconds; below this, fixed costs hide the trend
+# Fixed costs hide the trend in times under thrice a backend's quickest, within these bounds.
+FIXED_COST_FACTOR = 3
+FIXED_COST_SECONDS = (1e-3, 0.1)
 
 
 class Kind(Enum):
@@ -74,12 +76,17 @@ class Study:
 
     def growth(self, standing: Standing) -> float | None:
         """Over its last few sizes: the factor for each step, or on a log axis the power of n."""
+        quickest = min((timing.median for _, timing in standing.solved), default=0)
+        least, most = FIXED_COST_SECONDS
+        floor = min(max(FIXED_COST_FACTOR * quickest, least), most)
         points = [(c.result.n, t.median) for c, t in standing.solved[-GROWTH_POINTS:]]
-        points = [(n, seconds) for n, seconds in points if seconds >= SHORTEST_FOR_GROWTH]
+        points = [(n, seconds) for n, seconds in points if seconds >= floor]
         if len(points) < 2:
             return None
         xs = [math.log(n) if self.log_sizes else n for n, _ in points]
         slope = linear_regression(xs, [math.log(seconds) for _, seconds in points]).slope
+        if slope <= 0:  # noise, or a lucky search
+            return None
         return slope if self.log_sizes else math.exp(slope)
 
     def _is_scored(self, contest: Contest) -> bool:

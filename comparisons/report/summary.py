@@ -4,14 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from nqsolve.comparisons.report.diagonals import hardest_regions
-from nqsolve.comparisons.report.document import Bullets, Paragraph, Section, name
-from nqsolve.comparisons.report.measures import Contest, Timing, convicts
+from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
+from nqsolve.comparisons.report.measures import Contest, State, Timing, convicts
 from nqsolve.comparisons.report.study import Kind, Study
 from nqsolve.comparisons.report.words import board_name, listed, names, plural, seconds, times
 from nqsolve.comparisons.results import Basis, Status
 from nqsolve.outcome import Failed
 
 _MOST_NAMED = 10
+_ONE_SAMPLE = (
+    "Each time is a single sample, so short times and small differences are uncertain. "
+    f"{name('--repeat')} measures the spread."
+)
 _AGREEMENT = {
     Basis.SETS: "gave exactly the same solutions",
     Basis.COUNTS: "gave the same count",
@@ -22,8 +26,12 @@ _AGREEMENT = {
 def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
     findings = [*_witnesses(study), *_published(study), *speed, *hardest_regions(study)]
-    bullets = [Bullets(findings)] if findings else []
-    return Section("verdict", "Verdict", [_verdict(study), *bullets])
+    blocks: list[Block] = [_verdict(study)]
+    if findings:
+        blocks.append(Bullets(findings))
+    if study.settings.repeat == 1 and any(len(contest.ranking) > 1 for contest in study.contests):
+        blocks.append(Paragraph(_ONE_SAMPLE, "quiet"))
+    return Section("verdict", "Verdict", blocks)
 
 
 def _verdict(study: Study) -> Paragraph:
@@ -56,7 +64,9 @@ def _verdict(study: Study) -> Paragraph:
 
 
 def _witnesses(study: Study) -> Iterator[str]:
-    confirmed = {standing.backend for standing in study.standings if standing.solved}
+    solvers = [standing for standing in study.standings if standing.solved]
+    # A backend that was wrong on one board lends no weight on the others.
+    confirmed = [s.backend for s in solvers if not s.states[State.WRONG]]
     families = list(dict.fromkeys(f for b, f in study.families.items() if b in confirmed))
     if not confirmed:
         return
@@ -65,7 +75,11 @@ def _witnesses(study: Study) -> Iterator[str]:
         if len(families) > 1
         else f"one family, {name(families[0])}, which counts as one witness"
     )
-    yield f"The confirmed answers come from {plural(len(confirmed), 'backend')} in {source}."
+    who = plural(len(confirmed), "backend")
+    if study.status is Status.DISAGREE:
+        yield f"Never shown wrong: {names(confirmed)}. That is {who} in {source}."
+    else:
+        yield f"The confirmed answers come from {who} in {source}."
     alone = [c for c in study.contests if len({study.families[b] for b, _ in c.ranking}) == 1]
     if alone and len(families) > 1:
         where = (
@@ -119,8 +133,15 @@ def _on_sizes(study: Study) -> Iterator[str]:
     if study.kind is Kind.SIZES and reaches:
         if len({standing.reach for standing in study.standings}) == 1:
             yield f"Every backend reached n = {max(reaches):,}."
+        elif crowded and len(reaches) == 1 and all(standing.solved for standing in best.values()):
+            short = [s for s in study.standings if s.solved and s.reach not in reaches]
+            stops = listed((f"{name(s.backend)} at n = {s.reach:,}" for s in short), 6)
+            yield (
+                f"Every family reached n = {max(reaches):,}."
+                + f" Stopped short: {stops}." * bool(short)
+            )
         else:
-            parts = (f"n = {n:,} for {names(backends, 6)}" for n, backends in reaches.items())
+            parts = (f"n = {n:,} for {names(backends, 8)}" for n, backends in reaches.items())
             who = ", by the best of each family" * crowded
             yield f"The largest board solved{who}: {'; '.join(parts)}."
     if nowhere and study.contests:
@@ -134,11 +155,12 @@ def _race(contest: Contest, remark: str) -> str:
     text = f"On {board_name(contest.result)}{remark}, {lead} at {seconds(best.median)}"
     rivals = rest if len(rest) < 2 else [rest[0], rest[-1]]
     margins = [f"{times(t.median / best.median)} as fast as {name(b)}" for b, t in rivals]
-    return (
-        text
-        + (f": {listed(margins)}" if margins else "")
-        + (", the slowest." if len(rivals) > 1 else ".")
-    )
+    text += f": {listed(margins)}" if margins else ""
+    if len(rivals) > 1:
+        text += ", the slowest" + " to solve it" * (
+            len(contest.ranking) < len(contest.measurements)
+        )
+    return f"{text}."
 
 
 def _on_instances(study: Study) -> Iterator[str]:

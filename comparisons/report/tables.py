@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from nqsolve.comparisons.report import measures
@@ -37,6 +38,14 @@ _TONES: dict[State | Status, Tone] = {
     State.SKIPPED: "quiet",
     Status.DISAGREE: "bad",
     Status.INCONCLUSIVE: "unsure",
+}
+_MEANINGS = {
+    "Fingerprint": "a hash of the set of solutions",
+    "Spread": "from the fastest sample to the slowest",
+    "Ratio": "to the board's best median",
+    "Model": "the time to build the model",
+    "First": "the time to the first solution",
+    "Steps": "the engine's own count of its search",
 }
 _READING = (
     "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
@@ -77,7 +86,7 @@ def medians(study: Study, contests: Sequence[Contest]) -> Table:
 
 def details(study: Study) -> Table:
     """A row for each board and backend. If some must go, the telling boards stay."""
-    caption = "Each board and backend. Spread runs from the fastest sample to the slowest."
+    caption = "Each board and backend."
     contests, total = study.contests[::-1], sum(len(c.measurements) for c in study.contests)
     if study.kind is Kind.INSTANCES or total > MAX_ROWS:
         contests = sorted(study.contests, key=_dullness)
@@ -87,7 +96,9 @@ def details(study: Study) -> Table:
         for contest in contests
         for found in sorted(contest.measurements.values(), key=_fastest_first)
     )
-    return table_of("runs", caption, list(islice(rows, MAX_ROWS)), total)
+    table = table_of("runs", caption, list(islice(rows, MAX_ROWS)), total)
+    meanings = [f"{key} is {text}." for key, text in _MEANINGS.items() if key in table.columns]
+    return replace(table, caption=" ".join([caption, *meanings]))
 
 
 def _dullness(contest: Contest) -> tuple[bool, bool, float]:

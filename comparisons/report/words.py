@@ -9,13 +9,18 @@ from nqsolve.comparisons.results import BoardResult
 
 def figures(value: float, digits: int = 3) -> str:
     """Rounded to significant figures, never with an exponent."""
-    value = float(f"{value:.{digits}g}")
+    value = _rounded(value, digits)
     places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
     return f"{value:,.{max(places, 0)}f}"
 
 
+def _rounded(value: float, digits: int) -> float:
+    """A half goes up, as a reader of the record expects, though 0.1475 is less in binary."""
+    return float(f"{value * (1 + 1e-12):.{digits}g}")
+
+
 def seconds(value: float) -> str:
-    value = float(f"{value:.3g}")
+    value = _rounded(value, 3)
     unit, length = ("s", 1.0) if value >= 1 else ("ms", 1e-3) if value >= 1e-3 else ("µs", 1e-6)
     return f"{figures(value / length)} {unit}"
 

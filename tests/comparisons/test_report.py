@@ -113,6 +113,73 @@ def test_a_tie_is_called_a_tie(render):
     assert text.count("**tie**") == 2
 
 
+def timed(**seconds_of):
+    """A comparison from each backend's times for n = 4, 5, ...; None is a timeout."""
+    results = []
+    for n, column in enumerate(zip(*seconds_of.values(), strict=True), 4):
+        own = []
+        for key, seconds in zip(seconds_of, column, strict=True):
+            outcome = Complete(1) if seconds else TIMED_OUT
+            own += runs(key.replace("_", ":"), outcome, seconds or TELLTALE)
+        results.append(result(Board(n), own))
+    return comparison(results, timeout=10.0)
+
+
+def test_fixed_costs_and_noise_are_not_growth():
+    study = Study(
+        timed(
+            flat=[0.013, 0.014, 0.012, 0.013],
+            late=[0.01, 0.011, 0.04, 0.2],
+            lucky=[0.001, 0.002, 0.9, 0.5],
+            long=[1, 2, 4, 8],
+        )
+    )
+    growth = {standing.backend: study.growth(standing) for standing in study.standings}
+    assert growth == pytest.approx({"flat": None, "late": 5, "lucky": None, "long": 2})
+
+
+def test_the_findings_mention_those_that_stopped_short(render):
+    variants = {f"b_{k}": [0.5, 2.0 + k] for k in range(9)}
+    text = render(".md", timed(a=[0.1, 1.0], a_slow=[1.0, None], **variants))
+    assert "as fast as `b:8`, the slowest to solve it." in text
+    assert "Every family reached n = 5. Stopped short: `a:slow` at n = 4." in text
+
+
+def test_single_samples_come_with_a_warning(render):
+    once = timed(a=[1, 2], b=[2, 4])
+    assert "Each time is a single sample" in render(".md", once)
+    assert "may be noise" in render(".md", once, once)
+    assert not re.search("single sample|may be noise", render(".md", sizes(), sizes()))
+
+
+def test_a_backend_that_was_wrong_is_no_witness(render):
+    right = runs("a", Complete(2), 1) + runs("b", Complete(2), 1)
+    missing = Finding(
+        Fault.MISSING, "c", 9, "lacks 9 valid boards", (Witness((0, 2, 4, 1, 3), ""),)
+    )
+    results = [
+        result(Board(4), right + runs("c", Complete(2), 1)),
+        result(Board(5), right + runs("c", Complete(1), 1), findings=[missing]),
+    ]
+    text = render(".md", comparison(results))
+    assert "Never shown wrong: `a` and `b`. That is 2 backends in 2 independent families" in text
+    assert "`c` lacks 9 valid boards. Drawn: 1 of them." in text
+
+
+def test_one_outlier_does_not_make_a_backend_slower_overall(render):
+    text = render(".md", timed(a=[0.001, 1, 2]), timed(a=[0.03, 1, 1]))
+    assert "| `a` | mixed |" in text and ", before and after" in text
+
+
+def test_the_table_explains_the_columns_that_it_has():
+    caption = tables.details(Study(sizes())).caption
+    assert "Steps is" in caption and "Spread is" in caption and "Model is" not in caption
+
+
+def test_a_half_rounds_up():
+    assert [words.seconds(value) for value in (0.1475, 0.01205)] == ["148 ms", "12.1 ms"]
+
+
 def test_instances_get_par2_and_the_phase_transition(render, tmp_path):
     text = render(".md", instances())
     assert "| `sat` | 5.00 s | 16 |" in text
