@@ -102,8 +102,7 @@ class BackendContender:
     def _checked(self, run: Run, family: str, board: Board, task: Task) -> Attempt:
         if self._worker.spooled_bytes <= _FEW_BYTES and not self._worker.misfits:
             start = perf_counter()
-            rows = (tuple(row) for batch in self._worker.batches() for row in batch.tolist())
-            if faultless := _faultless_set(board, tuple(sorted(rows))):
+            if faultless := _faultless_set(board, tuple(sorted(self._worker.placements()))):
                 solutions, fingerprint = faultless
                 whole = task is Task.ALL and run.count is not None
                 run = replace(

@@ -43,10 +43,10 @@ def comparison_to_json(comparison: Comparison) -> Json:
 
 
 def _result_to_json(result: BoardResult) -> Json:
-    board = result.board
+    queens, blocked = result.packed.cells()
     return board_to_json(result.name, result.packed, result.diagonals, result.expected) | {
-        "queens": sorted(board.queens),
-        "blocked": sorted(board.blocked),
+        "queens": queens,
+        "blocked": blocked,
         "runs": [run_to_json(run) | {"sound": run.sound} for run in result.runs],
         "verdict": verdict_to_json(result.verdict),
     }

@@ -20,6 +20,10 @@ class PackedBoard:
     def unpack(self) -> Board:
         return _unpacked(self)
 
+    def cells(self) -> tuple[list[Cell], list[Cell]]:
+        """The givens and the blocked cells, each in order, without the cost of a `Board`."""
+        return _cells(self.queens, self.n), _cells(self.blocked, self.n)
+
 
 def pack(board: Board) -> PackedBoard:
     return PackedBoard(board.n, _packed(board.queens, board.n), _packed(board.blocked, board.n))
@@ -36,10 +40,10 @@ def _packed(cells: frozenset[Cell], n: int) -> Cells:
 
 @lru_cache(maxsize=4)
 def _unpacked(packed: PackedBoard) -> Board:
-    return Board(packed.n, _cells(packed.queens, packed.n), _cells(packed.blocked, packed.n))
+    return Board(packed.n, *packed.cells())
 
 
 def _cells(cells: Cells, n: int) -> list[Cell]:
     if isinstance(cells, str):
         cells = tuple(i for i, bit in enumerate(f"{int(cells, 16):b}"[::-1]) if bit == "1")
-    return [divmod(number, n) for number in cells]
+    return [divmod(number, n) for number in sorted(cells)]

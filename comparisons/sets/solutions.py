@@ -4,6 +4,7 @@ import hashlib
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, islice
 from typing import Self
 
@@ -22,6 +23,7 @@ Batch = Placements | Iterable[Sequence[int]] | Witness
 as a grid with two queens in a row."""
 
 _PIECE = 1 << 17  # queens checked at a time, so that the work stays in the processor's cache
+_HANDFUL = 64  # so few queens are checked sooner one by one
 
 
 class SolutionSet:
@@ -36,7 +38,6 @@ class SolutionSet:
         self.invalid = 0
         self._valid = Store(board.n, memory)
         self._rejects = rejects
-        self._restrictions = Restrictions(board)
         self._witnesses: list[Witness] = []
 
     def __enter__(self) -> Self:
@@ -139,7 +140,14 @@ class SolutionSet:
                 self._reject(self._witness(columns))
         return None
 
+    @cached_property
+    def _restrictions(self) -> Restrictions:
+        return Restrictions(self.board)
+
     def _add_array(self, placements: Placements) -> None:
+        few = 0 < placements.size <= _HANDFUL
+        if few and not any(violation(self.board, row) for row in placements.tolist()):
+            return self._valid.add(placements)
         valid = np.zeros(len(placements), bool)
         kept = placements[:0]
         if placements.shape[1] == self.board.n:

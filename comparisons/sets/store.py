@@ -53,7 +53,7 @@ class Store:
     @property
     def distinct(self) -> int:
         if self._distinct is None:
-            self._distinct = sum(map(len, self.stream()))
+            self._distinct = sum(map(len, self.stream())) if self._runs else len(self._settled())
         return self._distinct
 
     def repeated(self) -> list[Placement]:

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from time import perf_counter
@@ -79,6 +80,14 @@ class Worker:
             data = self._spool.read(rows * size)
             yield np.frombuffer(data, spool_code(self._n)).reshape(rows, self._n)
             left -= rows
+
+    def placements(self) -> list[Placement]:
+        """The same as `batches()`, and much quicker for a handful."""
+        if not (size := self.spooled_bytes - self.spooled_bytes % self._record_bytes):
+            return []
+        self._spool.seek(self._start)
+        columns = array(spool_code(self._n), self._spool.read(size))
+        return list(zip(*[iter(columns)] * self._n, strict=True))
 
     @property
     def spooled_bytes(self) -> int:

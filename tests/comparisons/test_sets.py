@@ -34,6 +34,13 @@ def knights_walk(n, step=2, shift=0):
     return tuple((step * row + shift) % n for row in range(n))
 
 
+def test_a_handful_is_judged_as_a_large_batch_is():
+    board, everything = Board(4, blocked=[(0, 1)]), list(product(range(4), repeat=4))
+    singly, at_once = filled(board, *([p] for p in everything)), filled(board, everything)
+    assert singly.least() == at_once.least() == [(2, 0, 3, 1)]
+    assert singly.findings("it") == at_once.findings("it")
+
+
 @pytest.mark.parametrize("n", range(6))
 def test_every_placement_is_judged_as_the_naive_checker_does(n):
     board = Board(n, blocked=[(0, 1)] * (n > 1))
