@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
+from nqsolve.comparisons.findings import boards
 from nqsolve.comparisons.results import Basis, BoardResult, Comparison, Run, Status, Verdict
 from nqsolve.comparisons.verdict import ending_of, listed
 from nqsolve.errors import printable
@@ -77,7 +78,21 @@ def summary(comparison: Comparison) -> str:
         tally = Counter(result.verdict.status for result in results)
         counts = [f"{tally[status]:,} {status}" for status in Status if tally[status]]
         text = f"Of {len(results):,} boards: {', '.join(counts) or 'none finished'}."
-    return printable(text) + _score(results)
+    return printable(text + _unfinished(results) * (len(results) > 1)) + _score(results)
+
+
+def _unfinished(results: Sequence[BoardResult]) -> str:
+    """The others' agreement must not read as a pass for a backend that gave no answer."""
+    endings: dict[str, Counter[str]] = {}
+    for result in results:
+        stopped = {run.backend: ending_of(run) for run in result.runs if not run.finished}
+        for name, ending in stopped.items():
+            endings.setdefault(name, Counter())[ending] += 1
+    parts = [
+        f"{name} ({', '.join(f'{ending} on {boards(times)}' for ending, times in tally.items())})"
+        for name, tally in endings.items()
+    ]
+    return f" Did not finish: {', '.join(parts)}." if parts else ""
 
 
 def _score(results: Sequence[BoardResult]) -> str:

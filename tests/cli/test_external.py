@@ -94,6 +94,11 @@ def test_what_judge_rejects_does_not_agree(cli, program, task, output, text):
     assert (result.status, text in result.out) == (1, True)
 
 
+def test_the_last_line_does_not_pass_a_program_that_always_fails(cli, program):
+    result = cli("compare", "4..5", *program("1 / 0"))
+    assert result.out.endswith("Did not finish: external:my queens.py (failed on 2 boards).\n")
+
+
 def test_fuzz_shrinks_saves_and_replays(cli, program, tmp_path):
     code = GRID_SOLVER.replace('== "."', 'in (".*" if len(grid) > 3 else ".")') + "print(found)"
     result = cli("fuzz", "--seed", 1, "--max-size", 4, *program(code, "{file}"))
