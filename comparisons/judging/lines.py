@@ -208,6 +208,8 @@ class Lines:
             self.first_passed_over = (
                 self.first_passed_over or f"line {self._line:,}, {quoted(text)}"
             )
+            if prose.is_prompt(text):
+                self.first_statement = None  # what comes before a prompt is a title
             if not prose.needs_no_answer(text):
                 self.first_statement = self.first_statement or (self._line, text)
         else:

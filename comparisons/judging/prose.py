@@ -54,7 +54,12 @@ def has_words(text: str) -> bool:
 
 def needs_no_answer(text: str) -> bool:
     """Whether a program could print this, and then rightly print nothing more."""
-    return is_prompt(text) or (_is_question(text) and not _LACKS_BOARD.search(text.lower()))
+    text = text.lower()
+    if prompt := _PROMPT.search(text):  # with its input piped, what it prints next follows
+        text = text[prompt.end() :].strip()
+        if not has_words(text):
+            return True
+    return _is_question(text) and not _LACKS_BOARD.search(text)
 
 
 def _is_question(text: str) -> bool:

@@ -288,7 +288,9 @@ def test_no_solution(text):
     assert (found, answer.count, answer.unfinished) == ([], 0, False)
 
 
-@pytest.mark.parametrize("text", ["", "\n", "[]", "Enter n: ", "Solutions:\n"])
+@pytest.mark.parametrize(
+    "text", ["", "\n", "[]", "Enter n: ", "Solutions:\n", "- N Queens -\n\nEnter n: 3\n"]
+)
 def test_printing_nothing_claims_no_boards(text):
     found, answer = read(text, 3)
     assert (found, answer.count) == ([], None)
@@ -347,6 +349,7 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         (".Q..\n...Q\nQ...\n", "line 1: expected 4 rows in the board that starts here, found 3"),
         (".Q..\n...Q\nQ...\n\n" * 4, "line 1: expected 4 rows .* found 3"),
         ("<generator object solve at 0x7f3a>", "line 1: expected boards"),
+        ("Enter n: Invalid input", "line 1: expected boards"),
         ("Solution 1:\n", "line 1: expected boards"),
         (".Q...\n", "line 1: expected a row of 4 squares, found 5"),
         ("[[1, 3, 0, 2],\n[2, 0", "line 2: expected ']'"),
