@@ -29,14 +29,14 @@ class Board:
     blocked: frozenset[Cell]
 
     def __init__(self, n: int, queens: Iterable[Cell] = (), blocked: Iterable[Cell] = ()) -> None:
-        n = _whole(n, "a board's size")
+        n = whole(n, "a board's size")
         if n < 0:
             raise InputError(f"a board's size cannot be negative, and this is {n}")
         if n > MAX_SIZE:
             raise InputError(f"that board is too large: the limit is n = {MAX_SIZE:,}")
         object.__setattr__(self, "n", n)
-        object.__setattr__(self, "queens", frozenset(_on_board(n, cell) for cell in queens))
-        object.__setattr__(self, "blocked", frozenset(_on_board(n, cell) for cell in blocked))
+        object.__setattr__(self, "queens", _cells(n, queens, "queens"))
+        object.__setattr__(self, "blocked", _cells(n, blocked, "blocked"))
 
     @property
     def is_empty(self) -> bool:
@@ -68,19 +68,27 @@ def as_board(board: Board | int) -> Board:
     return board if isinstance(board, Board) else Board(board)
 
 
-def _whole(value: object, what: str) -> int:
+def whole(value: object, what: str) -> int:
     if isinstance(value, bool) or not isinstance(value, SupportsIndex):
         raise InputError(f"{what} must be a whole number, not {quoted(value)}")
     return operator.index(value)
 
 
+def _cells(n: int, cells: Iterable[Cell], what: str) -> frozenset[Cell]:
+    if isinstance(cells, str) or not isinstance(cells, Iterable):
+        raise InputError(f"{what} must be a list of (row, column) pairs, not {quoted(cells)}")
+    return frozenset(_on_board(n, cell) for cell in cells)
+
+
 def _on_board(n: int, cell: Cell) -> Cell:
     try:
+        if isinstance(cell, str):  # "b4" would unpack
+            raise TypeError
         row, column = cell
     except (TypeError, ValueError):
         raise InputError(f"a cell is a (row, column) pair, not {quoted(cell)}") from None
     if type(row) is not int or type(column) is not int:
-        row, column = _whole(row, "a row"), _whole(column, "a column")
+        row, column = whole(row, "a row"), whole(column, "a column")
     if not (0 <= row < n and 0 <= column < n):
         raise InputError(f"cell {row}:{column} is off the {n}x{n} board (both count from 0)")
     return row, column

@@ -17,6 +17,12 @@ def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
         with suppress(OSError):
             if path.samefile(source):
                 raise InputError(f"{name} is an input of this command: choose another output file")
+    try:
+        path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:  # too long a name, or a folder that may not be entered
+        raise InputError(f"cannot write {name}: {str(error.strerror).lower()}") from None
     if path.is_dir():
         raise InputError(f"cannot write {name}: it is a folder")
     if not path.parent.is_dir():

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nqsolve.board import Board, Placement
-from nqsolve.errors import GaveUp, InputError
+from nqsolve.board import Board, Placement, whole
+from nqsolve.errors import GaveUp, InputError, quoted
 from nqsolve.rules import obstacle, violation
 from nqsolve.solvers import auto
 from nqsolve.solvers.interface import Backend, BulkBackend, Task, closing_search
@@ -38,9 +38,11 @@ class Search:
     """A board, a task and a backend. Bad requests are refused here, before any search."""
 
     def __init__(self, board: Board, backend: str, task: Task, jobs: int | None = None) -> None:
-        if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        if jobs is not None and not 1 <= (jobs := whole(jobs, "jobs")) <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-        self.board = board
+        if not isinstance(backend, str):
+            raise InputError(f"backend must be one backend's name, not {quoted(backend)}")
+        self.board, self.task = board, task
         self.chosen_by_auto = is_auto(backend)
         self.obstacle = obstacle(board)
         self._jobs = jobs or all_cores()
