@@ -61,6 +61,8 @@ def count(
         raise InputError(
             "--estimate predicts a whole count here: drop --checkpoint and --scheduler"
         )
+    if checkpoint == Path("-"):
+        raise InputError("a checkpoint is a file, so it cannot be standard output")
     if checkpoint:
         check_output(checkpoint, [source])
     budget = Budget(timeout)
@@ -69,7 +71,8 @@ def count(
         raise InputError(f"--labelled counts stop at n = {MAX_LABELLED_SIZE:,}")
     name = options.one_backend(backend)
     needs_units = estimate or checkpoint or scheduler is not None
-    search = Search(board, "simd" if needs_units and is_auto(name) else name, Task.COUNT, jobs)
+    with budget.spent_on("loading the backend"):
+        search = Search(board, "simd" if needs_units and is_auto(name) else name, Task.COUNT, jobs)
 
     if search.choice.name == "simd":
         from nqsolve.cli import long_count

@@ -3,7 +3,8 @@
 import sys
 import textwrap
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import typer
@@ -13,6 +14,7 @@ from nqsolve.cli import options
 from nqsolve.cli.console import Exit, duration, look_of, plural, tell
 from nqsolve.errors import GaveUp, InputError, describe_error
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
+from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 from nqsolve.solvers.running.search import Search, WrongAnswer
 
@@ -62,6 +64,27 @@ class Budget:
     def left(self) -> float | None:
         return None if self._end is None else max(0.0, self._end - time.monotonic())
 
+    @contextmanager
+    def spent_on(self, doing: str) -> Iterator[None]:
+        """A step before the search. If time runs out in it, the command ends."""
+        try:
+            with time_limit(self.left), _interruptible_imports():
+                yield
+        except TimeLimit:
+            tell(f"Timed out while {doing}.")
+            raise typer.Exit(Exit.NO_ANSWER) from None
+
+
+@contextmanager
+def _interruptible_imports() -> Iterator[None]:
+    """An extension module that is interrupted while it loads reports an ImportError."""
+    try:
+        yield
+    except ImportError as error:
+        if isinstance(cause := error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise cause from None
+        raise
+
 
 def load_within(
     budget: Budget,
@@ -73,12 +96,8 @@ def load_within(
     """The time limit covers reading too, since standard input may never end."""
     if source == "-" and sys.stdin and sys.stdin.isatty():
         tell("Type or paste a board, then press Ctrl-D.")
-    try:
-        with time_limit(budget.left):
-            return options.load_board(source, place, block, diagonals)
-    except TimeLimit:
-        tell(f"Timed out while {'waiting for' if source == '-' else 'reading'} the board.")
-        raise typer.Exit(Exit.NO_ANSWER) from None
+    with budget.spent_on("waiting for the board" if source == "-" else "reading the board"):
+        return options.load_board(source, place, block, diagonals)
 
 
 def run_to_end(
@@ -130,7 +149,7 @@ def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: boo
         case Stopped(StopReason.LIMIT, seen):
             say(f"Stopped at the limit of {plural(seen, noun)}; there may be more {how}.")
         case Stopped(_, seen):
-            unknown = "the total" if seen else "whether there is one"
+            unknown = "the total" if seen or search.task is Task.COUNT else "whether there is one"
             say(f"{ending.cause} after {plural(seen, noun)}: {unknown} is unknown {how}.")
         case Failed(error):
             tell(f"nqsolve: {search.choice.name} failed: {error}")

@@ -15,9 +15,10 @@ from nqsolve.solvers.counting.audit import audit
 from nqsolve.solvers.counting.checkpoint import Checkpoint
 from nqsolve.solvers.counting.cluster import Cluster
 from nqsolve.solvers.counting.crew import Crew, Threads
-from nqsolve.solvers.counting.estimate import estimate
+from nqsolve.solvers.counting.estimate import FEWEST_SAMPLES, estimate
 from nqsolve.solvers.counting.long_count import LongCount
 from nqsolve.solvers.counting.planning import plan
+from nqsolve.solvers.counting.units import Split
 from nqsolve.solvers.running.search import Search
 from nqsolve.solvers.simd.backend import Simd, classes_among
 from nqsolve.solvers.simd.masks import masks_of, settled
@@ -35,6 +36,8 @@ class Job:
     def run(self) -> Outcome:
         board, backend = self.search.board, cast(Simd, self.search.backend)
         if (masks := settled(masks_of(board))) is None:
+            if self.checkpoint and self.checkpoint.exists():  # it may be another board's
+                Checkpoint(self.checkpoint, board, masks_of(board), Split()).close()
             return Complete(0)
         split, store = plan(masks), None
         with ExitStack() as opened:
@@ -90,7 +93,8 @@ def show_estimate(search: Search, timeout: float | None) -> Exit:
         if (masks := settled(masks_of(search.board))) is None:
             print("no time at all: this board has no solution")
         else:
-            guess, jobs = estimate(masks, plan(masks)), search.backend.jobs
+            with closing(_ProgressLine()) as line:
+                guess, jobs = estimate(masks, plan(masks), line.show_samples), search.backend.jobs
             print(f"about {duration(guess.seconds / jobs)} on {plural(jobs, 'thread')}")
             spread = 2 * guess.error / guess.seconds if guess.seconds else 0
             tell(f"From {plural(guess.samples, 'sampled unit')}; give or take {spread:.0%}.")
@@ -111,12 +115,17 @@ class _ProgressLine:
         self._shown = ""
 
     def show(self, run: LongCount) -> None:
+        left = run.seconds_left()
+        forecast = "timing the first units" if left is None else f"about {duration(left)} left"
+        self._show(f"{min(run.share, 0.999):.1%} done, {forecast}, {run.seen:,} solutions so far")
+
+    def show_samples(self, samples: int) -> None:
+        self._show(f"Timing sample units: {samples} done, of at least {FEWEST_SAMPLES}")
+
+    def _show(self, text: str) -> None:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + (0.25 if self._live else 60)
-        left = run.seconds_left()
-        forecast = "timing the first units" if left is None else f"about {duration(left)} left"
-        text = f"{min(run.share, 0.999):.1%} done, {forecast}, {run.seen:,} solutions so far"
         if self._live:
             self._rewrite(text[: look_of(sys.stderr).width - 1])
         else:

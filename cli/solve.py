@@ -84,7 +84,8 @@ def solve(
 
     budget = Budget(timeout)
     board = load_within(budget, source, place, block, diagonals)
-    search = Search(board, options.one_backend(backend), task, jobs)
+    with budget.spent_on("loading the backend"):
+        search = Search(board, options.one_backend(backend), task, jobs)
     explanation_is_result = explain and format is None
     with suppress(_Discard), open_listing(board, format, labelled, output) as listing:
         ending = run_to_end(lambda: feed(listing, search, selection), listing.stop, budget.left)

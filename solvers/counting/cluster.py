@@ -80,7 +80,12 @@ class Cluster:
 def count_on_worker(version: str, masks: Masks, middle: int) -> Tally:
     # Checked for each unit, because workers may join at any time.
     _require_version("a worker", nqsolve.__version__, version)
-    return count_unit(masks, middle)
+    from distributed import get_worker
+
+    # Dask cannot stop a running task. It only marks one whose client has gone.
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return count_unit(masks, middle, lambda: task.state == "cancelled")
 
 
 def _require_version(worker: str, has: str | None, needs: str) -> None:

@@ -3,11 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Protocol
 
-from nqsolve.solvers.counting.work import Tally, count_unit
-from nqsolve.solvers.running.background import awaited
+from nqsolve.solvers.counting.work import Tally, count_unit, ready
 from nqsolve.solvers.simd.masks import Masks
 
 Delivery = Callable[[Masks, Callable[[], Tally]], None]
@@ -40,9 +38,3 @@ class Threads:
     def close(self) -> None:
         self._closed.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-@cache
-def ready(join: bool) -> None:
-    """Compile a kernel, or load it from the cache, without going deaf to Ctrl-C."""
-    awaited(lambda: count_unit((255,) * 8, 4 * join))

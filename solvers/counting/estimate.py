@@ -2,15 +2,15 @@
 
 import random
 import time
+from collections.abc import Callable
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from nqsolve.solvers.counting.crew import ready
 from nqsolve.solvers.counting.units import Split, random_unit
-from nqsolve.solvers.counting.work import count_unit
+from nqsolve.solvers.counting.work import count_unit, ready
 from nqsolve.solvers.simd.masks import Masks
 
-_FEWEST, _MOST = 5, 200
+FEWEST_SAMPLES, _MOST_SAMPLES = 5, 200
 _SECONDS = 3.0
 
 
@@ -20,12 +20,20 @@ class Estimate(NamedTuple):
     samples: int
 
 
-def estimate(masks: Masks, split: Split) -> Estimate:
+def estimate(masks: Masks, split: Split, on_progress: Callable[[int], object] = int) -> Estimate:
     """Each sample's time, divided by its chance of being drawn, estimates the whole."""
     ready(join=split.middle > 0)
     chance, start = random.Random(), time.monotonic()
     wholes: list[float] = []
-    while len(wholes) < _FEWEST or (len(wholes) < _MOST and time.monotonic() - start < _SECONDS):
+
+    def between_slices() -> bool:
+        on_progress(len(wholes))
+        return False
+
+    while len(wholes) < (_MOST_SAMPLES if time.monotonic() - start < _SECONDS else FEWEST_SAMPLES):
         unit = random_unit(masks, split, chance)
-        wholes.append(count_unit(unit.masks, split.middle).seconds / unit.share if unit else 0.0)
+        if unit is None:
+            wholes.append(0.0)
+        else:
+            wholes.append(count_unit(unit.masks, split.middle, between_slices).seconds / unit.share)
     return Estimate(fmean(wholes), stdev(wholes) / len(wholes) ** 0.5, len(wholes))

@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
+from nqsolve.solvers.running.background import awaited
 from nqsolve.solvers.simd.diagonals import lay_out
 from nqsolve.solvers.simd.join import Join
 from nqsolve.solvers.simd.masks import Masks, settled
@@ -24,12 +26,24 @@ class Abandoned(Exception):
 def count_unit(masks: Masks, middle: int, stopped: Callable[[], bool] = bool) -> Tally:
     """Join the halves that meet at `middle`, or search if that is 0 or they do not fit."""
     start, count = time.perf_counter(), 0
-    if (ready := settled(masks)) is None:
+    if (unit := settled(masks)) is None:
         return Tally(0, time.perf_counter() - start, {})
-    layout = lay_out(ready, middle)
-    kernel = Join(ready, layout) if layout else VectorSearch(ready)
+    kernel, paused = _kernel_for(unit, middle), time.perf_counter()
+    ready(join=isinstance(kernel, Join))
+    start += time.perf_counter() - paused  # compiling is no part of a unit's time
     for found in kernel.counts():
         if stopped():
             raise Abandoned
         count += found
     return Tally(count, time.perf_counter() - start, dict(kernel.effort))
+
+
+@cache
+def ready(join: bool) -> None:
+    """Compile a kernel, or load it from the cache, without going deaf to Ctrl-C."""
+    awaited(lambda: sum(_kernel_for((255,) * 8, 4 * join).counts()))
+
+
+def _kernel_for(masks: Masks, middle: int) -> Join | VectorSearch:
+    layout = lay_out(masks, middle)
+    return Join(masks, layout) if layout else VectorSearch(masks)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from nqsolve.board import Board, Placement
-from nqsolve.solvers.counting.crew import Crew, Threads, ready
+from nqsolve.solvers.counting.crew import Crew, Threads
 from nqsolve.solvers.counting.long_count import LongCount
 from nqsolve.solvers.counting.planning import ONE_UNIT_ROWS, plan
-from nqsolve.solvers.counting.work import count_unit
+from nqsolve.solvers.counting.work import count_unit, ready
 from nqsolve.solvers.interface import BulkBackend, Task
 from nqsolve.solvers.running.background import awaited
 from nqsolve.solvers.simd.cpu import VECTOR_BITS
@@ -56,7 +56,6 @@ class Simd(BulkBackend):
         with self.building():
             split = plan(masks)
         if board.n <= ONE_UNIT_ROWS:  # over before a thread would start
-            ready(join=False)
             tally = count_unit(masks, 0)
             self.statistics.update(tally.effort)
             return tally.count

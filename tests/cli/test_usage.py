@@ -62,6 +62,8 @@ def test_help(cli):
         ("8 -o a.svg -f csv", "is a picture"),
         ("8 -o a.svg --labelled", "is a picture"),
         ("8 -o absent/a.txt", "folder does not exist"),
+        pytest.param("8 -o " + "x" * 300, "name too long", id="long output name"),
+        ("count 8 --checkpoint -", "a checkpoint is a file"),
         ("5000 --first -o a.svg", "pictures stop at"),
         ("9999 --first -f grid", "try columns"),
     ],

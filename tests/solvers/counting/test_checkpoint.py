@@ -167,3 +167,9 @@ def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli):
     result = cli("count", 17, "--checkpoint", path)
     assert "Resuming" in result.err
     assert result.out == f"{ALL_SOLUTIONS[17]}\n"
+
+
+def test_a_board_with_no_solution_refuses_another_boards_checkpoint(finished, cli):
+    result = cli("count", 14, "--place", "a1,b2", "--checkpoint", finished)
+    assert (result.status, result.out) == (2, "")
+    assert "another board" in result.err

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
@@ -92,6 +92,19 @@ def test_the_total_is_exact_whatever_dies(address, tmp_path, cli):
         total = LongCount(MASKS, plan(MASKS)).run(Cluster(address), kill_a_worker)
         assert total == ALL_SOLUTIONS[15]
         assert processes[0].wait() != 0
+
+
+def test_workers_drop_the_units_of_a_client_that_has_gone(address):
+    with workers(address, 1), distributed.Client(address) as client:
+
+        def busy():
+            return any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+
+        with closing(Cluster(address)) as crew:
+            crew.submit(masks_of(Board(30)), 0, lambda *_: None)  # it would never end
+            wait_until(busy)
+        wait_until(lambda: not busy())
+        assert LongCount(MASKS, plan(MASKS)).run(Cluster(address)) == ALL_SOLUTIONS[15]
 
 
 def test_a_worker_with_another_version_is_refused(address, tmp_path, cli):
