@@ -4,7 +4,7 @@ import sys
 import textwrap
 from collections.abc import Collection
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from nqsolve.board import Board, Cell
 from nqsolve.cli.console import Exit, look_of, plural, tell
@@ -16,6 +16,9 @@ from nqsolve.outcome import Complete, Outcome
 from nqsolve.writing.formats import grid_rows
 from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 LARGEST_GRID = 200
 LARGEST_CHESS_NAMED = 26
 
@@ -25,16 +28,36 @@ def find_conflict(board: Board, timeout: float | None) -> Board | Exit:
     from nqsolve.solvers.explain import minimal_conflict
 
     found: list[Board] = []
+    progress = _progress()
+    task = progress.add_task("Explaining", total=len(board.queens) + len(board.blocked))
 
     def work() -> Outcome:
-        found.append(minimal_conflict(board))
+        with progress:
+            found.append(minimal_conflict(board, lambda: progress.advance(task)))
         return Complete(0)
 
     ending = run_to_end(work, lambda: 0, timeout)
     if ending.status is Exit.OK:
         return found[0]
-    tell(f"{ending.cause} before an explanation was found.")
+    tried = f"{progress.tasks[0].completed:,.0f} of {progress.tasks[0].total:,.0f}"
+    tell(f"{ending.cause} before an explanation was found, with {tried} cells tried.")
     return ending.status
+
+
+def _progress() -> "Progress":
+    """Each cell costs a search, so a published instance may take minutes."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    return Progress(
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        "cells",
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
 
 
 def print_conflict(conflict: Board, board: Board, stream: TextIO) -> None:

@@ -1,7 +1,7 @@
 """Why a board has no solution: a set of its givens and blocks from which none can be dropped."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
 
@@ -25,10 +25,11 @@ Line = tuple[int, int]
 """0 and a row, or 1 and a column: the first number is the place of the second in a Cell."""
 
 
-def minimal_conflict(board: Board) -> Board:
+def minimal_conflict(board: Board, tried: Callable[[], None] = lambda: None) -> Board:
     """The same size, with givens and blocks that leave no solution, and none that is needless.
 
     Minimal is not smallest: another, smaller set may also leave no solution.
+    `tried` is called after each cell is kept or dropped.
     """
     if plain := obstacle(board):
         board = Board(board.n, board.queens & {*plain.cells}, board.blocked & {*plain.cells})
@@ -45,9 +46,11 @@ def minimal_conflict(board: Board) -> Board:
         trial = Board(n, queens | {cell}, blocked - {cell})
         if obstacle(trial) or not _solvable(trial):
             blocked.remove(cell)
+        tried()
     for cell in sorted(board.queens):
         if not _solvable(Board(n, queens - {cell}, blocked | {cell})):
             queens.remove(cell)
+        tried()
     return Board(n, queens, blocked)
 
 

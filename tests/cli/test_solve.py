@@ -222,12 +222,14 @@ def test_explaining_an_empty_a_solvable_and_a_huge_board(cli):
 
 
 def test_an_interrupted_explanation_says_so(cli, monkeypatch):
-    def interrupt(board):
+    def interrupt(board, tried):
+        tried()
         raise KeyboardInterrupt
 
     monkeypatch.setattr("nqsolve.solvers.explain.minimal_conflict", interrupt)
     result = cli(*IMPOSSIBLE, "-o", "why.svg")
     assert result.status == 130 and "Interrupted before an explanation" in result.err
+    assert "with 1 of 5 cells tried" in result.err
     assert "was not written" in result.err and not Path("why.svg").exists()
 
 

@@ -44,6 +44,12 @@ def test_plain_conflicts(board, conflict):
     assert minimal_conflict(board) == conflict
 
 
+def test_progress_is_reported_for_each_cell():
+    calls = []
+    minimal_conflict(Board(5, [(4, 0)], [(1, 1), (2, 1), (0, 1)]), lambda: calls.append(1))
+    assert len(calls) == 4
+
+
 def test_a_nearly_full_completion():
     assert_minimal(nearly_full(60, 4, spoiled=True), "sat")
 
