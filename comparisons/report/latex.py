@@ -4,6 +4,7 @@ import unicodedata
 
 from nqsolve.comparisons.report.document import Table, pieces
 
+_ROOMY_COLUMNS = 6  # more run off an article's page at the usual size
 _SPELLINGS = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*`"},  # `\\` would read a [ or * that follows it
@@ -23,13 +24,17 @@ _SPELLINGS = {
 
 def latex(table: Table) -> str:
     alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
+    size, heads = r"\small", [_inline(column) for column in table.columns]
+    if len(heads) > _ROOMY_COLUMNS:
+        size = r"\footnotesize\setlength{\tabcolsep}{3pt}"
+        heads = [_stacked(head, side) for head, side in zip(heads, alignment, strict=True)]
     lines = [
         r"\begin{table}",
-        r"\centering\small",
+        rf"\centering{size}",
         rf"\caption{{{_inline(table.caption)}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\hline",
-        " & ".join(map(_inline, table.columns)) + r" \\",
+        " & ".join(heads) + r" \\",
         r"\hline",
     ]
     for row in table.rows:
@@ -37,6 +42,11 @@ def latex(table: Table) -> str:
         cells = (rf"\textbf{{{text}}}" if tone == "good" else text for text, tone in texts)
         lines.append(" & ".join(cells) + r" \\")
     return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+
+
+def _stacked(head: str, side: str) -> str:
+    first, _, rest = head.partition(" ")
+    return rf"\shortstack[{side}]{{{first}\\{rest}}}" if rest else head
 
 
 def _inline(text: str) -> str:

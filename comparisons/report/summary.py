@@ -64,9 +64,8 @@ def _verdict(study: Study) -> Paragraph:
 
 
 def _witnesses(study: Study) -> Iterator[str]:
-    solvers = [standing for standing in study.standings if standing.solved]
     # A backend that was wrong on one board lends no weight on the others.
-    confirmed = [s.backend for s in solvers if not s.states[State.WRONG]]
+    confirmed = [s.backend for s in study.standings if s.solved and not s.states[State.WRONG]]
     families = list(dict.fromkeys(f for b, f in study.families.items() if b in confirmed))
     if not confirmed:
         return
@@ -76,10 +75,8 @@ def _witnesses(study: Study) -> Iterator[str]:
         else f"one family, {name(families[0])}, which counts as one witness"
     )
     who = plural(len(confirmed), "backend")
-    if study.status is Status.DISAGREE:
-        yield f"Never shown wrong: {names(confirmed)}. That is {who} in {source}."
-    else:
-        yield f"The confirmed answers come from {who} in {source}."
+    never_wrong = " with no wrong answer," * (study.status is Status.DISAGREE)
+    yield f"The confirmed answers come from {who}{never_wrong} in {source}."
     alone = [c for c in study.contests if len({study.families[b] for b, _ in c.ranking}) == 1]
     if alone and len(families) > 1:
         where = (
@@ -119,7 +116,9 @@ def _on_sizes(study: Study) -> Iterator[str]:
         # The last race may be between two; one that the weakest finish is decided by overheads.
         field = 0.75 * max(len(contest.ranking) for contest in races)
         fullest = next(contest for contest in reversed(races) if len(contest.ranking) >= field)
-        if fullest is not races[-1]:
+        dropped = (found.state for found in races[-1].measurements.values() if not found.timing)
+        # Wrong answers thin the field too, and a smaller board says nothing about those.
+        if fullest is not races[-1] and set(dropped) != {State.WRONG}:
             everyone = len(fullest.ranking) == len(study.families)
             who = "every backend" if everyone else f"{len(fullest.ranking)} of the backends"
             yield _race(fullest, f", the largest that {who} solved")

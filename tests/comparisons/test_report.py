@@ -162,7 +162,8 @@ def test_a_backend_that_was_wrong_is_no_witness(render):
         result(Board(5), right + runs("c", Complete(1), 1), findings=[missing]),
     ]
     text = render(".md", comparison(results))
-    assert "Never shown wrong: `a` and `b`. That is 2 backends in 2 independent families" in text
+    assert "2 backends with no wrong answer, in 2 independent families: `a` and `b`." in text
+    assert "On n = 4" not in text
     assert "`c` lacks 9 valid boards. Drawn: 1 of them." in text
 
 
@@ -174,6 +175,12 @@ def test_one_outlier_does_not_make_a_backend_slower_overall(render):
 def test_the_table_explains_the_columns_that_it_has():
     caption = tables.details(Study(sizes())).caption
     assert "Steps is" in caption and "Spread is" in caption and "Model is" not in caption
+
+
+def test_a_wide_latex_table_is_set_tight(render):
+    wide = render(".tex", instances())
+    assert r"\shortstack[r]{Slowest\\solved}" in wide and "tabcolsep" in wide
+    assert not re.search("shortstack|tabcolsep", render(".tex", sizes()))
 
 
 def test_a_half_rounds_up():
