@@ -25,6 +25,7 @@ _FORMATS = {
     ".tex": "latex",
 }
 _LATEX_SIZES = 5  # as many columns as fit across an article's page
+_LATEX_OMITS = ("Fingerprint", "CPU", "Model", "First", "Steps")  # likewise
 
 
 def check_report_path(path: Path) -> None:
@@ -114,4 +115,6 @@ def _headline_tables(studies: Sequence[Study]) -> list[Table]:
     if study.kind is Kind.SIZES:
         starts = range(0, len(study.contests), _LATEX_SIZES)
         return [tables.medians(study, study.contests[at : at + _LATEX_SIZES]) for at in starts]
-    return [scoreboard(study) if study.kind is Kind.INSTANCES else tables.details(study)]
+    if study.kind is Kind.INSTANCES:
+        return [scoreboard(study)]
+    return [tables.details(study, without=_LATEX_OMITS)]

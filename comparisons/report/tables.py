@@ -1,7 +1,7 @@
 """The tables of results: by size, by board, and by board and backend."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -84,7 +84,7 @@ def medians(study: Study, contests: Sequence[Contest]) -> Table:
     return Table("medians", caption, ["Backend", *(f"{c.result.n:,}" for c in contests)], rows)
 
 
-def details(study: Study) -> Table:
+def details(study: Study, without: Collection[str] = ()) -> Table:
     """A row for each board and backend. If some must go, the telling boards stay."""
     caption = "Each board and backend."
     contests, total = study.contests[::-1], sum(len(c.measurements) for c in study.contests)
@@ -92,7 +92,7 @@ def details(study: Study) -> Table:
         contests = sorted(study.contests, key=_dullness)
         caption += " Boards with a problem come first, and then the hardest."
     rows = (
-        _detail(study, contest, found)
+        {key: entry for key, entry in _detail(study, contest, found).items() if key not in without}
         for contest in contests
         for found in sorted(contest.measurements.values(), key=_fastest_first)
     )

@@ -181,6 +181,8 @@ def test_a_wide_latex_table_is_set_tight(render):
     wide = render(".tex", instances())
     assert r"\shortstack[r]{Slowest\\solved}" in wide and "tabcolsep" in wide
     assert not re.search("shortstack|tabcolsep", render(".tex", sizes()))
+    one = render(".tex", replace(sizes(), boards=sizes().boards[-1:]))
+    assert "Backend & Solutions & Check & Median & Spread & Ratio & Memory \\" in one
 
 
 def test_a_half_rounds_up():
