@@ -36,8 +36,9 @@ _SIDES_UP: tuple[Turn, ...] = (
 def list_all(masks: Masks, effort: Counter[str]) -> Iterator[Placements]:
     turns = turns_keeping(masks) if len(open_rows(masks)) >= _CROSS_ROWS else (IDENTITY,)
     if len(turns) == 1:
-        turn = _best_side_up(masks)
-        yield from _search(turned(masks, turn), [undoing(turn)], effort)
+        upright, back = _best_side_up(masks)
+        if upright is not None:
+            yield from _search(upright, [back], effort)
         return
     for branch in branches(masks, turns, central_cross(len(masks)), 0):
         if ready := settled(branch.masks):
@@ -46,15 +47,17 @@ def list_all(masks: Masks, effort: Counter[str]) -> Iterator[Placements]:
 
 def find_one(masks: Masks, effort: Counter[str]) -> Placements | None:
     """Search without tracing, which is quicker, and again with it only if there is a solution."""
-    turn = _best_side_up(masks)
-    search = VectorSearch(turned(masks, turn))
+    upright, back = _best_side_up(masks)
+    if upright is None:
+        return None
+    search = VectorSearch(upright)
     try:
         if not any(search.counts(room=1)):
             return None
     finally:
         effort.update(search.effort)
-    found = next(VectorSearch(turned(masks, turn), tracing=True).placements(room=1))
-    return _images(found, np.array([undoing(turn)]))
+    found = next(VectorSearch(upright, tracing=True).placements(room=1))
+    return _images(found, np.array([back]))
 
 
 def _search(masks: Masks, turns: list[Turn], effort: Counter[str]) -> Iterator[Placements]:
@@ -66,14 +69,18 @@ def _search(masks: Masks, turns: list[Turn], effort: Counter[str]) -> Iterator[P
         effort.update(search.effort)
 
 
-def _best_side_up(masks: Masks) -> Turn:
-    """The turn that puts the tightest rows first, where they prune the most."""
+def _best_side_up(masks: Masks) -> tuple[Masks | None, Turn]:
+    """The board with its tightest rows first, where they prune the most, and the turn back."""
 
     def breadth(turn: Turn) -> float:
         rows = turned(masks, turn)
         return sum(log(mask.bit_count()) * (len(rows) - row) for row, mask in enumerate(rows))
 
-    return min(_SIDES_UP, key=breadth) if len(open_rows(masks)) >= _CROSS_ROWS else IDENTITY
+    if len(open_rows(masks)) < _CROSS_ROWS:
+        return masks, IDENTITY
+    turn = min(_SIDES_UP, key=breadth)
+    # A column with one cell may now be a row, whose queen is forced and has yet to attack.
+    return settled(turned(masks, turn)), undoing(turn)
 
 
 def _images(placements: Placements, turns: NDArray[np.bool_]) -> Placements:

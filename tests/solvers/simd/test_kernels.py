@@ -2,7 +2,7 @@ import os
 import random
 import subprocess
 import sys
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 
@@ -127,3 +127,12 @@ print(nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
     apart = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", script], env=apart, text=True)
     assert printed.split() == ["14772512", "724"]
+
+
+def test_a_column_with_one_cell_is_forced_on_a_board_that_is_turned_on_its_side(monkeypatch):
+    monkeypatch.setattr(listing, "_CROSS_ROWS", 4)
+    for n, row in product((6, 8), range(6)):
+        board = Board(n, blocked=[(r, 0) for r in range(n) if r != row])
+        expected = list(nqsolve.solutions(board, "backtrack"))
+        assert sorted(nqsolve.solutions(board, "simd")) == expected
+        assert nqsolve.first(board, "simd") in (expected or [None])
