@@ -69,6 +69,8 @@ def as_board(board: Board | int) -> Board:
 
 
 def whole(value: object, what: str) -> int:
+    if type(value) is int:  # far quicker than the protocol check
+        return value
     if isinstance(value, bool) or not isinstance(value, SupportsIndex):
         raise InputError(f"{what} must be a whole number, not {quoted(value)}")
     return operator.index(value)

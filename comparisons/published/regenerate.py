@@ -68,8 +68,8 @@ REPORTS = {
     "models": Report(
         "Textbook models against tuned ones",
         (
-            "4..12 -b cpsat:textbook,cpsat:boolean,cpsat,constraint:textbook,constraint"
-            " --repeat 3 --timeout 4",
+            "4..11 -b cpsat:textbook,cpsat:boolean,cpsat,constraint:textbook,constraint"
+            " --repeat 3 --timeout 10",
         ),
     ),
     "one-solution": Report(

@@ -67,7 +67,7 @@ def searching(masks: Masks, nodes: float) -> Split:
             break
         if ("row", row) not in breaker:
             # Each queen so far takes some of this row's cells.
-            nodes /= max(1.5, masks[row].bit_count() - 2 * sum(map(len, stages)))
+            nodes /= max(1.5, masks[row].bit_count() - 2.4 * sum(map(len, stages)))
             stages.append((("row", row),))
     return Split(tuple(stages))
 

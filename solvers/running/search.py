@@ -92,7 +92,7 @@ class Search:
     def batches(self) -> "Iterator[NDArray[np.uint8]] | None":
         """The solutions as arrays, if the backend has them in that form."""
         if isinstance(self.backend, BulkBackend) and not self.obstacle:
-            return self.backend.batches(self.board)
+            return self._checked_batches(self.backend)
         return None
 
     def count(self, unique: bool = False) -> int:
@@ -103,6 +103,16 @@ class Search:
         if isinstance(self.backend, BulkBackend):
             return self.backend.count_classes(self.board)
         return sum(1 for _ in self.placements(unique=True))
+
+    def _checked_batches(self, backend: BulkBackend) -> "Iterator[NDArray[np.uint8]]":
+        from nqsolve.solvers.running.bulk_check import BulkCheck
+
+        check = BulkCheck(self.board)
+        with closing_search(backend.batches(self.board)) as batches:
+            for batch in batches:
+                if (index := check.first_invalid(batch)) is not None:
+                    self._checked(tuple(batch[index].tolist()))  # raises, and names the fault
+                yield batch
 
     def _checked(self, placement: Placement) -> Placement:
         if fault := violation(self.board, placement):
