@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from ortools.linear_solver.pywraplp import Solver  # type: ignore[import-untyped]
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.errors import GaveUp
-from nqsolve.solvers.interface import Backend
+from nqsolve.solvers.interface import Backend, Task
 from nqsolve.solvers.running.background import awaited
 
 
@@ -17,6 +18,9 @@ class ScipMip(Backend):
     # By default SCIP takes Ctrl-C for itself, and says so on standard output.
     # With no presolving at all, it fails on some infeasible boards with an "invalid status".
     parameters = "misc/catchctrlc = FALSE\npresolving/maxrounds = 1\nseparating/maxroundsroot = 0"
+
+    def prepare(self, board: Board, task: Task) -> None:
+        _warm_up(type(self))
 
     def model(self, solver: Any, board: Board) -> dict[Cell, Any]:
         n, cells, lines = board.n, {}, defaultdict(list)
@@ -68,6 +72,12 @@ class HighsMip(ScipMip):
             if status in (Solver.OPTIMAL, Solver.FEASIBLE, Solver.INFEASIBLE):
                 break
         return status
+
+
+@cache
+def _warm_up(kind: type[ScipMip]) -> None:
+    """A solver's first solves page in tens of megabytes of its code, which is start-up."""
+    kind().count(Board(6))
 
 
 def _bound(solver: Any, low: int, variables: list[Any], high: int) -> None:

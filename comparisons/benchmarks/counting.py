@@ -9,15 +9,22 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
+from distributed import LocalCluster
 from measuring import NQSOLVE, cost_of, seconds_of, show
 
 import nqsolve
+from nqsolve import Board
 from nqsolve.known import ALL_SOLUTIONS
 from nqsolve.reading.sources import Instance, read_boards
+from nqsolve.solvers.counting.cluster import Cluster
+from nqsolve.solvers.counting.estimate import estimate
+from nqsolve.solvers.counting.long_count import LongCount
+from nqsolve.solvers.counting.planning import plan
 from nqsolve.solvers.simd.masks import masks_of
 
 WITHOUT_AVX2 = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
@@ -44,29 +51,53 @@ def theirs(command: str, n: int) -> float:
     return checked_seconds(n, lambda: printed(command, n))
 
 
+def best_of(rounds: int, *timings: Callable[[], float]) -> list[float]:
+    """Each one's least time. They take turns, so that a slow spell of the machine hits all."""
+    samples = [[timing() for timing in timings] for _ in range(rounds)]
+    return [min(column) for column in zip(*samples, strict=True)]
+
+
 def against_peer(peer: str, sizes: list[int]) -> None:
     ratios = []
     for n in sizes:
-        mine, other = ours(n), theirs(peer, n)
+        mine, other = best_of(3 if n < 19 else 1, partial(ours, n), partial(theirs, peer, n))
         ratios.append(other / mine)
         show(f"n={n}: peer ({other:.2f} s) / simd ({mine:.2f} s)", ratios[-1], at_least=1.5)
     show("geometric mean", geometric_mean(ratios), at_least=2.5)
 
 
 def by_itself() -> None:
-    one, two = ours(19), ours(19, jobs=2)
+    masks = masks_of(Board(19))
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as workers:
+        address = workers.scheduler_address
+        LongCount(masks_of(Board(16)), plan(masks_of(Board(16)))).run(Cluster(address))
+        one, two, unique, dask = best_of(
+            2,
+            partial(ours, 19),
+            partial(ours, 19, jobs=2),
+            lambda: seconds_of(lambda: nqsolve.count(19, "simd", unique=True, jobs=1)),
+            lambda: checked_seconds(
+                19, lambda: LongCount(masks, plan(masks)).run(Cluster(address))
+            ),
+        )
     show(f"n=19: one thread ({one:.2f} s) / two ({two:.2f} s)", one / two, at_least=1.85)
-    unique = seconds_of(lambda: nqsolve.count(19, "simd", unique=True, jobs=1))
     show("n=19: count --unique / count", unique / one, at_most=1.2)
+    show("n=19: two threads / two one-thread Dask workers", two / dask, at_least=0.85)
+    before, real, after = estimate(masks, plan(masks)), ours(19), estimate(masks, plan(masks))
+    error = max(abs(guess.seconds / real - 1) for guess in (before, after))
+    show("n=19: the larger error of two estimates, in percent", 100 * error, at_most=25)
     memory = cost_of([*NQSOLVE, "count", 22, "--timeout", 30]).megabytes
     show("n=22: megabytes over the first 30 s, on all cores", memory, at_most=1000)
 
 
 def against_plain(plain: str) -> None:
-    yardstick = theirs(plain, 16)
     with TemporaryDirectory() as folder:
-        command = [*NQSOLVE, 16, "-b", "simd", "--format", "columns"]
-        _, listing = (cost_of(command, Path(folder, name)).seconds for name in ("warm", "timed"))
+        command, file = [*NQSOLVE, 16, "-b", "simd", "--format", "columns"], Path(folder, "lines")
+        listing, yardstick = best_of(
+            4, lambda: cost_of(command, file).seconds, partial(theirs, plain, 16)
+        )
     what = f"n=16: writing every line ({listing:.2f} s) / plain counting ({yardstick:.2f} s)"
     show(what, listing / yardstick, at_most=1)
     script = "import counting as c; c.ours(16); print(c.ours(16))"

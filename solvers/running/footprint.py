@@ -6,7 +6,7 @@ import re
 import sys
 from contextlib import suppress
 
-_TOLERANCE = 16 << 20  # above what SCIP keeps after its first solves, or it would always restart
+_TOLERANCE = 16 << 20
 _STATUS = re.compile(rb"VmHWM:\s*(\d+) kB.*?VmRSS:\s*(\d+) kB", re.DOTALL)
 
 

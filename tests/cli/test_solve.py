@@ -54,7 +54,7 @@ def test_a_lopsided_board_in_each_format(cli, format, text):
 
 
 def test_json_is_version_1(cli):
-    stored = json.loads((FIXTURES / "solutions-v1.json").read_text())
+    stored = json.loads((FIXTURES / "solutions-1.json").read_text())
     assert json.loads(cli(*LOPSIDED, "-f", "JSON").out) == stored
 
 

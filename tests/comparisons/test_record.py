@@ -14,7 +14,7 @@ from nqsolve.comparisons.packing import pack
 from nqsolve.comparisons.record import read_record
 from nqsolve.comparisons.recording import recording
 
-FIXTURE = Path(__file__).parent / "records" / "version-1.jsonl"
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "record-1.jsonl"
 LOGGED = [faulty("Logged"), faulty("AlsoLogged")]
 
 
