@@ -161,7 +161,7 @@ def test_a_contest_grid(read):
         ('{"n": ' + "9" * 5000 + "}", "far too long"),
         (b"\x7fELF\0\0\1\0\xff", "not a text file"),
         (b"PK\x03\x04workbook", "save it as CSV"),
-        (gzip.compress(GRID.encode())[:-6], "damaged or incomplete"),
+        (gzip.compress(GRID.encode(), mtime=0)[:-6], "damaged or incomplete"),
         ("n = 9000000\ndiags = [[8999999, 1]]", "more than the limit of 2,000,000"),
     ],
     ids=lambda value: repr(value)[:30],

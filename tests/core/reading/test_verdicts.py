@@ -27,7 +27,7 @@ def read(tmp_path):
     "saved",
     [
         TABLE,
-        gzip.compress(TABLE.encode()),
+        gzip.compress(TABLE.encode(), mtime=0),
         TABLE.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         "Runs of 2017;;\n\n" + TABLE.upper().replace(",", ";").replace(".", ",") + ";;;;\n",
         ',"solvable","seed","n","diagonals"\n0,TRUE,7.0,10,3\n1,FALSE,7,10,4\n2,,7,10,5\n',
