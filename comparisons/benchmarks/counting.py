@@ -68,7 +68,7 @@ def against_peer(peer: str, sizes: list[int]) -> None:
 
 def by_itself() -> None:
     masks = masks_of(Board(19))
-    with LocalCluster(
+    with LocalCluster(  # type: ignore[no-untyped-call]
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as workers:
         address = workers.scheduler_address
@@ -113,8 +113,8 @@ def refuting(plain: str, archive: str, how_many: int) -> None:
         if isinstance(instance, Instance) and done < how_many:
             board = instance.board
             if nqsolve.first(board, "simd") is None:
-                mine += seconds_of(lambda board=board: nqsolve.first(board, "simd"))
-                other += seconds_of(lambda board=board: printed(plain, board.n, *masks_of(board)))
+                mine += seconds_of(partial(nqsolve.first, board, "simd"))
+                other += seconds_of(partial(printed, plain, board.n, *masks_of(board)))
                 done += 1
     what = f"{done} boards with no solution, d=18: plain ({other:.2f} s) / simd ({mine:.2f} s)"
     show(what, other / mine, at_least=8)
