@@ -8,7 +8,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
-from time import perf_counter, process_time
+from time import perf_counter, process_time, thread_time
 from typing import BinaryIO
 
 from nqsolve.board import Placement
@@ -44,11 +44,12 @@ class _Output:
         """Whether the placements ended before there were too many."""
         for placement in placements:
             if self.seen < _WRITTEN_AT_ONCE:
-                start = perf_counter()
+                start, cpu_start = perf_counter(), thread_time()
                 self.first_at = self.first_at or start
                 self._take(placement)
                 self.flush()
-                self.writing_seconds += perf_counter() - start
+                # While this thread waits, an engine's own thread may be solving: that time counts.
+                self.writing_seconds += min(thread_time() - cpu_start, perf_counter() - start)
             else:
                 self._take(placement)
             if self.seen >= self._most or self.misfits >= _MAX_MISFITS:

@@ -1,0 +1,21 @@
+import io
+
+from nqsolve import Board
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running import child
+from nqsolve.solvers.running.protocol import Request
+
+
+def test_waiting_for_an_engines_thread_is_not_taken_off_the_solving_time(monkeypatch):
+    clocks = {"wall": 1, "thread": 1}
+
+    class Spool(io.BytesIO):
+        def flush(self):  # 1 s of writing, then 9 s in which another thread solves
+            clocks["wall"] += 10
+            clocks["thread"] += 1
+
+    monkeypatch.setattr(child, "perf_counter", lambda: clocks["wall"])
+    monkeypatch.setattr(child, "thread_time", lambda: clocks["thread"])
+    output = child._Output(Request((), Board(4), Task.ALL), Spool(), send=None)
+    assert output.take_all([(1, 3, 0, 2), (2, 0, 3, 1)])
+    assert output.writing_seconds == 2
