@@ -110,7 +110,7 @@ def compare(
     with convene(names, external or (), settings) as panel:
         todo, unreadable = load_jobs(sources, diagonals, match, place, block, expect)
         with (
-            recording(save, header_for(panel, command)) as recorder,
+            recording(save, header_for(panel, command, unreadable)) as recorder,
             progress_bar(len(todo)) as bar,
         ):
             session = Session(panel, recorder, lambda board, name: bar.show(f"{name} on {board}"))
@@ -128,13 +128,13 @@ def compare(
 
         write_report([comparison], report)
         tell(f"Wrote {report}.")
-    status = Exit.INTERRUPTED if interrupted else _status(comparison, unreadable)
+    status = Exit.INTERRUPTED if interrupted else _status(comparison)
     print_comparison(comparison, as_json, left=len(todo) - len(comparison.boards))
     if interrupted:
         advice = "The same command carries on." if save else "--save FILE would let it carry on."
         tell(f"Interrupted after {len(comparison.boards):,} of {len(todo):,} boards. {advice}")
     elif unreadable:
-        tell(f"nqsolve: {plural(unreadable, 'file')} could not be read.")
+        tell(f"nqsolve: {plural(len(unreadable), 'file')} could not be read.")
     return status
 
 
@@ -152,11 +152,11 @@ def _check_outputs(save: Path | None, report: Path | None, inputs: list[str | Pa
             raise InputError("--save and --report need different files")
 
 
-def _status(comparison: "Comparison", unreadable: int) -> Exit:
+def _status(comparison: "Comparison") -> Exit:
     from nqsolve.comparisons.results import Status
 
     if comparison.status is Status.DISAGREE or comparison.crashed:
         return Exit.WRONG
-    if unreadable:
+    if comparison.header.unreadable:
         return Exit.BAD_INPUT
     return Exit.OK if comparison.status is Status.AGREE else Exit.NO_ANSWER

@@ -20,8 +20,8 @@ def load_jobs(
     place: list[str] | None,
     block: list[str] | None,
     expect: Path | None,
-) -> tuple[list[Job], int]:
-    """The boards, and how many files were malformed. Those are reported, and the rest still run."""
+) -> tuple[list[Job], list[str]]:
+    """The boards, and a message for each malformed file. The other boards still run."""
     if expect and (place or block):
         raise InputError("--place and --block change the boards that --expect has verdicts on")
     items = read_boards(sources, diagonals, match or ())
@@ -54,4 +54,4 @@ def load_jobs(
             f"{printable(str(expect))} has a verdict on none of these boards: "
             "they are matched by their published file names"
         )
-    return list(jobs), len(problems)
+    return list(jobs), problems

@@ -75,7 +75,11 @@ def header_from_json(fields: Json) -> Header:
         for entry in fields["backends"]
     )
     command, started = typed(fields["command"], str), typed(fields["started"], str)
-    return Header(command, started, machine, versions, backends, settings)
+    return Header(command, started, machine, versions, backends, settings, unreadable_in(fields))
+
+
+def unreadable_in(fields: Json) -> tuple[str, ...]:
+    return tuple(typed(message, str) for message in typed(fields.get("unreadable", []), list))
 
 
 def board_to_json(

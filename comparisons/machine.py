@@ -4,6 +4,7 @@ import platform
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -18,7 +19,7 @@ from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.running.search import all_cores
 
 
-def header_for(panel: Panel, command: str) -> Header:
+def header_for(panel: Panel, command: str, unreadable: Sequence[str] = ()) -> Header:
     contenders = panel.contenders.values()
     libraries = {"numpy", *(info.library for info in BUILT_IN), *(c.library for c in contenders)}
     versions = {"nqsolve": nqsolve.__version__, "Python": platform.python_version()}
@@ -33,7 +34,7 @@ def header_for(panel: Panel, command: str) -> Header:
     }
     started = datetime.now(UTC).isoformat(timespec="seconds")
     entrants = tuple(contender.entrant for contender in contenders)
-    return Header(command, started, machine, versions, entrants, panel.settings)
+    return Header(command, started, machine, versions, entrants, panel.settings, tuple(unreadable))
 
 
 def _processor() -> str:

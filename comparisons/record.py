@@ -7,6 +7,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import IO, cast
@@ -97,6 +98,7 @@ def _header(name: str, entry: object) -> Header:
 class _Reader:
     def __init__(self, header: Header) -> None:
         self._header = header
+        self._unreadable = {header.command: header.unreadable}  # by each command's latest run
         self._backends = {entrant.name for entrant in header.backends}
         self._unfinished = Verdict(Status.INCONCLUSIVE, _BASIS_OF[header.settings.task], UNFINISHED)
         self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
@@ -112,8 +114,7 @@ class _Reader:
         elif "format" in entry:
             raise ValueError("a second header: give each record as a file of its own")
         elif "command" in entry:
-            commands = f"{self._header.command}\n{typed(entry['command'], str)}"
-            self._header = replace(self._header, command=commands)
+            self._unreadable[typed(entry["command"], str)] = encoding.unreadable_in(entry)
         elif self._job is None:
             raise ValueError("no board comes before this line")
         elif "run" in entry:
@@ -128,7 +129,10 @@ class _Reader:
 
     def comparison(self) -> Comparison:
         self._close(self._unfinished)
-        return Comparison(self._header, tuple(self._results.values()))
+        messages = dict.fromkeys(chain.from_iterable(self._unreadable.values()))
+        commands = "\n".join(self._unreadable)
+        header = replace(self._header, command=commands, unreadable=tuple(messages))
+        return Comparison(header, tuple(self._results.values()))
 
     def _close(self, verdict: Verdict, gallery: Gallery | None = None) -> None:
         if job := self._job:  # a board that is entered again replaces its earlier entry

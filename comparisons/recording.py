@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
@@ -68,8 +68,11 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
                 lines.write(_line(encoding.header_to_json(header)))
         locks.enter_context(_locked(path))  # the name now belongs to a new file
         with path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
-            if header.command not in recorder.header.command.split("\n"):
-                recorder.write({"command": header.command})
+            before = recorder.header
+            is_new = header.command not in before.command.split("\n")
+            if is_new or header.unreadable != before.unreadable:
+                recorder.write({"command": header.command, "unreadable": header.unreadable})
+                recorder.header = replace(before, unreadable=header.unreadable)
             yield recorder
         if _is_gzip(path):  # flushing each line has cost it much of its compression
             _rewrite(path)

@@ -161,6 +161,7 @@ class Header:
     versions: Mapping[str, str]  # nqsolve, Python and each library
     backends: tuple[Entrant, ...]
     settings: Settings
+    unreadable: tuple[str, ...] = ()  # a message for each file that was left out as malformed
 
 
 @dataclass(frozen=True, repr=False)

@@ -27,6 +27,10 @@ def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
     findings = [*_witnesses(study), *_published(study), *speed, *hardest_regions(study)]
     blocks: list[Block] = [_verdict(study)]
+    if unreadable := study.header.unreadable:
+        files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
+        which = "." if len(unreadable) == 1 else ". The first:"
+        blocks.append(Paragraph(f"{files} could not be read{which} {example}", "unsure"))
     if findings:
         blocks.append(Bullets(findings))
     if study.settings.repeat == 1 and any(len(contest.ranking) > 1 for contest in study.contests):

@@ -64,6 +64,23 @@ def test_a_malformed_file_is_named_and_the_others_run(cli, tmp_path):
     assert cli("compare", tmp_path, *TWO, "--match", "good*").status == 0
 
 
+def test_a_report_names_a_malformed_file_until_it_is_mended(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "good.param").write_text("letting n = 4\nletting blocks = [[1,2]]")
+    (tmp_path / "bad.param").write_text("letting n = 4\nletting blocks = [[1,9]]")
+
+    def reports_after(*boards):
+        cli("compare", *boards, "-b", "backtrack", "--save", "r.jsonl", "--report", "now.md")
+        cli("report", "r.jsonl", "-o", "later.md")
+        texts = [(tmp_path / name).read_text() for name in ("now.md", "later.md")]
+        return ["1 file could not be read. `bad.param" in text for text in texts]
+
+    assert reports_after("good.param", "bad.param") == [True, True]
+    assert reports_after("good.param") == [False, True]
+    (tmp_path / "bad.param").write_text("letting n = 4\nletting blocks = [[1,3]]")
+    assert reports_after("good.param", "bad.param") == [False, False]
+
+
 def test_published_verdicts_confirm_convict_and_can_be_wrong(cli, tmp_path):
     board, verdicts = tmp_path / "diag-4-4-1.param", tmp_path / "verdicts.csv"
     board.write_text("n = 4\nnumdiags = 3\ndiags = [[0, 1], [1, 1], [2, 1]]")
