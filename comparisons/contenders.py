@@ -1,5 +1,6 @@
 """The things that a comparison runs, and what one run of one of them leaves to be judged."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -55,16 +56,20 @@ class BackendContender:
             info = self._choice.info
             self.entrant = Entrant(self._choice.name, info.family, info.model)
             self.library = info.library
-        self._settings, self._worker = settings, Worker(supervisor)
+        self._settings = settings
+        # A worker for each choice of `auto`, or one library's memory would count against the next.
+        self._workers: dict[str, Worker] = defaultdict(lambda: Worker(supervisor))
 
     def close(self) -> None:
-        self._worker.close()
+        for worker in self._workers.values():
+            worker.close()
 
     def check_options(self) -> None:
         """Only a backend knows its options, so it must start before a typo can be refused."""
         if self._choice and self._choice.options:
             request = Request((self._choice,), Board(1), Task.FIRST, self._settings.jobs)
-            if refusal := self._worker.run(request, timeout=1, memory=None).bad_request:
+            worker = self._workers[self._choice.name]
+            if refusal := worker.run(request, timeout=1, memory=None).bad_request:
                 raise InputError(f"{self.entrant.name}: {refusal}")
 
     def attempt(self, board: Board, task: Task) -> Attempt:
@@ -77,7 +82,8 @@ class BackendContender:
         if refusal:
             return skipped(self.entrant, refusal)
         request = Request(tuple(choices), board, task, settings.jobs, too_many(board.n))
-        report = self._worker.run(request, settings.timeout, settings.memory)
+        worker = self._workers[",".join(choice.name for choice in choices)]
+        report = worker.run(request, settings.timeout, settings.memory)
         choice = next((c for c in choices if c.name == report.chosen), choices[0])
         outcome = report.outcome
         if outcome == Complete(0) and not choice.info.exhaustive:  # it cannot know that
@@ -97,12 +103,13 @@ class BackendContender:
         )
         if task is Task.COUNT:
             return Attempt(run, choice.info.family)
-        return self._checked(run, choice.info.family, board, task)
+        return self._checked(worker, run, choice.info.family, board, task)
 
-    def _checked(self, run: Run, family: str, board: Board, task: Task) -> Attempt:
-        if self._worker.spooled_bytes <= _FEW_BYTES and not self._worker.misfits:
+    @staticmethod
+    def _checked(worker: Worker, run: Run, family: str, board: Board, task: Task) -> Attempt:
+        if worker.spooled_bytes <= _FEW_BYTES and not worker.misfits:
             start = perf_counter()
-            if faultless := _faultless_set(board, tuple(sorted(self._worker.placements()))):
+            if faultless := _faultless_set(board, tuple(sorted(worker.placements()))):
                 solutions, fingerprint = faultless
                 whole = task is Task.ALL and run.count is not None
                 run = replace(
@@ -114,9 +121,9 @@ class BackendContender:
                 return Attempt(run, family, solutions)
 
         def fill(solutions: SolutionSet) -> Outcome:
-            for batch in self._worker.batches():
+            for batch in worker.batches():
                 solutions.add(batch)
-            solutions.add(self._worker.misfits)
+            solutions.add(worker.misfits)
             return run.outcome
 
         return checked(run, family, board, task, fill)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import ClassVar
 
 from google.protobuf import text_encoding, text_format
@@ -10,7 +11,7 @@ from ortools.sat.python import cp_model
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError, quoted
-from nqsolve.solvers.interface import Backend, closing_search
+from nqsolve.solvers.interface import Backend, Task, closing_search
 from nqsolve.solvers.running.background import streamed
 
 Model = tuple[cp_model.CpModel, Sequence[cp_model.LinearExprT]]
@@ -35,6 +36,9 @@ class CpSatBackend(Backend):
 
     @abstractmethod
     def model(self, board: Board) -> Model: ...
+
+    def prepare(self, board: Board, task: Task) -> None:
+        _warm_up()
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         return self.search(board, self.tuning)
@@ -82,6 +86,16 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         self._emit(tuple(map(self.value, self._columns)))
+
+
+@cache
+def _warm_up() -> None:
+    """CP-SAT's first solve in a process takes milliseconds longer than its later ones."""
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    model.add_all_different(model.new_int_var(0, 3, "") for _ in range(4))
+    for name, value in SAFE.items():
+        setattr(solver.parameters, name, value)
+    solver.solve(model)
 
 
 def _ends_early(solver: cp_model.CpSolver) -> bool:

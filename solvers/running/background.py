@@ -19,11 +19,13 @@ class _Job(Generic[Item]):
     def __init__(self, work: Callable[[Callable[[Item], None]], None], stop: Callable[[], object]):
         self.items: queue.Queue[tuple[Item] | BaseException | None] = queue.Queue(_BACKLOG)
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self.heard = threading.Event()  # the caller has taken a message, or has left
         self._stop = stop
         self._abandoned = False
 
     def abandon(self, patience: float) -> None:
         self._abandoned = True
+        self.heard.set()
         deadline = time.monotonic() + patience
         while self.thread.is_alive() and time.monotonic() < deadline:
             self._stop()  # repeated, because a solver forgets a stop that comes before its start
@@ -33,12 +35,17 @@ class _Job(Generic[Item]):
 
     def _run(self, work: Callable[[Callable[[Item], None]], None]) -> None:
         try:
-            work(lambda item: self._put((item,)))
+            work(self._emit)
             self._put(None)
         except BaseException as error:
             self._put(error)
         finally:
             _running.discard(self)
+
+    def _emit(self, item: Item) -> None:
+        self._put((item,))
+        if not self.heard.is_set():  # a solver that holds the GIL would delay its first solution
+            self.heard.wait()
 
     def _put(self, message: tuple[Item] | BaseException | None) -> None:
         while not self._abandoned:
@@ -64,6 +71,8 @@ def streamed(
                 message = job.items.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
+            if not job.heard.is_set():
+                job.heard.set()
             if message is None:
                 return job.thread.join()
             if isinstance(message, BaseException):

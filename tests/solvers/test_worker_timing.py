@@ -1,8 +1,9 @@
 import io
+from threading import current_thread
 
 from nqsolve import Board
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running import child
+from nqsolve.solvers.running import background, child
 from nqsolve.solvers.running.protocol import Request
 
 
@@ -19,3 +20,15 @@ def test_waiting_for_an_engines_thread_is_not_taken_off_the_solving_time(monkeyp
     output = child._Output(Request((), Board(4), Task.ALL), Spool(), send=None)
     assert output.take_all([(1, 3, 0, 2), (2, 0, 3, 1)])
     assert output.writing_seconds == 2
+
+
+def test_an_engine_waits_until_its_first_solution_is_taken():
+    backlog = []
+
+    def work(emit):
+        (job,) = (job for job in background._running if job.thread is current_thread())
+        emit("first")
+        backlog.append(job.items.qsize())
+
+    assert list(background.streamed(work, lambda: None)) == ["first"]
+    assert backlog == [0]
