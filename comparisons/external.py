@@ -1,5 +1,6 @@
 """Any program as one more backend. It runs with no shell, and is read as `judge` reads."""
 
+import hashlib
 import os
 import re
 import shlex
@@ -7,7 +8,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from errno import EDQUOT, EFBIG, ENOSPC
 from functools import cached_property, partial
 from pathlib import Path
@@ -35,6 +36,7 @@ from nqsolve.writing.formats import MAX_GRID_SIZE, grid_rows
 MAX_OUTPUT = 16 << 30
 _OUTPUT_ALLOWANCE = 16 << 20  # besides the room for every solution as a wide grid
 _READ_OF_A_FLOOD = 1 << 20
+_SHORTEST_SAMPLED = 0.2  # seconds; the watchdog sees too little of a quicker run's memory
 _SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null"}
 
 
@@ -42,11 +44,24 @@ def names_for(commands: Sequence[str]) -> list[str]:
     """Short names: `python queens.py {n}` is external:queens.py."""
     names, uses = [], Counter[str]()
     for words in map(split_command, commands):
-        files = (word for word in words[1:] if os.path.isfile(word))  # noqa: PTH113 (never raises)
-        name = f"external:{printable(Path(next(files, words[0])).name, 40)}"
+        name = f"external:{printable(_program(words).name, 40)}"
         uses[name] += 1
         names.append(name if uses[name] == 1 else f"{name}#{uses[name]}")
     return names
+
+
+def _program(words: Sequence[str]) -> Path:
+    """The script that a command runs, or else its executable."""
+    files = (word for word in words[1:] if os.path.isfile(word))  # noqa: PTH113 (never raises)
+    return Path(next(files, None) or shutil.which(words[0]) or words[0])
+
+
+def _description(command: str) -> str:
+    """With the program's digest, a record cannot be carried on by a program that has changed."""
+    digest = ""
+    with suppress(OSError), _program(split_command(command)).open("rb") as file:
+        digest = f" (SHA-256 {hashlib.file_digest(file, 'sha256').hexdigest()[:12]})"
+    return f"An external program{digest}, run as: {printable(command)}"
 
 
 def split_command(command: str) -> list[str]:
@@ -76,7 +91,7 @@ def output_limit(n: int) -> int:
 
 class ExternalContender:
     def __init__(self, name: str, command: str, supervisor: Supervisor, settings: Settings) -> None:
-        self.entrant = Entrant(name, name, f"An external program, run as: {printable(command)}")
+        self.entrant = Entrant(name, name, _description(command))
         self.library: str | None = None
         self._words, self._supervisor, self._settings = split_command(command), supervisor, settings
         self._takes_file = any("{file}" in word for word in self._words)
@@ -153,8 +168,8 @@ class ExternalContender:
         elif status:
             outcome = Failed(describe_exit(status) + _last_words(errors))
         cpu_seconds = None if cpu is None or cpu_before is None else round(cpu - cpu_before, 6)
-        peak = watch.peak_bytes or None
-        return Run(self.entrant.name, outcome, round(seconds, 6), cpu_seconds, peak)
+        peak = watch.peak_bytes if seconds >= _SHORTEST_SAMPLED else 0
+        return Run(self.entrant.name, outcome, round(seconds, 6), cpu_seconds, peak or None)
 
 
 def _read(

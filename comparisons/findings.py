@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
 
+UNDECIDED = "either may err"  # ends a finding against two counts that differ, and convicts neither
+
 
 class Fault(StrEnum):
     INVALID = "invalid"  # it gave placements that break the rules
@@ -30,6 +32,10 @@ class Finding:
     total: int  # how many boards this concerns; `witnesses` holds the first few
     message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
     witnesses: tuple[Witness, ...] = ()
+
+    @property
+    def convicts(self) -> bool:
+        return not self.message.endswith(UNDECIDED)
 
 
 def boards(count: int, kind: str = "") -> str:

@@ -100,14 +100,17 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
             for library in sorted(old.versions.keys() & new.versions.keys())
         },
         "processor": [h.machine.get("cpu") for h in (old, new)],
-        "external programs": [
-            [e.model for e in h.backends if e.family.startswith("external")] for h in (old, new)
-        ],
     }
     for what, (then, now) in differences.items():
         if then != now:
             change = printable(f"{what} {then or 'unset'}, not {now or 'unset'}", 300)
             raise InputError(f"{name} was recorded with {change}: save to another file")
+    for before, after in zip(old.backends, new.backends, strict=True):
+        if before.family.startswith("external") and before.model != after.model:
+            program = printable(before.name)
+            raise InputError(
+                f"{program} has changed since {name} was recorded: save to another file"
+            )
 
 
 @contextmanager

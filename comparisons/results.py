@@ -45,6 +45,11 @@ class Run:
         return self.outcome.count if isinstance(self.outcome, Complete) else None
 
     @property
+    def chosen_family(self) -> str | None:
+        """`auto` is no witness of its own: it has the family of the backend that it chose."""
+        return self.chosen and self.chosen.partition(":")[0]
+
+    @property
     def stopped_by(self) -> StopReason | None:
         return self.outcome.reason if isinstance(self.outcome, Stopped) else None
 

@@ -59,11 +59,11 @@ class Session:
         self._recorder.board(job)
         with ExitStack() as stack:
             attempts: list[Attempt] = []
-            for attempt, is_sample in self._attempts(job, board, kept):
+            for attempt, samples in self._attempts(job, board, kept):
                 stack.callback(attempt.close)
-                if is_sample:
-                    runs.append(attempt.run)
-                    self._recorder.run(attempt.run)
+                for run in samples:
+                    runs.append(run)
+                    self._recorder.run(run)
                 if any(_same_answer(attempt, earlier) for earlier in attempts):
                     attempt.close()
                 else:
@@ -78,20 +78,32 @@ class Session:
 
     def _attempts(
         self, job: Job, board: Board, kept: Sequence[Run]
-    ) -> Iterator[tuple[Attempt, bool]]:
-        """Each attempt, and whether it is a sample. A warm-up is checked too, but is no sample."""
+    ) -> Iterator[tuple[Attempt, list[Run]]]:
+        """Each attempt, and the runs that it adds to the record.
+
+        A warm-up is checked too. It is recorded only if the next run does not finish, when the
+        verdict may rest on it.
+        """
         repeat = self._settings.repeat
         owed = dict.fromkeys(self._panel.contenders, repeat)
         for run in kept:
             owed[run.backend] = owed[run.backend] - 1 if run.finished else 0
             entrant = self._panel.contenders[run.backend].entrant
-            yield Attempt(run, run.chosen.partition(":")[0] if run.chosen else entrant.family), True
-        warming = repeat > 1
+            yield Attempt(run, run.chosen_family or entrant.family), [run]
+        warming, warm_ups = repeat > 1, dict[str, list[Run]]()
         while names := [name for name, left in owed.items() if left > 0]:
             for name in names:  # a round at a time, so that a busy spell hits all backends alike
                 attempt = self._attempt(job, board, self._panel.contenders[name])
-                owed[name] = owed[name] - (not warming) if attempt.run.finished else 0
-                yield attempt, not (warming and attempt.run.finished)
+                run, warm_up = attempt.run, warm_ups.pop(name, [])
+                if not run.finished:
+                    owed[name] = 0
+                    yield attempt, [*warm_up, run]
+                elif warming:
+                    warm_ups[name] = [run]
+                    yield attempt, []
+                else:
+                    owed[name] -= 1
+                    yield attempt, [run]
             warming = False
 
     def _attempt(self, job: Job, board: Board, contender: Contender) -> Attempt:

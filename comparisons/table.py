@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from nqsolve.comparisons.findings import boards
+from nqsolve.comparisons.findings import Fault, boards
 from nqsolve.comparisons.results import Basis, BoardResult, Comparison, Run, Status, Verdict
+from nqsolve.comparisons.score import score_of
 from nqsolve.comparisons.verdict import ending_of, listed
 from nqsolve.errors import printable
 from nqsolve.outcome import Failed, Skipped
@@ -51,6 +52,8 @@ def notes(comparison: Comparison) -> list[str]:
                 text = f"{run.backend} failed on {{}}: {run.outcome.error}"
             elif isinstance(run.outcome, Skipped):
                 text = f"{run.backend} was skipped on {{}}: {run.outcome.reason}"
+            elif _gave_one_of_many(result, run):
+                text = f"{run.backend} gave one board on {{}}: if that is its job, add --task first"
             elif run.detail:
                 text = f"{run.backend} gave up on {{}}: {run.detail}"
             else:
@@ -64,6 +67,15 @@ def notes(comparison: Comparison) -> list[str]:
     if len(lines) > MAX_NOTES:
         lines[MAX_NOTES:] = [f"{len(lines) - MAX_NOTES:,} more notes are in --json and --report"]
     return [printable(line).rstrip(".") + "." for line in lines]
+
+
+def _gave_one_of_many(result: BoardResult, run: Run) -> bool:
+    lacking = (f.backend for f in result.verdict.findings if f.fault is Fault.MISSING)
+    return (
+        run.backend.startswith("external:")
+        and run.count == run.valid == 1
+        and run.backend in lacking
+    )
 
 
 def summary(comparison: Comparison) -> str:
@@ -96,17 +108,10 @@ def _unfinished(results: Sequence[BoardResult]) -> str:
 
 
 def _score(results: Sequence[BoardResult]) -> str:
-    if not (scored := [result for result in results if result.expected is not None]):
+    if not (score := score_of(results)).published:
         return ""
-    settled = [result for result in scored if result.verdict.solvable is not None]
-    matched = sum(result.verdict.solvable == result.expected for result in settled)
-    contradicted = sum(
-        any(finding.fault == "verdict" for finding in result.verdict.findings)
-        and result.verdict.solvable != result.expected
-        for result in scored
-    )
-    text = f"{matched:,} of {len(scored):,} matched, {contradicted:,} contradicted"
-    without = len(results) - len(scored)
+    text = f"{score.matched:,} of {score.published:,} matched, {score.contradicted:,} contradicted"
+    without = len(results) - score.published
     return f" Published verdicts: {text}" + (f"; {without:,} boards have none." if without else ".")
 
 
@@ -151,8 +156,8 @@ def _label(result: BoardResult, name: str) -> str:
     runs = result.runs_of(name)
     if any(run.sound for run in runs):
         return "confirmed"
-    if any(finding.backend == name for finding in result.verdict.findings):
-        return "WRONG"
+    if own := [finding for finding in result.verdict.findings if finding.backend == name]:
+        return "WRONG" if any(finding.convicts for finding in own) else "disputed"
     return ending_of(runs[-1]) if runs and not runs[-1].finished else "unconfirmed"
 
 

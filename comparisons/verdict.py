@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from nqsolve.board import Board
 from nqsolve.comparisons.contenders import Attempt
-from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
+from nqsolve.comparisons.findings import UNDECIDED, Fault, Finding, Witness, boards
 from nqsolve.comparisons.results import Basis, Run, Status, Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
@@ -134,7 +134,7 @@ def _count_findings(
     left = {backend: count for backend, count in counts.items() if backend not in convicted}
     for backend, count in left.items():
         if other := next((name for name in left if left[name] != count), None):
-            message = f"counts {count:,} where {other} counts {left[other]:,}, and either may err"
+            message = f"counts {count:,} where {other} counts {left[other]:,}, and {UNDECIDED}"
             findings.append(Finding(Fault.COUNT, backend, abs(count - left[other]), message))
     return findings
 

@@ -157,6 +157,17 @@ class AlsoLogged(Logged):
     pass
 
 
+class OnlyOnce(Backend):
+    """It hangs on every run but the first of its process."""
+
+    runs = 0
+
+    def solutions(self, board):
+        OnlyOnce.runs += 1
+        time.sleep(60 * (OnlyOnce.runs > 1))
+        return right(board)
+
+
 class BlindSpot(Backend):
     """On every board, it never finds one particular solution."""
 

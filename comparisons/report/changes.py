@@ -35,6 +35,7 @@ class Change(StrEnum):
     SLOWER = "slower"
     FASTER = "faster"
     TIE = "tie"
+    UNCONFIRMED = "same answer without confirmation"
     UNSOLVED = "unsolved in both"
 
 
@@ -112,6 +113,8 @@ def _change(old: Measurement, new: Measurement) -> Change:
     if (old.state is State.WRONG) != (new.state is State.WRONG):
         return Change.DIFFERENT
     if not old.timing or not new.timing:
+        if old.telling.finished and new.telling.finished and old.state is not State.WRONG:
+            return Change.UNCONFIRMED
         return Change.LOST if old.timing else Change.GAINED if new.timing else Change.UNSOLVED
     if old.timing.ties_with(new.timing):
         return Change.TIE

@@ -17,6 +17,7 @@ Groups = dict[int, dict[int, list[Contest]]]
 """The boards by n and then by d, both ascending."""
 
 MOST_SIZES = 12
+LEAST_DECIDED = 0.95
 _DIAGONALS = Scale("Excluded diagonals d")
 _SHADES = ("#9e9ac8", "#6a51a3", "#3f007d")  # lines for sizes must not look like backends
 
@@ -29,9 +30,12 @@ def blocks(study: Study) -> Iterator[Block]:
     for index, (n, by_d) in enumerate(groups.items()):
         shares = [(d, share) for d, boards in by_d.items() if (share := _share(boards)) is not None]
         style = Style(_SHADES[index * len(_SHADES) // len(groups)], index % 8)
-        lines.append(Series(f"n = {n}", style, thinned(shares, MOST_POINTS)))
+        if shares:
+            lines.append(Series(f"n = {n}", style, thinned(shares, MOST_POINTS)))
     chart = Chart(_DIAGONALS, Scale("Solvable", spell="{:.0f}%".format, anchor=0), [Panel(lines)])
-    yield Figure("solvable", "The share of the decided boards that have a solution.", chart)
+    if lines:
+        where = f"wherever at least {LEAST_DECIDED:.0%} were decided"
+        yield Figure("solvable", f"The share of the boards that have a solution, {where}.", chart)
     if panels := _panels(study, groups, _seconds):
         caption = "Time on the median board, wherever a backend solved more than half of them."
         yield Figure("time-by-diagonals", caption, Chart(_DIAGONALS, TIME, panels))
@@ -70,8 +74,11 @@ def _grouped(study: Study) -> Groups:
 
 
 def _share(boards: Sequence[Contest]) -> float | None:
+    """A solvable board is the easier to decide, so many undecided ones would inflate the share."""
     decided = [c.result.verdict.solvable for c in boards if c.result.verdict.solvable is not None]
-    return 100 * sum(decided) / len(decided) if decided else None
+    return (
+        100 * sum(decided) / len(decided) if len(decided) >= LEAST_DECIDED * len(boards) else None
+    )
 
 
 def _seconds(found: Measurement) -> float | None:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import median
 
-from nqsolve.comparisons.findings import Finding
 from nqsolve.comparisons.results import BoardResult, Run
 from nqsolve.outcome import Complete, Failed, Skipped, Stopped, StopReason
 
@@ -18,6 +17,7 @@ NOISE = 0.05  # of the shorter time
 NOISE_OF_FEW_SAMPLES = 0.20
 NOISE_SECONDS = 50e-6
 ENOUGH_SAMPLES = 3
+WIDEST_TIE = 2  # a ratio of medians that no outlier can explain
 
 # The engines' names for the steps of a search, best first.
 _EFFORTS = ("nodes", "branches", "decisions", "choices", "assignments", "steps", "moves", "swaps")
@@ -51,6 +51,8 @@ class Timing:
         noise = quick.median * (NOISE_OF_FEW_SAMPLES if few else NOISE)
         if slow.median - quick.median <= max(noise, NOISE_SECONDS):
             return True
+        if slow.median > WIDEST_TIE * quick.median:
+            return False
         upper_quartile = quick.samples[-1 - (len(quick.samples) - 1) // 4]
         return upper_quartile >= slow.samples[(len(slow.samples) - 1) // 4]
 
@@ -83,6 +85,11 @@ class Measurement:
             case Stopped(reason) if not self.telling.finished:
                 return reason.value
         return ""
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether its time leaves out a repeat that was stopped."""
+        return self.timing is not None and len(self.timing.samples) < len(self.runs)
 
     def typical(self, measure: Callable[[Run], float | None]) -> float | None:
         """The median of a measure over the confirmed runs."""
@@ -125,15 +132,10 @@ def contest_of(result: BoardResult) -> Contest:
         runs[run.backend].append(run)
     findings = result.verdict.findings
     blamed = {finding.backend: State.DISPUTED for finding in findings}
-    blamed |= {finding.backend: State.WRONG for finding in findings if convicts(finding)}
+    blamed |= {finding.backend: State.WRONG for finding in findings if finding.convicts}
     measurements = {name: _measurement(name, own, blamed.get(name)) for name, own in runs.items()}
     timed = [(name, found.timing) for name, found in measurements.items() if found.timing]
     return Contest(result, measurements, sorted(timed, key=lambda pair: pair[1].median))
-
-
-def convicts(finding: Finding) -> bool:
-    """Two bare counts that differ are a finding against both backends, and convict neither."""
-    return not finding.message.endswith("either may err")
 
 
 def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measurement:

@@ -18,6 +18,8 @@ from nqsolve.solvers.interface import Task
 MOST_COMMANDS = 20
 _TASKS = {Task.ALL: "all solutions", Task.COUNT: "counting solutions", Task.FIRST: "one solution"}
 _MACHINE = {"cpu": "Processor", "cores": "Cores", "memory": "Memory", "system": "System"}
+_THREADS = " Engines differ in how many threads they use, as the CPU column shows."
+_EXTERNAL = " An external program's time includes start-up and printing, and its memory is sampled."
 
 
 def title(study: Study) -> str:
@@ -60,13 +62,13 @@ def _procedure(study: Study) -> str:
     settings = study.settings
     how_often = "once" if settings.repeat == 1 else f"{settings.repeat:,} times"
     external = any(family.startswith("external") for family in study.families.values())
-    limits = [plural(settings.jobs, "thread")]
+    limits = [name(f"--jobs {settings.jobs}") if study.is_parallel else "one thread"]
     limits += [f"a limit of {round_seconds(settings.timeout)}"] if settings.timeout else []
     limits += [f"at most {megabytes(settings.memory)}"] if settings.memory else []
     return (
         f"Each backend ran {how_often} on each board, with {listed(limits)}. "
         "Times are wall-clock seconds of solving. They include building the model, and leave out "
         "a backend's start-up, imports and compilation, and the checking of its answer."
-        + " An external program's time includes its start-up and its printing."
-        * external
+        + _THREADS * study.is_parallel
+        + _EXTERNAL * external
     )

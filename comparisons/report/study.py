@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from statistics import linear_regression
 from typing import TypeVar
 
+from nqsolve.comparisons.record import UNFINISHED
 from nqsolve.comparisons.report.measures import Contest, Measurement, State, Timing, contest_of
 from nqsolve.comparisons.report.palette import styles_for
 from nqsolve.comparisons.results import Comparison
@@ -66,6 +68,21 @@ class Study:
         standings = (self._standing(backend, wins[backend]) for backend in self.families)
         self.standings = sorted(standings, key=self._rank)
 
+    def family_of(self, found: Measurement) -> str:
+        return found.telling.chosen_family or self.families[found.backend]
+
+    def witnesses(self, contest: Contest) -> set[str]:
+        """The families with a confirmed answer on a board."""
+        return {self.family_of(found) for found in contest.measurements.values() if found.timing}
+
+    @cached_property
+    def is_parallel(self) -> bool:
+        """Whether any run had several threads, by `--jobs` or by its own doing."""
+        runs = (run for contest in self.contests for run in contest.result.runs if run.sound)
+        return self.settings.jobs > 1 or any(
+            (run.cpu_seconds or 0) > 1.3 * (run.seconds or 0) + 0.05 for run in runs
+        )
+
     def par2(self, standing: Standing) -> float | None:
         """The sum of the times, with twice the time limit for each board left unsolved."""
         times = [timing.median for contest, timing in standing.solved if self._is_scored(contest)]
@@ -90,7 +107,8 @@ class Study:
         return slope if self.log_sizes else math.exp(slope)
 
     def _is_scored(self, contest: Contest) -> bool:
-        return len(contest.measurements) == len(self.families)
+        judged = contest.result.verdict.message != UNFINISHED
+        return judged and len(contest.measurements) == len(self.families)
 
     def _standing(self, backend: str, wins: int) -> Standing:
         tried = [(c, c.measurements[backend]) for c in self.contests if backend in c.measurements]

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from nqsolve.comparisons.report.diagonals import hardest_regions
 from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
-from nqsolve.comparisons.report.measures import Contest, State, Timing, convicts
+from nqsolve.comparisons.report.measures import Contest, State, Timing
 from nqsolve.comparisons.report.study import Kind, Study
 from nqsolve.comparisons.report.words import board_name, listed, names, plural, seconds, times
 from nqsolve.comparisons.results import Basis, Status
+from nqsolve.comparisons.score import score_of
 from nqsolve.outcome import Failed
 
 _MOST_NAMED = 10
@@ -25,7 +26,8 @@ _AGREEMENT = {
 
 def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
-    findings = [*_witnesses(study), *_published(study), *speed, *hardest_regions(study)]
+    findings = [*_witnesses(study), *_published(study), *speed, *_flattered(study)]
+    findings += hardest_regions(study)
     blocks: list[Block] = [_verdict(study)]
     if unreadable := study.header.unreadable:
         files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
@@ -46,7 +48,7 @@ def _verdict(study: Study) -> Paragraph:
         return Paragraph("Inconclusive: this record holds no boards.", "unsure")
     if study.status is Status.DISAGREE:
         findings = (f for contest in study.contests for f in contest.result.verdict.findings)
-        wrong = dict.fromkeys(finding.backend for finding in findings if convicts(finding))
+        wrong = dict.fromkeys(finding.backend for finding in findings if finding.convicts)
         blame = f"{names(wrong)} gave wrong answers" if wrong else "nothing shows who is wrong"
         return Paragraph(
             f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}.", "bad"
@@ -69,8 +71,9 @@ def _verdict(study: Study) -> Paragraph:
 
 def _witnesses(study: Study) -> Iterator[str]:
     # A backend that was wrong on one board lends no weight on the others.
-    confirmed = [s.backend for s in study.standings if s.solved and not s.states[State.WRONG]]
-    families = list(dict.fromkeys(f for b, f in study.families.items() if b in confirmed))
+    confirmed = {s.backend: s for s in study.standings if s.solved and not s.states[State.WRONG]}
+    tried = (found for b in study.families if b in confirmed for _, found in confirmed[b].tried)
+    families = list(dict.fromkeys(study.family_of(found) for found in tried if found.timing))
     if not confirmed:
         return
     source = (
@@ -81,7 +84,7 @@ def _witnesses(study: Study) -> Iterator[str]:
     who = plural(len(confirmed), "backend")
     never_wrong = " with no wrong answer," * (study.status is Status.DISAGREE)
     yield f"The confirmed answers come from {who}{never_wrong} in {source}."
-    alone = [c for c in study.contests if len({study.families[b] for b, _ in c.ranking}) == 1]
+    alone = [c for c in study.contests if len(study.witnesses(c)) == 1]
     if alone and len(families) > 1:
         where = (
             listed((board_name(contest.result) for contest in alone), 4)
@@ -95,22 +98,23 @@ def _witnesses(study: Study) -> Iterator[str]:
 
 
 def _published(study: Study) -> Iterator[str]:
-    known = [contest for contest in study.contests if contest.result.expected is not None]
-    if not known:
-        return
-    contradicted = matched = 0
-    for contest in known:
-        expected = contest.result.expected
-        if any(found.solvable is (not expected) for found in contest.measurements.values()):
-            contradicted += 1
-        elif any(found.timing for found in contest.measurements.values()):
-            matched += 1
-    undecided = len(known) - matched - contradicted
-    yield (
-        f"{matched:,} of {plural(len(known), 'published verdict')} reproduced, with "
-        + (plural(contradicted, "mismatch", "mismatches") if contradicted else "no mismatch")
-        + (f" and {undecided:,} left undecided." if undecided else ".")
-    )
+    score = score_of(contest.result for contest in study.contests)
+    if score.published:
+        mismatches = plural(score.contradicted, "mismatch", "mismatches")
+        yield (
+            f"{score.matched:,} of {plural(score.published, 'published verdict')} reproduced, with "
+            + (mismatches if score.contradicted else "no mismatch")
+            + (f" and {score.undecided:,} left undecided." if score.undecided else ".")
+        )
+
+
+def _flattered(study: Study) -> Iterator[str]:
+    partial = [s.backend for s in study.standings if any(found.is_partial for _, found in s.tried)]
+    if partial:
+        yield (
+            f"On some boards, {names(partial)} finished only some of the repeats. "
+            "A time there is over those alone, and may be too good."
+        )
 
 
 def _on_sizes(study: Study) -> Iterator[str]:

@@ -49,7 +49,8 @@ _MEANINGS = {
 }
 _READING = (
     "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
-    f"middle halves of their samples overlap, or their medians are within {measures.NOISE:.0%} "
+    f"middle halves of their samples overlap and the medians are within {measures.WIDEST_TIE}×, "
+    f"or if the medians are within {measures.NOISE:.0%} "
     f"({measures.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {measures.ENOUGH_SAMPLES} samples) or "
     f"{round_seconds(measures.NOISE_SECONDS)}."
 )
@@ -134,13 +135,13 @@ def _detail(study: Study, contest: Contest, found: Measurement) -> dict[str, Ent
         low, high = timing.samples[0], timing.samples[-1]
         if len(timing.samples) > 1:
             spread = Entry(_span(low, high), (high - low) / timing.median)
-        if len(timing.samples) < len(found.runs):
+        if found.is_partial:
             check += f" ({len(timing.samples)} of {len(found.runs)} runs)"
         factor, winners = timing.median / contest.ranking[0][1].median, contest.winners
         ratio = Entry(times(factor), factor)
         if found.backend in winners:
             ratio = Entry("tie" if len(winners) > 1 else "best", factor, "good")
-    parallel, first = study.settings.jobs > 1, study.settings.task is Task.FIRST
+    parallel, first = study.is_parallel, study.settings.task is Task.FIRST
     return {
         **_board_entry(study, contest),
         "Backend": Entry(name(found.backend)),
@@ -168,7 +169,6 @@ def _boards(study: Study) -> Table:
     for contest in thinned(study.contests, 200):
         verdict = contest.result.verdict
         confirmed = [contest.measurements[backend] for backend, _ in contest.ranking]
-        families = {study.families[found.backend] for found in confirmed}
         rows.append(
             {
                 **_board_entry(study, contest),
@@ -176,7 +176,7 @@ def _boards(study: Study) -> Table:
                 "Verdict": Entry(verdict.status, None, _TONES.get(verdict.status, "")),
                 "Fingerprint": _fingerprint(confirmed[0].telling.fingerprint if confirmed else ""),
                 "Backends": count_entry(len(confirmed)),
-                "Families": count_entry(len(families)),
+                "Families": count_entry(len(study.witnesses(contest))),
                 "Fastest": Entry(names(contest.winners, 3)),
             }
         )

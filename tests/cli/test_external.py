@@ -34,6 +34,18 @@ def its_run(result):
     return json.loads(result.out)["boards"][0]["runs"][1]
 
 
+def test_a_changed_program_does_not_inherit_its_recorded_verdict(cli, program):
+    for _ in range(2):
+        assert cli("compare", 4, *program("print(2)"), "--save", "r.jsonl").status == 0
+    result = cli("compare", 4, *program("print(3)"), "--save", "r.jsonl")
+    assert (result.status, "has changed since" in result.err) == (2, True)
+
+
+def test_a_program_that_prints_one_board_is_pointed_to_the_first_task(cli, program):
+    result = cli("compare", 5, *program("print(solve(5)[0])"))
+    assert (result.status, "add --task first" in result.out) == (1, True)
+
+
 def test_n_goes_to_standard_input_and_such_a_program_is_skipped_on_givens(cli, program):
     words = program("for p in solve(int(input())): print([c + 1 for c in p])")
     result = cli("compare", "1..5", *words)

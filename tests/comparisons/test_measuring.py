@@ -25,6 +25,20 @@ def test_repeats_warm_up_and_interleave_in_kept_workers(tmp_path, monkeypatch):
     assert [len(result.runs) for result in comparison.boards] == [4, 4]
 
 
+def test_a_warm_up_that_the_verdict_rests_on_is_recorded():
+    (result,) = nqsolve.compare(4, [faulty("OnlyOnce")], repeat=3, timeout=0.5).boards
+    assert [(run.sound, run.stopped_by) for run in result.runs] == [
+        (True, None),
+        (False, StopReason.TIME),
+    ]
+
+
+def test_one_choice_of_auto_does_not_add_to_the_memory_of_the_next():
+    large, small = (b.runs[0] for b in nqsolve.compare([14, 6], "auto", task="count").boards)
+    assert (large.chosen, small.chosen) == ("simd", "backtrack")
+    assert small.peak_bytes < large.peak_bytes / 2
+
+
 def test_a_sample_has_every_measure():
     (run,) = nqsolve.compare(8, "backtrack").boards[0].runs
     assert run.statistics == {"nodes": 2057}

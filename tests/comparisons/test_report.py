@@ -13,6 +13,7 @@ from nqsolve import Board, Complete, Failed, InputError
 from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.contenders import Attempt
 from nqsolve.comparisons.findings import Fault, Finding, Witness
+from nqsolve.comparisons.record import UNFINISHED
 from nqsolve.comparisons.report import charts, tables, words
 from nqsolve.comparisons.report.measures import Timing
 from nqsolve.comparisons.report.palette import styles_for
@@ -67,6 +68,7 @@ def test_only_confirmed_answers_have_a_time(render, tmp_path, suffix):
     text = render(suffix, study) + "".join(f.read_text() for f in tmp_path.glob("*/*.svg"))
     assert str(TELLTALE) not in text
     assert "1.25" in text
+    assert suffix in (".csv", ".tex") or "finished only some of the repeats" in text
     assert all(state in text for state in ("wrong", "unconfirmed", "timed out", "skipped"))
 
 
@@ -77,6 +79,7 @@ def test_only_confirmed_answers_have_a_time(render, tmp_path, suffix):
         ([1.0, 1.0, 1.0], [1.1, 1.1, 1.1], False),
         ([1.0, 1.0, 1.4], [1.3, 1.5, 1.6], True),
         ([1.0, 1.0, 1.0, 1.0, 9.0], [2.0] * 5, False),  # one outlier makes no tie
+        ([1.0, 1.0, 30.0], [20.0, 21.0, 22.0], False),
         ([1.0], [1.15], True),
         ([1.0], [1.3], False),
         ([0.0], [4e-5], True),
@@ -87,6 +90,48 @@ def test_ties(one, other, tie):
     assert Timing.of(other).ties_with(Timing.of(one)) is tie
 
 
+def test_an_interrupted_board_is_not_charged_as_a_timeout():
+    whole = instances()
+    cut = result(Board(8), runs("sat", FOUND_ONE, 1) + runs("asp", FOUND_ONE, 1), between=[])
+    cut = replace(cut, verdict=replace(cut.verdict, message=UNFINISHED))
+    studies = Study(whole), Study(replace(whole, boards=(*whole.boards, cut)))
+    assert [[study.par2(s) for s in study.standings] for study in studies] == [[5, 17.5]] * 2
+
+
+def test_auto_is_not_an_independent_family(render):
+    own = runs("auto", Complete(92), 1, chosen="backtrack") + runs("backtrack", Complete(92), 1)
+    assert "in one family, `backtrack`" in render(".md", comparison([result(Board(8), own)]))
+
+
+def test_a_faulty_backend_does_not_count_against_the_published_verdict(render):
+    own = runs("sat", Complete(0), 1) + runs("faulty", FOUND_ONE, TELLTALE)
+    findings = [Finding(Fault.INVALID, "faulty", 1, "gave 1 invalid board")]
+    study = comparison([result(Board(3), own, findings=findings, expected=False)], task=Task.FIRST)
+    assert "1 of 1 published verdict reproduced, with no mismatch" in render(".md", study)
+    assert "1 of 1 matched, 0 contradicted" in str(study)
+
+
+def test_undecided_boards_do_not_inflate_the_solvable_share(render):
+    whole = instances()
+    boards = [
+        b if b.expected else result(b.board, b.runs, [], b.name, diagonals=b.diagonals)
+        for b in whole.boards
+    ]
+    assert render(".md", replace(whole, boards=tuple(boards))).count("100.0%") == 1
+
+
+def test_losing_a_witness_is_not_losing_a_solution(render):
+    board, own = Board(8, [(0, 0)]), runs("sat", Complete(4), 1)
+    before, after = (comparison([result(board, own, between)]) for between in (["sat"], []))
+    assert "Same answer without confirmation: 1." in render(".md", before, after)
+
+
+def test_threads_that_a_backend_starts_itself_are_shown(render):
+    study = comparison([result(Board(8), runs("cpsat", Complete(92), 1, cpu_seconds=3.21))])
+    text = render(".md", study)
+    assert "3.21 s" in text and "one thread" not in text
+
+
 def test_counts_that_merely_differ_blame_nobody(render):
     own = runs("a", Complete(5), TELLTALE) + runs("b", Complete(6), TELLTALE)
     board = Board(30, queens=[(0, 0)])
@@ -94,6 +139,7 @@ def test_counts_that_merely_differ_blame_nobody(render):
     findings = decide(board, Task.COUNT, attempts).findings
     text = render(".md", comparison([result(board, own, findings=findings)], task=Task.COUNT))
     assert "nothing shows who is wrong" in text and text.count("**disputed**") == 2
+    assert "WRONG" not in str(comparison([result(board, own, findings=findings)]))
     assert str(TELLTALE) not in text
 
 
