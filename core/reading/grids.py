@@ -49,6 +49,9 @@ def parse_grid(text: str) -> Board:
             raise Malformed(f"it says {stated}, and the grid is {n}x{n}", titles[-1].line)
     except Malformed as error:
         raise _likelier_cause(error, body, titles[-1:] + notes[:1], len(rows)) from None
+    for row in titles[-1:] + notes[:1]:
+        if _is_mistyped_row(row, n, len(body[0].marks)):
+            raise _stray(row)
     check_cell_count(sum(row.count(mark) for row in marks for mark in _QUEENS + _BLOCKS))
     return Board(len(marks), _cells(marks, _QUEENS), _cells(marks, _BLOCKS))
 
@@ -169,6 +172,13 @@ def _likelier_cause(error: Malformed, body: list[_Row], beside: list[_Row], rows
     if 2 * sum(_is_mostly_marks(row) for row in body) < rows - 2:
         return NotABoard(str(error), error.line)
     return error
+
+
+def _is_mistyped_row(row: _Row, n: int, width: int) -> bool:
+    """Whether a title or a note is more likely a row, although the rest is square without it."""
+    heads_columns = len(row.stray) > 1 and "." not in row.marks  # Q1,Q2,Q3,Q4
+    as_wide = n == len(row.marks.strip()) or width == len(row.marks)
+    return as_wide and not heads_columns and 2 * sum(map(row.marks.count, _MARKS)) > n
 
 
 def _is_mostly_marks(row: _Row) -> bool:
