@@ -65,7 +65,8 @@ def fuzz(
     from nqsolve.comparisons.panel import convene
 
     settings = settings_for("all", 1, timeout, parse_memory(memory), jobs or 1)
-    names = _backends(backend, len(set(external or ())))
+    # A program that takes only n is skipped on most boards, so it is no second family.
+    names = _backends(backend, sum("{file}" in command for command in set(external or ())))
     board = None if replay is None else read_board(replay)
     if board and not 0 < board.n <= MAX_SIZE:
         raise InputError(f"fuzz replays boards from n = 1 to {MAX_SIZE}: try compare")

@@ -1,3 +1,5 @@
+import shlex
+import sys
 from itertools import islice
 from random import Random
 
@@ -58,3 +60,10 @@ def test_a_backend_that_keeps_hanging_is_dropped():
         hunt = Hunt(panel, Random(0))
         assert [hunt.check(Board(n)) for n in (5, 6)] == [None, None]
         assert hunt.active == ["backtrack"]
+
+
+def test_a_program_that_takes_only_n_is_not_the_second_family(cli):
+    command = shlex.join([sys.executable, "-m", "nqsolve", "count", "{n}"])
+    options = "--runs", 8, "--seed", 1, "--max-size", 5
+    result = cli("fuzz", "-b", "backtrack", "--external", command, *options)
+    assert (result.status, "Fuzzing backtrack, constraint" in result.err) == (0, True)
