@@ -186,6 +186,8 @@ class Lines:
         if isinstance(record, Numbers) and (record.run_together or self._n == 1):
             if prose.is_prompt(heading) and prose.statement(heading + rest, self._n) is None:
                 return False  # the echo of n
+            if prose.is_statistic(heading):
+                return False  # a figure that happens to have n digits
             is_total = prose.statement(heading + rest, self._n) and not prose.is_prompt(heading)
             is_word = heading.lower().lstrip().startswith(("answer", "result", "output"))
             named = prose.introduces_board(heading) or prose.is_prompt(heading) or is_word

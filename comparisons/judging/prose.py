@@ -21,9 +21,19 @@ _OTHER_MEASURE = re.compile(
     r"time|elapsed|took|second|node|call|step|backtrack|iteration|attempt|tried|tries|check|state"
     r"|conflict|branch|fail|memory|seed|version|generation|thread|propagation|restart|visited"
 )
+# What a search looked at or threw away, as opposed to what it found.
+_EXAMINED = (
+    r"(?:tested|examined|explored|evaluated|considered|checked|tried|attempted|visited|searched"
+    r"|rejected|pruned|discarded|skipped)"
+)
+_NOT_SOLVED = rf"\b(?:{_EXAMINED}|candidates?|partial|incomplete|invalid|illegal|failed|duplicate)"
+_STATISTIC = re.compile(rf"{_NOT_SOLVED}\b|(?<!\bvalid )\b(?:permutation|combination)s\b")
+_STATISTIC_BEFORE = re.compile(rf"{_NOT_SOLVED} (?:(?!and|found)[a-z]+ )?$")
+_STATISTIC_AFTER = re.compile(rf" (?:were |was )?{_EXAMINED}\b(?! ?[:=]? ?[0-9])")
 _TOTAL = re.compile(rf"\b(?:{_PLURAL}|total|count|answer|result|found|output|ans)(?!\w)")
 _NOT_A_TOTAL = re.compile(
-    r"\b(?:first|last|showing|next)\b|\b(?:solution|board)\s?(?:#|no\.?|number|:)?\s?[0-9]"
+    r"\b(?:first|last|showing|next)\b|\b(?:solution(?: ?:)?|board)\s?(?:#|no\.?|number)?\s?[0-9]"
+    rf"|\bboard ?: ?[0-9]+ ?(?:of|/)|^(?!.*\b(?:{_PLURAL}|total|count)).*\bboard ?: ?[0-9]"
     r"|\bqueens? count|\b(?:total|of) queens\s?[:=]"
 )
 _BEFORE_NOUN = re.compile(
@@ -40,7 +50,9 @@ _NONE = re.compile(
     r"|\b(?:unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*(?:no|unsat)\W*$"
 )
 _NO_FOR_NUMBER = re.compile(rf"\bno {_PLURAL} ?[:=] ?{_NUMBER}\W*$")
-_METHOD = re.compile(r"\b(?:by|using|with|via) backtracking\b|\(backtracking\)")
+_METHOD = re.compile(
+    r"\b(?:by|using|with|via) (?:backtracking|permutations)\b|\((?:backtracking|permutations)\)"
+)
 _UNFINISHED = re.compile(r"^(?:=====(?:unknown|error)=====|unknown|indet|interrupted)$")
 _ONE_QUEEN = re.compile(r"\brow\W{0,3}([0-9]{1,9})\b\D{1,30}\bcol(?:umn)?\W{0,3}([0-9]{1,9})\W*$")
 _INTRODUCES_BOARD = re.compile(r"solution|board|answer|placement|arrangement|^[\W\d]*$")
@@ -79,6 +91,10 @@ def measures_something_else(heading: str) -> bool:
     return bool(_OTHER_MEASURE.search(text)) and not _INTRODUCES_BOARD.search(text)
 
 
+def is_statistic(heading: str) -> bool:
+    return bool(_STATISTIC.search(heading.lower()))
+
+
 def is_prompt(heading: str) -> bool:
     return bool(_PROMPT.search(heading.lower()))
 
@@ -99,7 +115,7 @@ def statement(text: str, n: int) -> Record | None:
         return None
     if queen := _ONE_QUEEN.search(text):
         return Cells([(int(queen[1]), int(queen[2]))])
-    if text in ("none", "null", "false"):
+    if text.removesuffix(".") in ("none", "null", "false", "no"):  # Prolog has no more answers
         return Count(0, secondary=True)
     if _NONE.search(text) and not _NO_FOR_NUMBER.search(text):
         return Count(0)
@@ -118,9 +134,11 @@ def statement(text: str, n: int) -> Record | None:
 def _total(text: str) -> str | None:
     if _NOT_A_TOTAL.search(text):
         return None
-    if match := _AFTER_NOUN.search(text) or _BEFORE_NOUN.search(text):
-        return match[1]
-    if _OTHER_MEASURE.search(text):
+    for match in *_AFTER_NOUN.finditer(text), *_BEFORE_NOUN.finditer(text):
+        before = _STATISTIC_BEFORE.search(text, 0, match.start())
+        if not before and not _STATISTIC_AFTER.match(text, match.end()):
+            return match[1]
+    if _OTHER_MEASURE.search(text) or _STATISTIC.search(text):
         return None
     numbers: list[str] = _ANY_NUMBER.findall(text)
     if _TOTAL.search(text) or (len(numbers) == 1 and not has_words(text)):

@@ -184,6 +184,20 @@ class OutputReader:
                     self._notes.append("0 was taken for a column; for a count, add --task count")
             case [_, Numbers([1])] if n == 1:  # a board, and then its total
                 self._sample[1] = Count(1), self._line, False
+            case [Numbers([size, total])] if size == n and (n != 2 or total == 0):
+                self._sample = [(Count(total), self._line, False)]
+                self._notes.append(f"{size} {total} was taken for n and a count")
+            case [_, _, *_] if n > 2:
+                self._refuse_table_of_counts()
+
+    def _refuse_table_of_counts(self) -> None:
+        n = self._board.n
+        lists = [(r.values, line) for r, line, _ in self._sample if isinstance(r, Numbers)]
+        if all(len(values) == 2 for values, _ in lists):
+            for values, line in lists:
+                if values[0] == n:
+                    problem = "expected boards or one count, found a table of two numbers a line"
+                    raise UnreadableOutput(line, problem)
 
     def _describe(self, assembler: Assembler, count: int | None) -> str:
         lines = self._lines

@@ -72,7 +72,7 @@ def parse_record(text: str, n: int) -> Record | None:
     """The record that is the whole of `text`, which has no brackets or heading."""
     text = text.replace('"', "").replace("'", "").lower()
     if "true" in text or "false" in text:
-        if text.strip() in ("true", "false") and n != 1:
+        if text.strip() in ("true.", "false.") or (text.strip() in ("true", "false") and n != 1):
             return None
         text = text.replace("true", "1").replace("false", "0")
     word = text.strip(" \t,;")

@@ -74,6 +74,9 @@ OUTPUTS = {
     ),
     "json pairs": each(lambda p, k: json.dumps({"queens": list(enumerate(p))}) + "\n"),
     "arrows": each(lambda p, k: joined(p, " -> ") + "\n"),
+    "prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}] ;\n") + "false.\n",
+    "gnu prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}]\n") + "no\n",
+    "board headings": each(lambda p, k: f"Found board: {k + 100}\n{grid(p)}"),
     "a stray None": each(lambda p, k: f"{p}\n") + "None\n",
     "tabs": each(lambda p, k: joined(p, "\t") + "\t\n"),
     "lists": each(lambda p, k: f"{list(p)}\n"),
@@ -238,6 +241,16 @@ def test_what_we_write_we_read_back(format, labelled, n, chance):
         "N=8: 92",
         "All solutions for 8\n92",
         "Total for 8x8: 92",
+        "Total solutions for 8x8 board: 92",
+        "Number of solutions on this board: 92",
+        "8x8 board: 92 solutions",
+        "8 92",
+        "Total valid permutations: 92",
+        "Total solutions using permutations: 92",
+        "Tested 40320 boards and found 92 solutions",
+        "Partial solutions: 2057, solutions: 92",
+        "solutions=92 candidates=40320",
+        "Candidate solutions tested: 16777216\nSolutions: 92",
         "n=8 solutions=92 nodes=2057",
         "Q(8) = 92",
         "Solution count: 92\nNode count: 2057",
@@ -278,6 +291,7 @@ def test_large_and_awkward_counts(text, n, count):
         "No solutions exist for n = 3.",
         "None",
         "False",
+        "false.",
         "=====UNSATISFIABLE=====",
         "c solving\ns UNSATISFIABLE",
         "UNSAT",
@@ -356,6 +370,7 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         ("[1, 3, 0, 2)", "line 1: expected ']'"),
         ("[[1, 3, 0, 2], 7]", "line 1: expected a bracket or a comma"),
         ("[" * 17, "nest deeper than 16"),
+        ("3 0\n4 2\n5 10", "line 2: expected boards or one count, found a table"),
         ("Total: 2\nTotal: 3", "line 2: expected one total, found 3 after 2 on line 1"),
         ("1 3 0 2\n..Q.\nQ...\n...Q\nQ...", "line 5: expected a list of columns, found a grid"),
         ("s SATISFIABLE\n", "line 1: expected v lines"),
@@ -450,3 +465,21 @@ FRAGMENTS = [*"[](){}\n\n\n ,;:=.-|\"'Qq01239vsc", "Total", "solution ", '"n":',
 def test_any_bytes_give_an_answer_or_a_clear_error(text, n, hints):
     with suppress(UnreadableOutput):
         assert read(text, n, hints)[1].reading
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Total permutations: 24",
+        "Candidate solutions tested: 720",
+        "Number of configurations examined: 720",
+        "Partial solutions: 153",
+        "Invalid boards: 7160",
+        "Checked 24 arrangements",
+        "256 boards were examined",
+    ],
+)
+def test_statistics_are_neither_totals_nor_boards(line):
+    for total, count in ("", None), ("Solutions: 2", 2):
+        found, answer = read(f"1 3 0 2\n2 0 3 1\n{line}\n{total}")
+        assert (len(found), answer.count) == (2, count)
