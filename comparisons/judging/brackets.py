@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from nqsolve.board import Board, Cell
+from nqsolve.comparisons.judging import objects, prose
 from nqsolve.comparisons.judging.answer import MAX_NESTING, UnreadableOutput, max_board_characters
 from nqsolve.comparisons.judging.records import (
     Cells,
@@ -62,6 +63,9 @@ class _Group:
     line: int
     key: str  # the JSON key that it stands under, however deep
     directly_keyed: bool = False
+    answers_before: int = 0
+    lists_queens: bool = False
+    fields: objects.Fields = field(default_factory=list)
     nests: bool = False
     text: list[str] = field(default_factory=list)
     length: int = 0
@@ -70,10 +74,13 @@ class _Group:
 class Brackets:
     """Hands each innermost list to `emit`, and never holds more than one."""
 
-    def __init__(self, board: Board, emit: Callable[[Record], None]) -> None:
+    def __init__(
+        self, board: Board, emit: Callable[[Record], None], pass_over: Callable[[str], None]
+    ) -> None:
         self.own_format = False
         self.unfinished = False
-        self._board, self._emit = board, emit
+        self._board, self._emit, self._pass_over = board, emit, pass_over
+        self._answers = 0  # lists, queens and totals so far
         self._open: list[_Group] = []
         self._key = ""
         self._version = str(JSON_VERSION)
@@ -114,12 +121,15 @@ class Brackets:
         if self._open and not self._open[-1].nests:
             group = self._open[-1]
             group.text.append(text)
-            group.length += len(text)
-            if group.length > (limit := max_board_characters(self._board.n)):
-                problem = f"a list is longer than the limit of {limit:,} characters"
-                raise UnreadableOutput(self._line, problem)
+            self._lengthen(group, len(text))
         elif text.strip(_FILLER) and (self._open or text.strip(_FILLER + ".")):
             self._refuse("a bracket or a comma", text.strip())
+
+    def _lengthen(self, group: _Group, characters: int) -> None:
+        group.length += characters
+        if group.length > (limit := max_board_characters(self._board.n)):
+            problem = f"a list is longer than the limit of {limit:,} characters"
+            raise UnreadableOutput(self._line, problem)
 
     def _nest(self) -> None:
         if self._open and not (group := self._open[-1]).nests:
@@ -131,7 +141,9 @@ class Brackets:
             raise UnreadableOutput(self._line, f"brackets nest deeper than {MAX_NESTING} levels")
         self._nest()
         key = self._key or (self._open[-1].key if self._open else "")
-        self._open.append(_Group(_CLOSERS[bracket], self._line, key, bool(self._key)))
+        self._open.append(
+            _Group(_CLOSERS[bracket], self._line, key, bool(self._key), self._answers)
+        )
         self._key = ""
 
     def _pop(self, bracket: str) -> None:
@@ -139,15 +151,22 @@ class Brackets:
             self._refuse(f"'{self._open[-1].closer}'" if self._open else "a board", bracket)
         group = self._open.pop()
         if not group.nests:
+            self._answers += 1
             return self._innermost(group, "".join(group.text).strip())
+        if group.fields and not self.own_format:
+            if cell := objects.one_queen(group.fields, self._board):
+                self._answers += 1
+                return self._add_pair(group, cell)
+            self._read_fields(group)
         self._emit_pairs()
-        if bracket == "}" and not group.key and not self.own_format and self._stated["queens"]:
+        if group.lists_queens and not self.own_format and self._stated["queens"]:
             self._emit(Cells(sorted(self._stated["queens"])))  # in other JSON they are an answer
             self._stated["queens"] = set()
         if self._halves:
             columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
             self._emit(Numbers(columns or (), labels=labels))
-        if bracket != ")":  # array([0, 1, 0, 0]) may be only a row
+        # array([0, 1, 0, 0]) may be only a row
+        if bracket != ")" and self._answers > group.answers_before:
             self._emit(End())
         return None
 
@@ -170,16 +189,38 @@ class Brackets:
             self._emit(record)
         elif group.directly_keyed and group.key in ("columns", "labels"):
             self._halves[group.key] = record.values
-        elif len(record.values) == 2 and describes_board:
-            self._stated[group.key].add((record.values[0], record.values[1]))
-        elif len(record.values) == 2 != n:
-            self._pairs.append((record.values[0], record.values[1]))
-            if len(self._pairs) > max_board_characters(n) // 4:
-                self._refuse(f"{n} cells", "many more")
+        elif len(record.values) == 2 and (describes_board or n != 2):
+            self._add_pair(group, (record.values[0], record.values[1]))
         else:
             self._emit_pairs()
             self._emit(record)
         return None
+
+    def _read_fields(self, group: _Group) -> None:
+        """An object's plain fields are a board, "no solution", or details that hide no board."""
+        n, fields = self._board.n, group.fields
+        if queens := objects.all_queens(fields, self._board):
+            self._answers += 1
+            self._emit_pairs()
+            self._emit(Cells(queens))
+        elif self._answers == group.answers_before:
+            text = "{" + ", ".join(f"{key}: {value}" for key, value in fields) + "}"
+            if objects.might_hide_board(fields, n):
+                self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
+            if any(outer.closer == "}" for outer in self._open):
+                return  # a detail of another object
+            if any(prose.says_no_solution(*entry) for entry in fields):
+                self._emit(Count(0))
+            else:
+                self._pass_over(text)
+
+    def _add_pair(self, group: _Group, cell: Cell) -> None:
+        if group.key in self._stated:
+            self._stated[group.key].add(cell)
+            return
+        self._pairs.append(cell)
+        if len(self._pairs) > max_board_characters(self._board.n) // 4:
+            self._refuse(f"{self._board.n} cells", "many more")
 
     def _emit_pairs(self) -> None:
         if self._pairs:
@@ -190,6 +231,11 @@ class Brackets:
         self._nest()
         self._key = key if value is None else ""
         value = (value or "").strip("\"'").removesuffix(".0")
+        if self._open and self._key:
+            self._open[-1].lists_queens |= key == "queens"
+        elif self._open:
+            self._open[-1].fields.append((key, value))
+            self._lengthen(self._open[-1], len(key) + len(value))
         if key == "format" and value == _OWN_FORMAT:
             self.own_format = True
         elif key == "version":
@@ -201,6 +247,7 @@ class Brackets:
         elif key in _TOTALS and value:
             if not re.fullmatch(r"-?[0-9]{1,4000}", value):
                 self._refuse("a whole number", value)
+            self._answers += 1
             self._emit(Count(int(value)))
         if self.own_format and self._version != str(JSON_VERSION):
             self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)

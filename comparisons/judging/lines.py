@@ -39,7 +39,7 @@ class Lines:
     """Turns lines into records, and keeps account of the text that it passes over."""
 
     def __init__(self, board: Board, hints: Hints, emit: Callable[[Record, bool], None]) -> None:
-        self.brackets = Brackets(board, self._emit)
+        self.brackets = Brackets(board, self._emit, self._pass_over)
         self.models = Models(board.n, self._emit, hints.layout is Layout.SAT)
         self.comments = self.passed_over = 0
         self.first_passed_over = ""
@@ -205,18 +205,19 @@ class Lines:
         elif record := prose.statement(text, self._n):
             self._emit(record)
         elif prose.has_words(text) or _is_bare_heading(text):
-            self._after_gap = True
-            self.passed_over += 1
-            self.first_passed_over = (
-                self.first_passed_over or f"line {self._line:,}, {quoted(text)}"
-            )
-            if prose.is_prompt(text):
-                self.first_statement = None  # what comes before a prompt is a title
-            if not prose.needs_no_answer(text):
-                self.first_statement = self.first_statement or (self._line, text)
+            self._pass_over(text)
         else:
             expected = f"a list of {self._n} columns, a row of a grid, a count or a heading"
             raise UnreadableOutput(self._line, f"expected {expected}, found {quoted(text)}")
+
+    def _pass_over(self, text: str) -> None:
+        self._after_gap = True
+        self.passed_over += 1
+        self.first_passed_over = self.first_passed_over or f"line {self._line:,}, {quoted(text)}"
+        if prose.is_prompt(text):
+            self.first_statement = None  # what comes before a prompt is a title
+        if not prose.needs_no_answer(text):
+            self.first_statement = self.first_statement or (self._line, text)
 
 
 def _is_bare_heading(text: str) -> bool:

@@ -82,6 +82,13 @@ def says_unfinished(text: str) -> bool:
     return bool(_UNFINISHED.search(text.lower()))
 
 
+def says_no_solution(key: str, value: str) -> bool:
+    value = value.lower()
+    if value in ("none", "null", "false", "no"):
+        return key in ("solution", "solvable", "satisfiable")
+    return bool(_NONE.search(value))
+
+
 def introduces_board(heading: str) -> bool:
     return bool(_INTRODUCES_BOARD.search(heading.lower()))
 

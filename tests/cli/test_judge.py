@@ -166,6 +166,7 @@ def test_weak_checks_count_what_a_filter_finds(rules):
         (4, "1 3 0 2\n2 0 3 1\nTotal: 3", [], 1),
         (4, "1 3 0 2\n2 0 3 1\nTotal solutions for 4x4 board: 3", [], 1),
         (8, "8 91", [], 1),
+        (3, '{"Q0": 0, "Q1": 1, "Q2": 2}', [], 1),
         (2, "2 0", [], 0),
         (4, "1 3 0 2\n2 0 3 1\nNo solution", [], 1),
         (4, "1 3 0 2\nTotal: 2", ["--task", "count"], 0),

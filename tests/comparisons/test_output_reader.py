@@ -73,6 +73,24 @@ OUTPUTS = {
         }
     ),
     "json pairs": each(lambda p, k: json.dumps({"queens": list(enumerate(p))}) + "\n"),
+    "python-constraint": each(
+        lambda p, k: str({f"Q{r + 1}": p[r] + 1 for r in reversed(range(7))}) + "\n"
+    ),
+    "cell objects": json.dumps(
+        [[{"col": c, "row": r} for r, c in enumerate(p)] for p in BOARDS], indent=1
+    ),
+    "a cell object a line": each(
+        lambda p, k: "".join(json.dumps({"row": r, "column": c}) + "\n" for r, c in enumerate(p))
+    ),
+    "nested cell objects": json.dumps(
+        {
+            "stats": {"nodes": 5, "fails": 2},
+            "solutions": [
+                {"id": 1, "queens": [{"row": r, "col": c} for r, c in enumerate(p)]} for p in BOARDS
+            ],
+        }
+    ),
+    "json statistics": each(lambda p, k: f"{p}\n") + '{"seconds": 1, "nodes": 5}',
     "arrows": each(lambda p, k: joined(p, " -> ") + "\n"),
     "prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}] ;\n") + "false.\n",
     "gnu prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}]\n") + "no\n",
@@ -292,6 +310,8 @@ def test_large_and_awkward_counts(text, n, count):
         "None",
         "False",
         "false.",
+        '{"n": 3, "solution": null}',
+        '{"status": "UNSATISFIABLE"}',
         "=====UNSATISFIABLE=====",
         "c solving\ns UNSATISFIABLE",
         "UNSAT",
@@ -376,6 +396,11 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         ("s SATISFIABLE\n", "line 1: expected v lines"),
         ("v 2 8 9 15", "expected 0 to end the model"),
         ("v 2 8 x 0", "expected a literal"),
+        ('{"error": "out of memory"}', "line 1: expected boards.*out of memory"),
+        ('[{"error": "out of memory"}]', "line 1: expected boards.*out of memory"),
+        ('{"count": 2, "solutions": [[{"i": 0, "j": 1}]]}', "expected keys that name rows"),
+        ('1 3 0 2\n{"solution": "2 0 3 1"}', "line 2: expected keys that name rows"),
+        ('{"Q1": "b4", "Q2": "d3"}', "expected keys that name rows"),
         ('{"n": 5, "solutions": []}', "expected solutions for n = 4"),
         ('{"format": "nqsolve-solutions", "version": 2}', "expected version 1"),
         ('{"format": "nqsolve-solutions", "queens": [[0, 1]]}', "other givens"),
@@ -454,6 +479,7 @@ def test_bulk_reading_is_used_and_changes_nothing(form, monkeypatch):
 
 
 FRAGMENTS = [*"[](){}\n\n\n ,;:=.-|\"'Qq01239vsc", "Total", "solution ", '"n":', '"labels":', "a1"]
+FRAGMENTS += ['"q1":', '"row":', '"col":']
 
 
 @given(
@@ -483,3 +509,23 @@ def test_statistics_are_neither_totals_nor_boards(line):
     for total, count in ("", None), ("Solutions: 2", 2):
         found, answer = read(f"1 3 0 2\n2 0 3 1\n{line}\n{total}")
         assert (len(found), answer.count) == (2, count)
+
+
+def test_keys_are_ordered_by_number():
+    placement = (*range(1, 12, 2), *range(0, 12, 2))
+    queens = {f"Q{row}": column for row, column in enumerate(placement, 1)}
+    assert read(json.dumps(queens, sort_keys=True), 12)[0] == [placement]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{'b': 4, 'a': 2, 'c': 1, 'd': 3}",
+        "{'col0': 1, 'col1': 3, 'col2': 0, 'col3': 2}",
+        json.dumps([{"x": c, "y": r} for r, c in enumerate((1, 3, 0, 2))]),
+    ],
+)
+def test_keys_that_may_name_columns_are_read_only_on_an_empty_board(text):
+    assert read(text)[0] == [(1, 3, 0, 2)]
+    with pytest.raises(UnreadableOutput, match="expected keys that name rows"):
+        read(text, Board(4, blocked=[(0, 0)]))
