@@ -149,8 +149,8 @@ def _total(text: str) -> str | None:
         return None
     numbers: list[str] = _ANY_NUMBER.findall(text)
     if _TOTAL.search(text) or (len(numbers) == 1 and not has_words(text)):
-        if match := _AT_THE_END.search(text):
-            return match[1]
+        if last := _AT_THE_END.search(text):
+            return last[1]
         if len(numbers) == 1 and has_words(text) and not _is_question(text):
             return numbers[0]
     return None
