@@ -16,6 +16,7 @@ from nqsolve.comparisons.judging.submission import Submission
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import GaveUp, InputError
+from nqsolve.known import ALL_SOLUTIONS
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 from nqsolve.symmetry import symmetries_of
@@ -23,6 +24,11 @@ from nqsolve.symmetry import symmetries_of
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
 _STOPPED = "the output says that its search stopped early"
+_SPARE_BOARDS = 100_000  # beyond twice the solutions, before repeats can end the reading
+
+
+class _Flood(Exception):
+    """The output repeats itself far beyond what the board can have."""
 
 
 @dataclass(frozen=True)
@@ -57,17 +63,21 @@ def judge(
         reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
         try:
             with _until(deadline):
-                answer = judgement.answer = reader.read(output)
+                answer = judgement.answer = reader.read(
+                    _short_of_flood(assignment, output, printed)
+                )
             judgement.assignment = _settled(assignment, answer, printed)
             _check_boards(judgement, answer, printed)
             with _until(deadline):
                 _check_completeness(judgement, answer, printed)
         except TimeLimit:
             judgement.doubt = "the time ran out"
-            if judgement.answer is None:  # an invalid board refutes even half an output
+            if judgement.answer is None:
                 judgement.doubt += " before the output ended"
-                reader.abandon()
-                judgement.findings += printed.solutions.invalid_boards(WHO)
+                _check_part(judgement, reader, printed)
+        except _Flood:
+            judgement.doubt = "the output mostly repeats itself, so the rest was not read"
+            _check_part(judgement, reader, printed)
         except (GaveUp, DiskError) as error:
             judgement.doubt = str(error)
         if judgement.findings and judgement.answer and not judgement.doubt:
@@ -80,6 +90,38 @@ def judge(
 def _until(deadline: float | None) -> Iterator[None]:
     with time_limit(None if deadline is None else max(0.001, deadline - time.monotonic())):
         yield
+
+
+def _short_of_flood(
+    assignment: Assignment, output: Iterable[bytes], printed: Submission
+) -> Iterator[bytes]:
+    """Finding repeats takes a sort, so it waits for more boards than right output can hold."""
+    n = assignment.board.n
+    enough = _SPARE_BOARDS + (2 * ALL_SOLUTIONS[n] if n <= reference.LARGEST_LISTED else 0)
+    for piece in output:
+        if printed.solutions.seen > enough:
+            if printed.is_mostly_repeats(assignment.labelled):
+                raise _Flood
+            enough = 2 * printed.solutions.seen
+        yield piece
+
+
+def _check_part(judgement: Judgement, reader: OutputReader, printed: Submission) -> None:
+    """The faults that refute even half an output, whatever the rest holds."""
+    assignment, solutions = judgement.assignment, printed.solutions
+    n, findings = assignment.board.n, judgement.findings
+    with suppress(DiskError):
+        reader.abandon()
+        labelled = assignment.labelled or printed.tells_queens_apart
+        if assignment.task not in (None, Task.ALL) or (labelled and solutions.invalid):
+            findings += solutions.invalid_boards(WHO)
+        elif not labelled:
+            findings += solutions.findings(WHO)
+        elif printed.has_labels:
+            findings += printed.repeated_labellings(WHO)
+        elif solutions.seen > solutions.distinct * factorial(min(n, 20)):
+            message = f"gives a solution more than {n}! times"
+            findings.append(Finding(Fault.COUNT, WHO, solutions.seen, message))
 
 
 def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Assignment:

@@ -53,6 +53,18 @@ class Submission:
         """Whether each board, valid or not, has a queen in every row and came only once."""
         return self.solutions.distinct + self._rejects.distinct == self.solutions.seen
 
+    def is_mostly_repeats(self, labelled: bool) -> bool:
+        """Whether its boards came far more often than even labelled queens would explain.
+
+        A board with an empty row is not kept, and so counts as a repeat.
+        """
+        n, different = self.board.n, self.solutions.distinct + self._rejects.distinct
+        if self.has_labels:
+            different = max(different, self._labelled.distinct)
+        elif labelled or n <= _LARGEST_TALLIED:
+            different *= factorial(min(n, 20))
+        return self.solutions.seen > 2 * different
+
     def arrays(self) -> Iterator[Placements]:
         """The different boards that have a queen in every row, invalid ones first."""
         yield from (unpack(keys, self.board.n) for keys in self._rejects.stream())
@@ -74,15 +86,16 @@ class Submission:
         """Whether some board comes with its queens labelled in more than one way."""
         return self._labellings().distinct > self.solutions.distinct + self._rejects.distinct
 
+    def repeated_labellings(self, who: str) -> list[Finding]:
+        n, store = self.board.n, self._labellings()
+        repeats = store.added - store.distinct
+        witnesses = tuple(_labelled(row[:n], row[n:], "given again") for row in store.repeated())
+        message = f"gave {boards(repeats, 'repeated labelled')}"
+        return [Finding(Fault.REPEATED, who, repeats, message, witnesses)] if repeats else []
+
     def labelling_findings(self, who: str) -> list[Finding]:
         """Whether each of its solutions, all valid, comes with each of the n! labellings once."""
-        n, store, found = self.board.n, self._labellings(), []
-        if repeats := store.added - store.distinct:
-            witnesses = tuple(
-                _labelled(row[:n], row[n:], "given again") for row in store.repeated()
-            )
-            message = f"gave {boards(repeats, 'repeated labelled')}"
-            found.append(Finding(Fault.REPEATED, who, repeats, message, witnesses))
+        n, store, found = self.board.n, self._labellings(), self.repeated_labellings(who)
         if lacked := factorial(n) * self.solutions.distinct - store.distinct:
             witnesses = tuple(islice(self._missing_labellings(), min(lacked, WITNESSES)))
             message = f"lacks {boards(lacked, 'labelled')}"

@@ -232,7 +232,9 @@ def test_a_full_disk_is_inconclusive(judge, monkeypatch):
     assert "Inconclusive: cannot keep boards in a temporary file (No space left" in result.out
 
 
-@pytest.mark.parametrize(("line", "status"), [(b"1 3 0 2\n", 3), (b"0 1 2 3\n", 1)])
+@pytest.mark.parametrize(
+    ("line", "status"), [(b"1 3 0 2\n", 3), (b"0 1 2 3\n", 1), (b"1 3 0 2\n" * 2, 1)]
+)
 def test_a_pipe_that_never_ends_is_timed_out(line, status):
     command = [sys.executable, "-m", "nqsolve", "judge", "4", "--timeout", "0.5"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -240,6 +242,26 @@ def test_a_pipe_that_never_ends_is_timed_out(line, status):
         process.stdin.flush()
         assert b"the time ran out before the output ended" in process.stdout.read()
         assert process.wait() == status
+
+
+@pytest.mark.parametrize(
+    ("line", "options", "status", "finding"),
+    [
+        ("1 3 0 2", [], 1, "repeated boards"),
+        ("0 1 2 3", [], 1, "invalid boards"),
+        ("1 3 0 2", ["--labelled"], 1, "more than 4! times"),
+        ("1 3 0 2", ["--task", "first"], 3, "Inconclusive"),
+    ],
+)
+def test_a_flood_is_cut_short(judge, line, options, status, finding):
+    result = judge(4, f"{line}\n" * 300_000, *options)
+    assert (result.status, finding in result.out) == (status, True)
+    assert "the rest was not read" in " ".join(result.out.split())
+
+
+def test_labelled_output_is_no_flood(judge):
+    result = judge(7, [p for p in solutions(7, "backtrack") for _ in range(5040)])
+    assert "labelled queens" in result.out.partition(MATCH)[2]
 
 
 @pytest.mark.parametrize(
