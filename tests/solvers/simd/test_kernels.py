@@ -13,6 +13,7 @@ from nqsolve.solvers.counting.planning import central_cross, joining, searching
 from nqsolve.solvers.counting.units import Split, units
 from nqsolve.solvers.counting.work import count_unit
 from nqsolve.solvers.simd import listing
+from nqsolve.solvers.simd.cpu import PATH
 from nqsolve.solvers.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
 from nqsolve.solvers.simd.rotations import count_fixed
 from nqsolve.symmetry import SYMMETRIES, symmetries_of
@@ -106,15 +107,18 @@ def test_solutions_fixed_by_rotations():
     assert fixed == [8, 0, 43776, 406784]
 
 
-def test_the_portable_path_on_a_cpu_without_avx2():
+@pytest.mark.parametrize(("path", "features"), [("portable", ""), ("avx2", "+avx2,+popcnt")])
+def test_the_paths_of_cpus_with_fewer_instructions(path, features):
+    if path == "avx2" and PATH != "avx512":
+        pytest.skip("AVX2 is this CPU's own path, or beyond it")
     script = """
 import nqsolve
 from nqsolve.solvers.simd.cpu import PATH
 print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
-    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-    printed = subprocess.check_output([sys.executable, "-c", script], env=generic, text=True)
-    assert printed.split() == ["portable", "14772512", "724"]
+    lesser = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=lesser, text=True)
+    assert printed.split() == [path, "14772512", "724"]
 
 
 def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
