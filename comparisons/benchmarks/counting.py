@@ -8,10 +8,10 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 
 from distributed import LocalCluster
@@ -51,10 +51,19 @@ def theirs(command: str, n: int) -> float:
     return checked_seconds(n, lambda: printed(command, n))
 
 
+def in_turns(rounds: int, *timings: Callable[[], float]) -> list[tuple[float, ...]]:
+    """Each one's times. They take turns, so that a slow spell of the machine hits all."""
+    return list(zip(*([timing() for timing in timings] for _ in range(rounds)), strict=True))
+
+
 def best_of(rounds: int, *timings: Callable[[], float]) -> list[float]:
-    """Each one's least time. They take turns, so that a slow spell of the machine hits all."""
-    samples = [[timing() for timing in timings] for _ in range(rounds)]
-    return [min(column) for column in zip(*samples, strict=True)]
+    return [min(times) for times in in_turns(rounds, *timings)]
+
+
+def show_median(what: str, above: Sequence[float], below: Sequence[float], **target: float) -> None:
+    """For targets so near the ideal that one round's noise would decide them."""
+    ratios = [one / other for one, other in zip(above, below, strict=True)]
+    show(f"{what} (rounds: {min(ratios):.2f} to {max(ratios):.2f})", median(ratios), **target)
 
 
 def against_peer(peer: str, sizes: list[int]) -> None:
@@ -73,18 +82,18 @@ def by_itself() -> None:
     ) as workers:
         address = workers.scheduler_address
         LongCount(masks_of(Board(16)), plan(masks_of(Board(16)))).run(Cluster(address))
-        one, two, unique, dask = best_of(
-            2,
+        unique, one, two, dask = in_turns(
+            9,
+            lambda: seconds_of(lambda: nqsolve.count(19, "simd", unique=True, jobs=1)),
             partial(ours, 19),
             partial(ours, 19, jobs=2),
-            lambda: seconds_of(lambda: nqsolve.count(19, "simd", unique=True, jobs=1)),
             lambda: checked_seconds(
                 19, lambda: LongCount(masks, plan(masks)).run(Cluster(address))
             ),
         )
-    show(f"n=19: one thread ({one:.2f} s) / two ({two:.2f} s)", one / two, at_least=1.85)
-    show("n=19: count --unique / count", unique / one, at_most=1.2)
-    show("n=19: two threads / two one-thread Dask workers", two / dask, at_least=0.85)
+    show_median("n=19: one thread / two", one, two, at_least=1.85)
+    show_median("n=19: count --unique / count", unique, one, at_most=1.2)
+    show_median("n=19: two threads / two one-thread Dask workers", two, dask, at_least=0.85)
     before, real, after = estimate(masks, plan(masks)), ours(19), estimate(masks, plan(masks))
     error = max(abs(guess.seconds / real - 1) for guess in (before, after))
     show("n=19: the larger error of two estimates, in percent", 100 * error, at_most=25)

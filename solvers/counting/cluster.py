@@ -8,16 +8,17 @@ from typing import Any
 
 import nqsolve
 from nqsolve.errors import GaveUp, InputError, describe_error, printable, quoted
-from nqsolve.solvers.counting.crew import Delivery
-from nqsolve.solvers.counting.work import Tally, count_unit
+from nqsolve.solvers.counting.crew import Delivery, Parcel, count_parcel
+from nqsolve.solvers.counting.work import Tally
 from nqsolve.solvers.running.background import awaited
-from nqsolve.solvers.simd.masks import Masks
 
 _CONNECT_SECONDS = 4
 _CENSUS_SECONDS = 2
 
 
 class Cluster:
+    parcel_seconds = 0.5  # Dask spends about 10 ms on a task
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
@@ -46,19 +47,19 @@ class Cluster:
             self._census_time = time.monotonic()
         return self._hands
 
-    def submit(self, masks: Masks, middle: int, deliver: Delivery) -> None:
+    def submit(self, parcel: Parcel, middle: int, deliver: Delivery) -> None:
         version = nqsolve.__version__
         future = _asking(
-            lambda: self._client.submit(count_on_worker, version, masks, middle, pure=False)
+            lambda: self._client.submit(count_on_worker, version, parcel, middle, pure=False)
         )
 
-        def tally() -> Tally:
+        def tallies() -> list[Tally]:
             self._futures.discard(future)
-            result: Tally = _asking(future.result)
+            result: list[Tally] = _asking(future.result)
             return result
 
         self._futures.add(future)
-        future.add_done_callback(lambda _: deliver(masks, tally))
+        future.add_done_callback(lambda _: deliver(parcel, tallies))
 
     def close(self) -> None:
         self._futures.clear()
@@ -77,15 +78,15 @@ class Cluster:
             _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
 
 
-def count_on_worker(version: str, masks: Masks, middle: int) -> Tally:
-    # Checked for each unit, because workers may join at any time.
+def count_on_worker(version: str, parcel: Parcel, middle: int) -> list[Tally]:
+    # Checked for each task, because workers may join at any time.
     _require_version("a worker", nqsolve.__version__, version)
     from distributed import get_worker
 
     # Dask cannot stop a running task. It only marks one whose client has gone.
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    return count_unit(masks, middle, lambda: task.state == "cancelled")
+    return count_parcel(parcel, middle, lambda: task.state == "cancelled")
 
 
 def _require_version(worker: str, has: str | None, needs: str) -> None:

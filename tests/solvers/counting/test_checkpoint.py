@@ -117,9 +117,9 @@ def test_a_full_disk_loses_only_the_units_under_way(tmp_path, cli):
 class Pretending(Threads):
     """Says that every unit has 2^70 solutions, and says it twice."""
 
-    def submit(self, masks, middle, deliver):
+    def submit(self, parcel, middle, deliver):
         for _ in range(2):
-            deliver(masks, lambda: Tally(2**70, 0, {}))
+            deliver(parcel, lambda: [Tally(2**70, 0, {})] * len(parcel))
 
 
 def test_sums_are_exact_beyond_64_bits_and_a_unit_delivered_twice_counts_once(tmp_path):
@@ -127,6 +127,28 @@ def test_sums_are_exact_beyond_64_bits_and_a_unit_delivered_twice_counts_once(tm
         with opened(tmp_path / "q.db", 14) as store:
             weights = sum(unit.weight for unit in units(store.masks, store.split))
             assert LongCount(store.masks, store.split, store).run(Pretending(2)) == weights << 70
+
+
+class Parcelling(Threads):
+    """Says that every unit took a nanosecond, and delivers every parcel twice."""
+
+    parcel_seconds = 1.0
+    largest = 0
+
+    def submit(self, parcel, middle, deliver):
+        self.largest = max(self.largest, len(parcel))
+        tallies = [Tally(count_unit(masks, middle).count, 1e-9, {}) for masks in parcel]
+        for _ in range(2):
+            deliver(parcel, lambda: tallies)
+
+
+def test_short_units_travel_in_parcels_and_are_stored_one_by_one(tmp_path):
+    masks, crew = masks_of(Board(12)), Parcelling(2)
+    with closing(Checkpoint(tmp_path / "q.db", Board(12), masks, joining(masks, 4))) as store:
+        assert LongCount(masks, store.split, store).run(crew) == ALL_SOLUTIONS[12]
+        assert crew.largest == 8
+        for unit, count in store.stored():
+            assert count == plain_count(unit.masks)
 
 
 def test_the_audit_names_a_wrong_unit(tmp_path, cli):

@@ -65,8 +65,8 @@ def address(tmp_path_factory):
 
 
 class Echoing(Cluster):
-    def submit(self, masks, middle, deliver):
-        super().submit(masks, middle, lambda *done: (deliver(*done), deliver(*done)))
+    def submit(self, parcel, middle, deliver):
+        super().submit(parcel, middle, lambda *done: (deliver(*done), deliver(*done)))
         self.most_in_flight = max(getattr(self, "most_in_flight", 0), len(self._futures))
 
 
@@ -101,7 +101,7 @@ def test_workers_drop_the_units_of_a_client_that_has_gone(address):
             return any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
 
         with closing(Cluster(address)) as crew:
-            crew.submit(masks_of(Board(30)), 0, lambda *_: None)  # it would never end
+            crew.submit((masks_of(Board(30)),), 0, lambda *_: None)  # it would never end
             wait_until(busy)
         wait_until(lambda: not busy())
         assert LongCount(MASKS, plan(MASKS)).run(Cluster(address)) == ALL_SOLUTIONS[15]
@@ -115,7 +115,7 @@ def test_a_worker_with_another_version_is_refused(address, tmp_path, cli):
     assert (result.status, result.out) == (2, "")
     assert "has nqsolve 0.9" in result.err
     with pytest.raises(InputError, match=r"needs 0\.9"):
-        count_on_worker("0.9", MASKS, 7)
+        count_on_worker("0.9", (MASKS,), 7)
 
 
 def test_a_scheduler_that_dies_leaves_no_total(tmp_path):
