@@ -56,7 +56,7 @@ def _diagonals(sizes: dict[int, str], rest: str) -> tuple[str, ...]:
 REPORTS = {
     "all-backends": Report(
         "Every backend lists all solutions",
-        (f"4..13 -b {EVERY_ENUMERATOR} --repeat 3 --timeout 4",),
+        (f"4..13 -b {EVERY_ENUMERATOR} --repeat 3 --timeout 30",),
     ),
     "backtracking": Report(
         "Backtracking, from a first attempt to vector code",
@@ -75,8 +75,8 @@ REPORTS = {
     "one-solution": Report(
         "One solution, as far as each family gets",
         (
-            "10 20 30 50 100 200 300 1000 10000 100000 1000000 --task first --skip-after 2"
-            " -b backtrack,simd,constraint,cpsat,sat,asp,mip,local,formula --repeat 3 --timeout 3",
+            "10 20 30 50 100 200 300 1000 10000 100000 1000000 10000000 --task first --skip-after 2"
+            " -b backtrack,simd,constraint,cpsat,sat,asp,mip,local,formula --repeat 3 --timeout 15",
         ),
     ),
     "diagonals-10-14": Report(
