@@ -62,7 +62,7 @@ REPORTS = {
         "Backtracking, from a first attempt to vector code",
         (
             "4..14 -b backtrack:cells,backtrack:board,backtrack:rays,backtrack:columns,backtrack"
-            ",simd --repeat 3 --timeout 4",
+            ",simd --repeat 3 --timeout 25",
         ),
     ),
     "models": Report(
