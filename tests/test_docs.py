@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PUBLISHED = sorted(ROOT.glob("comparisons/published/**/README.md"))
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 RACING = "cpsat:num_workers=2"  # on a few runs in a hundred, it goes wrong in another way
 WITH_EXAMPLES = [
@@ -59,7 +60,7 @@ def test_examples_print_what_the_page_shows(page, tmp_path):
                 assert not absent, f"{command}\ndid not print: {absent[0]}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *PUBLISHED], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert not [target for target in targets if not (page.parent / target).exists()]
