@@ -61,12 +61,13 @@ def fuzz(
     from random import Random, randrange
 
     from nqsolve.comparisons.api import settings_for
+    from nqsolve.comparisons.external import takes_file
     from nqsolve.comparisons.fuzzing.hunt import Hunt
     from nqsolve.comparisons.panel import convene
 
     settings = settings_for("all", 1, timeout, parse_memory(memory), jobs or 1)
     # A program that takes only n is skipped on most boards, so it is no second family.
-    names = _backends(backend, sum("{file}" in command for command in set(external or ())))
+    names = _backends(backend, sum(map(takes_file, set(external or ()))))
     board = None if replay is None else read_board(replay)
     if board and not 0 < board.n <= MAX_SIZE:
         raise InputError(f"fuzz replays boards from n = 1 to {MAX_SIZE}: try compare")

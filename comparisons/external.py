@@ -83,6 +83,11 @@ def split_command(command: str) -> list[str]:
     return words
 
 
+def takes_file(command: str) -> bool:
+    """Whether the program is given the board, and not only n."""
+    return "{file}" in command
+
+
 def output_limit(n: int) -> int:
     """How many bytes a program may print for one board."""
     room = ALL_SOLUTIONS.get(n, MAX_OUTPUT) * 16 * (n + 2) ** 2
@@ -94,7 +99,7 @@ class ExternalContender:
         self.entrant = Entrant(name, name, _description(command))
         self.library: str | None = None
         self._words, self._supervisor, self._settings = split_command(command), supervisor, settings
-        self._takes_file = any("{file}" in word for word in self._words)
+        self._takes_file = takes_file(command)
         self._takes_n = any("{n}" in word for word in self._words)
 
     def attempt(self, board: Board, task: Task) -> Attempt:

@@ -5,7 +5,9 @@ from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
 
-UNDECIDED = "either may err"  # ends a finding against two counts that differ, and convicts neither
+# Ends a finding against two counts that differ, and convicts neither. Saved records are read by
+# these words, so they must not change.
+UNDECIDED = "either may err"
 
 
 class Fault(StrEnum):

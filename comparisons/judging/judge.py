@@ -119,7 +119,7 @@ def _check_part(judgement: Judgement, reader: OutputReader, printed: Submission)
             findings += solutions.findings(WHO)
         elif printed.has_labels:
             findings += printed.repeated_labellings(WHO)
-        elif solutions.seen > solutions.distinct * factorial(min(n, 20)):
+        elif solutions.seen > solutions.distinct * printed.most_copies:
             message = f"gives a solution more than {n}! times"
             findings.append(Finding(Fault.COUNT, WHO, solutions.seen, message))
 

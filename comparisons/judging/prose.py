@@ -44,6 +44,7 @@ _AFTER_NOUN = re.compile(
     rf"\b(?:{_PLURAL}|solution count)(?: found)?\s*(?:[:=]|is|are)\s*{_NUMBER}"
 )
 _AT_THE_END = re.compile(rf"(?:[:=>]|\bis|\bare)\s*{_NUMBER}\W*$")
+_NOTHING = ("none", "null", "false", "no")
 _NONE = re.compile(
     r"\bno (?:(?:possible|valid|feasible) )?(?:solution|way|arrangement|placement)"
     r"|\bsolutions? (?:\w+ )?(?:not|doesn.?t) (?:exist|found|possible)|\bnot possible\b"
@@ -84,7 +85,7 @@ def says_unfinished(text: str) -> bool:
 
 def says_no_solution(key: str, value: str) -> bool:
     value = value.lower()
-    if value in ("none", "null", "false", "no"):
+    if value in _NOTHING:
         return key in ("solution", "solvable", "satisfiable")
     return bool(_NONE.search(value))
 
@@ -122,7 +123,7 @@ def statement(text: str, n: int) -> Record | None:
         return None
     if queen := _ONE_QUEEN.search(text):
         return Cells([(int(queen[1]), int(queen[2]))])
-    if text.removesuffix(".") in ("none", "null", "false", "no"):  # Prolog has no more answers
+    if text.removesuffix(".") in _NOTHING:  # Prolog has no more answers
         return Count(0, secondary=True)
     if _NONE.search(text) and not _NO_FOR_NUMBER.search(text):
         return Count(0)

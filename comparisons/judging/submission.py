@@ -53,6 +53,11 @@ class Submission:
         """Whether each board, valid or not, has a queen in every row and came only once."""
         return self.solutions.distinct + self._rejects.distinct == self.solutions.seen
 
+    @property
+    def most_copies(self) -> int:
+        """How often labelled queens can give one board: n!, capped far beyond any output."""
+        return factorial(min(self.board.n, 20))
+
     def is_mostly_repeats(self, labelled: bool) -> bool:
         """Whether its boards came far more often than even labelled queens would explain.
 
@@ -62,7 +67,7 @@ class Submission:
         if self.has_labels:
             different = max(different, self._labelled.distinct)
         elif labelled or n <= _LARGEST_TALLIED:
-            different *= factorial(min(n, 20))
+            different *= self.most_copies
         return self.solutions.seen > 2 * different
 
     def arrays(self) -> Iterator[Placements]:

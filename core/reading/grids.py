@@ -42,14 +42,15 @@ def parse_grid(text: str) -> Board:
     titles, body, notes = _sections(rows)
     if not body or (len(body) == 1 and (titles or notes)):  # a lone # or x in prose is no board
         raise _no_grid(rows)
+    beside = titles[-1:] + notes[:1]
     try:
         stated = _stated_size(lines[titles[-1].line - 1]) if titles else None
         marks = _square(body, titles[-1] if titles else None, stated)
         if stated not in (None, n := len(marks)):
             raise Malformed(f"it says {stated}, and the grid is {n}x{n}", titles[-1].line)
     except Malformed as error:
-        raise _likelier_cause(error, body, titles[-1:] + notes[:1], len(rows)) from None
-    for row in titles[-1:] + notes[:1]:
+        raise _likelier_cause(error, body, beside, len(rows)) from None
+    for row in beside:
         if _is_mistyped_row(row, n, len(body[0].marks)):
             raise _stray(row)
     check_cell_count(sum(row.count(mark) for row in marks for mark in _QUEENS + _BLOCKS))
