@@ -12,10 +12,10 @@ from typing import Annotated, NoReturn
 import typer
 
 import nqsolve
-from nqsolve.cli import backends, compare, count, export, fuzz, judge, report, solve
-from nqsolve.cli.console import Exit, complain
+from nqsolve.cli.commands import backends, compare, count, export, fuzz, judge, report, solve
 from nqsolve.cli.helping import PlainCommand
 from nqsolve.cli.options import examples
+from nqsolve.cli.output.console import Exit, as_flag, complain
 from nqsolve.cli.routing import SolveByDefault
 from nqsolve.errors import GaveUp, InputError
 
@@ -86,7 +86,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:  # the reader has all that it wants
         return Exit.OK
     except InputError as error:
-        return _fail(str(error), Exit.BAD_INPUT)
+        return _fail(error.worded(as_flag), Exit.BAD_INPUT)
     except typer.TyperException as error:
         return _fail(_usage_message(error, arguments), Exit.BAD_INPUT)
     except GaveUp as error:

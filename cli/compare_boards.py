@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from nqsolve.cli.compare_progress import progress_bar
-from nqsolve.cli.console import plural, tell
 from nqsolve.cli.options import with_cells
-from nqsolve.comparisons.packing import pack
+from nqsolve.cli.output.console import tell
+from nqsolve.cli.output.progress import ProgressBar
+from nqsolve.comparisons.crosscheck.loop import MAX_BOARDS
 from nqsolve.comparisons.results import Job
-from nqsolve.comparisons.session import MAX_BOARDS
-from nqsolve.errors import InputError, printable
+from nqsolve.errors import InputError
+from nqsolve.packed_board import pack
 from nqsolve.reading.sources import PassedOver, Unreadable, read_boards
 from nqsolve.reading.verdicts import read_verdicts
+from nqsolve.wording import plural, printable
 
 
 def load_jobs(
@@ -28,7 +29,8 @@ def load_jobs(
     verdicts = read_verdicts(expect) if expect else None
     jobs: dict[Job, None] = {}
     problems, passed_over = [], []
-    with progress_bar(None) as bar:
+    with ProgressBar() as bar:
+        bar.start(None, "boards")
         bar.show("reading")
         for item in items:
             if isinstance(item, Unreadable):

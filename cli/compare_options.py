@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import quoted
 
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:([kmgt])(i?)b?)?\s*", re.IGNORECASE)
 

@@ -11,12 +11,13 @@ import typer
 
 from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.console import Exit, duration, look_of, plural, tell
-from nqsolve.errors import GaveUp, InputError, describe_error
+from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.errors import GaveUp, InputError
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 from nqsolve.solvers.running.search import Search, WrongAnswer
+from nqsolve.wording import describe_error, duration, plural
 
 _CAUSES = {
     StopReason.LIMIT: "Stopped at the limit",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nqsolve.board import Placement
-from nqsolve.cli.listing import Listing, TextListing
+from nqsolve.cli.output.solutions import Listing, TextListing
 from nqsolve.outcome import Complete, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task, closing_search
 from nqsolve.solvers.running.search import Search

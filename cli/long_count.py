@@ -8,20 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from nqsolve.cli.console import Exit, duration, look_of, plural, tell
 from nqsolve.cli.endings import run_to_end
+from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.outcome import Complete, Failed, Outcome
-from nqsolve.solvers.counting.audit import audit
-from nqsolve.solvers.counting.checkpoint import Checkpoint
-from nqsolve.solvers.counting.cluster import Cluster
-from nqsolve.solvers.counting.crew import Crew, Threads
-from nqsolve.solvers.counting.estimate import FEWEST_SAMPLES, estimate
-from nqsolve.solvers.counting.long_count import LongCount
-from nqsolve.solvers.counting.planning import plan
-from nqsolve.solvers.counting.units import Split
+from nqsolve.solvers.backends.simd.backend import Simd, classes_among
+from nqsolve.solvers.backends.simd.long_count.audit import audit
+from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
+from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
+from nqsolve.solvers.backends.simd.long_count.estimate import FEWEST_SAMPLES, estimate
+from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
+from nqsolve.solvers.backends.simd.long_count.total import LongCount
+from nqsolve.solvers.backends.simd.masks import masks_of, settled
+from nqsolve.solvers.backends.simd.planning import plan
+from nqsolve.solvers.backends.simd.units import Split
 from nqsolve.solvers.running.search import Search
-from nqsolve.solvers.simd.backend import Simd, classes_among
-from nqsolve.solvers.simd.masks import masks_of, settled
+from nqsolve.wording import duration, plural
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Job:
             return Complete(0)
         split, store = plan(masks), None
         with ExitStack() as opened:
-            crew = opened.enter_context(closing(self._crew(backend.jobs)))
+            pool = opened.enter_context(closing(self._pool(backend.jobs)))
             if self.checkpoint:
                 store = Checkpoint(self.checkpoint, board, masks, split)
                 opened.callback(store.close)
@@ -55,7 +56,7 @@ class Job:
             run = LongCount(masks, split, store)
             try:
                 with closing(_ProgressLine()) as line:
-                    total = backend.finish(run, crew, line.show)
+                    total = backend.finish(run, pool, line.show)
             except KeyboardInterrupt:
                 kept = "the same command resumes" if store else "--checkpoint would keep it"
                 tell(f"About {min(run.share, 0.99):.0%} of the work is done; {kept}.")
@@ -64,12 +65,12 @@ class Job:
                 return failure
         return Complete(classes_among(total, board) if self.unique else total)
 
-    def _crew(self, jobs: int) -> Crew:
+    def _pool(self, jobs: int) -> Pool:
         if self.scheduler is None:
             return Threads(jobs)
         logging.disable()  # Dask logs a traceback for each error that it also raises
         cluster = Cluster(self.scheduler)
-        if not cluster.hands():
+        if not cluster.capacity():
             tell("The scheduler has no workers yet; waiting for one.")
         return cluster
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from typer.core import TyperGroup, TyperOption
 
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import quoted
 
 _DEFAULT = "solve"
 _ROOT_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")

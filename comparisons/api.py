@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import SupportsIndex
 
 from nqsolve.board import Board, as_board
-from nqsolve.comparisons.machine import header_for
-from nqsolve.comparisons.packing import pack
-from nqsolve.comparisons.panel import DEFAULT_BACKENDS, convene
-from nqsolve.comparisons.recording import recording
+from nqsolve.comparisons.crosscheck.loop import MAX_BOARDS, Session
+from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, convene
+from nqsolve.comparisons.records.header import header_for
+from nqsolve.comparisons.records.writer import recording
 from nqsolve.comparisons.results import Comparison, Job, Settings
-from nqsolve.comparisons.session import MAX_BOARDS, Session
-from nqsolve.errors import InputError, printable, quoted
+from nqsolve.errors import InputError
+from nqsolve.packed_board import pack
 from nqsolve.solvers.interface import BackendInfo, Task
 from nqsolve.solvers.registry import split_names
 from nqsolve.solvers.running.search import MAX_JOBS
+from nqsolve.wording import printable, quoted
 
 MAX_REPEAT = 10_000
 

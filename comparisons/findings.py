@@ -38,8 +38,3 @@ class Finding:
     @property
     def convicts(self) -> bool:
         return not self.message.endswith(UNDECIDED)
-
-
-def boards(count: int, kind: str = "") -> str:
-    """How findings word a total: "1 board", "1,024 valid boards"."""
-    return f"{count:,} {kind + ' ' if kind else ''}board{'' if count == 1 else 's'}"

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from nqsolve.board import Board, Placement
 from nqsolve.comparisons.findings import Finding
-from nqsolve.comparisons.packing import PackedBoard
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
+from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.interface import Task
 
 FOUND_ONE = Stopped(StopReason.LIMIT, 1)
@@ -190,7 +190,7 @@ class Comparison:
         return any(isinstance(run.outcome, Failed) for b in self.boards for run in b.runs)
 
     def __str__(self) -> str:
-        from nqsolve.comparisons.table import describe
+        from nqsolve.comparisons.report.formats.terminal import describe
 
         return describe(self)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import SupportsIndex
 
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import quoted
 
 Cell = tuple[int, int]
 """A row and a column, from 0, with row 0 on top."""
@@ -56,7 +57,7 @@ class Board:
         return f"Board({', '.join(parts)})"
 
     def _repr_svg_(self) -> str | None:
-        from nqsolve.writing.pictures import board_svg
+        from nqsolve.writing.pictures.sheets import board_svg
 
         try:
             return board_svg(self)

@@ -1,27 +1,37 @@
-"""The two ways in which a request ends without an answer, and how to word one safely."""
+"""The two ways in which a request ends without an answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A parameter that a message names. The command line words it as its flag."""
+
+    name: str
+    value: str | None = None
+
+    def __str__(self) -> str:
+        return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
 
 
 class InputError(ValueError):
-    """The request cannot be run as given. The message is one line that names the cause."""
+    """The request cannot be run as given. The message is one line that names the cause.
+
+    Its arguments are the pieces of the message: text, settings, and other InputErrors.
+    """
+
+    def worded(self, setting: Callable[[Setting], str]) -> str:
+        def word(piece: object) -> str:
+            if isinstance(piece, InputError):
+                return piece.worded(setting)
+            return setting(piece) if isinstance(piece, Setting) else str(piece)
+
+        return "".join(map(word, self.args))
+
+    def __str__(self) -> str:
+        return self.worded(str)
 
 
 class GaveUp(RuntimeError):
     """A search ended without an answer, which says nothing about whether there is one."""
-
-
-def printable(text: str, width: int | None = None) -> str:
-    """Users' text as one line that cannot control a terminal, cut to `width` characters."""
-    if width is not None and len(text) > width:
-        text = text[: width - 3] + "..."
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def quoted(text: object) -> str:
-    """Users' text, short and in quotes, for use inside a message."""
-    return f"'{printable(str(text), 60)}'"
-
-
-def describe_error(error: BaseException) -> str:
-    """An unexpected exception as one line."""
-    message = printable(" ".join(str(error).split()), 300)
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from nqsolve.errors import InputError, printable
+from nqsolve.errors import InputError
+from nqsolve.wording import printable
 
 
 def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:

@@ -4,7 +4,8 @@ import re
 from string import ascii_lowercase
 
 from nqsolve.board import Cell
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import quoted
 
 _CHESS = re.compile(r"([a-z]{1,6})([0-9]{1,9})")
 _ROW_COLUMN = re.compile(r"(-?[0-9]{1,9}):(-?[0-9]{1,9})")

@@ -20,7 +20,9 @@ class _SizedByOpenRows(BackendInfo):
 
 
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
-    return replace(like, name=name, target=f"nqsolve.solvers.{target}", model=model, family="")
+    return replace(
+        like, name=name, target=f"nqsolve.solvers.backends.{target}", model=model, family=""
+    )
 
 
 _HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
@@ -64,33 +66,33 @@ BUILT_IN = (
     ),
     _entry(
         "cpsat",
-        "cpsat:TunedCpSat",
+        "cpsat.models:TunedCpSat",
         "OR-Tools CP-SAT with three AllDifferent constraints, tuned separately for enumeration "
         "and for a first solution.",
         _CPSAT,
     ),
     _entry(
         "cpsat:textbook",
-        "cpsat:TextbookCpSat",
+        "cpsat.models:TextbookCpSat",
         "OR-Tools CP-SAT with three AllDifferent constraints and the solver's default search.",
         _CPSAT,
     ),
     _entry(
         "cpsat:boolean",
-        "cpsat:BooleanCpSat",
+        "cpsat.models:BooleanCpSat",
         "OR-Tools CP-SAT with one Boolean for each cell, exactly one true in each row and column "
         "and at most one on each diagonal.",
         _CPSAT,
     ),
     _entry(
         "constraint",
-        "constraint:TunedConstraint",
+        "python_constraint:TunedConstraint",
         "python-constraint with one forward-checking constraint over all the rows.",
         _CONSTRAINT,
     ),
     _entry(
         "constraint:textbook",
-        "constraint:TextbookConstraint",
+        "python_constraint:TextbookConstraint",
         "python-constraint with one constraint for each pair of rows.",
         _CONSTRAINT,
     ),

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice, permutations
 
 from nqsolve.board import Board, Placement
+from nqsolve.checking.rules import violation
 from nqsolve.errors import GaveUp
-from nqsolve.rules import violation
 from nqsolve.solvers.interface import Backend, BackendInfo, Task, closing_search
 from nqsolve.solvers.registry import choose
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import count
 
 from nqsolve.board import Board, Cell
+from nqsolve.checking.rules import obstacle
 from nqsolve.errors import GaveUp, InputError
-from nqsolve.rules import obstacle
 from nqsolve.solvers.api import first
+from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver
+from nqsolve.solvers.backends.sat.encodings import Clause, mixed
 from nqsolve.solvers.interface import closing_search
 from nqsolve.solvers.registry import choose
-from nqsolve.solvers.sat.driver import SOLVERS, Driver
-from nqsolve.solvers.sat.encodings import Clause, mixed
 
 MAX_EXPLAINED_SIZE = 5_000
 """Above this, only givens that attack each other or stand on a blocked cell are explained."""

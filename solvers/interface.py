@@ -9,7 +9,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
 from nqsolve.board import Board, Placement
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import quoted
 
 if TYPE_CHECKING:
     import numpy as np

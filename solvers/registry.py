@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
 
-from nqsolve.errors import InputError, describe_error, quoted
+from nqsolve.errors import InputError
 from nqsolve.solvers.catalog import ALIASES, BUILT_IN
 from nqsolve.solvers.interface import Backend, BackendInfo
+from nqsolve.wording import describe_error, quoted
 
 AUTO = "auto"
 ENTRY_POINT_GROUP = "nqsolve.backends"

@@ -9,7 +9,7 @@ from itertools import count, islice, product
 from pathlib import Path
 
 from nqsolve import Backend, BackendInfo, Board, GaveUp
-from nqsolve.solvers.backtrack.masks import MaskBacktracking
+from nqsolve.solvers.backends.backtrack.masks import MaskBacktracking
 
 
 def faulty(name, **abilities):

@@ -3,9 +3,9 @@
 import json
 
 from nqsolve import Board, Complete, Skipped, Stopped
-from nqsolve.comparisons import encoding
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.packing import pack
+from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.results import (
     FOUND_ONE,
     Basis,
@@ -19,8 +19,8 @@ from nqsolve.comparisons.results import (
     Status,
     Verdict,
 )
-from nqsolve.known import ALL_SOLUTIONS
 from nqsolve.outcome import StopReason
+from nqsolve.packed_board import pack
 from nqsolve.solvers.interface import Task
 
 TIMED_OUT = Stopped(StopReason.TIME, 0)
@@ -94,12 +94,12 @@ def instances():
 
 
 def save(comparison, path):
-    lines = [encoding.header_to_json(comparison.header)]
+    lines = [schema.header_to_json(comparison.header)]
     for r in comparison.boards:
-        lines.append({"board": encoding.board_to_json(r.name, r.packed, r.diagonals, r.expected)})
+        lines.append({"board": schema.board_to_json(r.name, r.packed, r.diagonals, r.expected)})
         absent = [entrant for entrant in comparison.header.backends if not r.runs_of(entrant.name)]
         every = [*r.runs, *(Run(entrant.name, Skipped("not run")) for entrant in absent)]
-        lines += ({"run": encoding.run_to_json(run)} for run in every)
-        lines.append({"verdict": encoding.verdict_to_json(r.verdict)})
+        lines += ({"run": schema.run_to_json(run)} for run in every)
+        lines.append({"verdict": schema.verdict_to_json(r.verdict)})
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     return path

@@ -16,6 +16,12 @@ SOURCES = [
 ]
 
 
+def sources_in(folder):
+    found = [path for path in SOURCES if path.is_relative_to(folder)]
+    assert found, f"there is nothing to check in {folder}"
+    return found
+
+
 def imports_of(path):
     for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
@@ -31,11 +37,8 @@ def test_imports_point_one_way():
 
 
 def test_no_backend_uses_the_checker_its_symmetries_or_known_counts():
-    harness = {"running", "contract.py", "explain.py"}
-    judges = ("nqsolve.rules", "nqsolve.symmetry", "nqsolve.known")
-    for path in SOURCES:
-        if path.parts[0] == "solvers" and path.parts[1] not in harness:
-            assert not [name for name in imports_of(path) if name.startswith(judges)], path
+    for path in sources_in("solvers/backends"):
+        assert not [name for name in imports_of(path) if name.startswith("nqsolve.checking")], path
 
 
 def test_every_package_is_in_the_wheel():

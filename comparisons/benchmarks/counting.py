@@ -19,13 +19,13 @@ from measuring import NQSOLVE, cost_of, seconds_of, show
 
 import nqsolve
 from nqsolve import Board
-from nqsolve.known import ALL_SOLUTIONS
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.reading.sources import Instance, read_boards
-from nqsolve.solvers.counting.cluster import Cluster
-from nqsolve.solvers.counting.estimate import estimate
-from nqsolve.solvers.counting.long_count import LongCount
-from nqsolve.solvers.counting.planning import plan
-from nqsolve.solvers.simd.masks import masks_of
+from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
+from nqsolve.solvers.backends.simd.long_count.estimate import estimate
+from nqsolve.solvers.backends.simd.long_count.total import LongCount
+from nqsolve.solvers.backends.simd.masks import masks_of
+from nqsolve.solvers.backends.simd.planning import plan
 
 WITHOUT_AVX2 = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
 

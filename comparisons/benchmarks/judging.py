@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measuring import NQSOLVE, cost_of, show
 
-from nqsolve.known import ALL_SOLUTIONS
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
 
 
 def write_all_but_one(n: int, path: Path) -> str:

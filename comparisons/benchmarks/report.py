@@ -10,9 +10,8 @@ from pathlib import Path
 from measuring import seconds_of, show
 
 from nqsolve.board import Board
-from nqsolve.comparisons import encoding
-from nqsolve.comparisons.packing import pack
-from nqsolve.comparisons.record import read_record
+from nqsolve.comparisons.records import schema
+from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.report.render import write_report
 from nqsolve.comparisons.results import (
     FOUND_ONE,
@@ -25,30 +24,31 @@ from nqsolve.comparisons.results import (
     Verdict,
 )
 from nqsolve.outcome import Complete
+from nqsolve.packed_board import pack
 from nqsolve.solvers.interface import Task
 
 BACKENDS = ("backtrack", "cpsat", "sat", "asp")
 
 
-def record_lines(runs: int) -> Iterator[encoding.Json]:
+def record_lines(runs: int) -> Iterator[schema.Json]:
     """The worst case for a report: one run for each board and backend, so nothing merges."""
     chance = random.Random(1)
     entrants = tuple(Entrant(name, name, "Synthetic.") for name in BACKENDS)
     settings = Settings(Task.FIRST, timeout=60.0)
-    yield encoding.header_to_json(Header("synthetic", "2000-01-01", {}, {}, entrants, settings))
+    yield schema.header_to_json(Header("synthetic", "2000-01-01", {}, {}, entrants, settings))
     for index in range(runs // len(BACKENDS)):
         seed, d = divmod(index, 25)
         solvable = chance.gauss(15, 2) > d
         board = Board(20, blocked=[divmod(cell, 20) for cell in chance.sample(range(400), 10 * d)])
         name = f"diag-20-4-{seed}.param d={d}"
-        yield {"board": encoding.board_to_json(name, pack(board), d, solvable)}
+        yield {"board": schema.board_to_json(name, pack(board), d, solvable)}
         for rank, backend in enumerate(BACKENDS):
             time = chance.lognormvariate(rank / 2 - abs(d - 16) / 3 - 2, 0.7)
             outcome, steps = FOUND_ONE if solvable else Complete(0), {"nodes": int(1e5 * time)}
             run = Run(backend, outcome, time, time, 10**8, time, time / 9, statistics=steps)
-            yield {"run": encoding.run_to_json(run)}
+            yield {"run": schema.run_to_json(run)}
         verdict = Verdict(Status.AGREE, Basis.SOLVABILITY, "agreed", BACKENDS, None, solvable)
-        yield {"verdict": encoding.verdict_to_json(verdict)}
+        yield {"verdict": schema.verdict_to_json(verdict)}
 
 
 def render(runs: int, folder: Path) -> tuple[float, float]:

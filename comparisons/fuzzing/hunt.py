@@ -6,14 +6,14 @@ from contextlib import ExitStack, suppress
 from random import Random
 
 from nqsolve.board import Board, Cell
+from nqsolve.checking.symmetry import SYMMETRIES
+from nqsolve.comparisons.crosscheck.solvers import Panel
 from nqsolve.comparisons.fuzzing.boards import all_cells
 from nqsolve.comparisons.fuzzing.laws import Breach, Broken, Examination, Law
 from nqsolve.comparisons.fuzzing.shrinking import shrink
-from nqsolve.comparisons.panel import Panel
 from nqsolve.errors import InputError
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.registry import load_plugin, plugin_names
-from nqsolve.symmetry import SYMMETRIES
 
 REFERENCE = "backtrack"
 _PATIENCE = 2  # boards that a backend may leave unfinished before it is dropped

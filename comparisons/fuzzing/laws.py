@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from nqsolve.board import Board, Cell
-from nqsolve.comparisons.contenders import Attempt
+from nqsolve.checking.symmetry import Symmetry
+from nqsolve.comparisons.crosscheck.backend_solver import Attempt
+from nqsolve.comparisons.crosscheck.solvers import Panel
+from nqsolve.comparisons.crosscheck.verdicts import ending_of
 from nqsolve.comparisons.findings import Fault, Finding
-from nqsolve.comparisons.panel import Panel
 from nqsolve.comparisons.results import Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
-from nqsolve.comparisons.verdict import ending_of
 from nqsolve.notation import cell_name
 from nqsolve.outcome import Failed, Skipped
 from nqsolve.solvers.interface import Task
-from nqsolve.symmetry import Symmetry
 
 
 class Law(StrEnum):

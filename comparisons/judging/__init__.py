@@ -1,1 +1,1 @@
-"""Reading what other programs print, and judging it."""
+"""Judging a program's output, and naming its mistake."""

@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterator
 from math import factorial
 
 from nqsolve.board import Board
-from nqsolve.comparisons.judging import reference
-from nqsolve.comparisons.judging.relaxed import Rules
-from nqsolve.comparisons.judging.submission import Submission
-from nqsolve.comparisons.sets.checking import (
+from nqsolve.checking.array_rules import (
     COLUMN,
     FALLING,
     RISING,
@@ -16,8 +13,11 @@ from nqsolve.comparisons.sets.checking import (
     Restrictions,
     peaceful,
 )
+from nqsolve.checking.symmetry import SYMMETRIES, Symmetry, symmetries_of
+from nqsolve.comparisons.judging import reference
+from nqsolve.comparisons.judging.relaxed import Rules
+from nqsolve.comparisons.judging.submission import Submission
 from nqsolve.comparisons.sets.solutions import SolutionSet
-from nqsolve.symmetry import SYMMETRIES, Symmetry, symmetries_of
 
 _MOST_OPEN_ROWS = 16  # a diagnosis is not worth a longer search
 _SYMMETRY = {symmetry.name: symmetry for symmetry in SYMMETRIES}

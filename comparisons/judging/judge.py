@@ -7,19 +7,20 @@ from dataclasses import dataclass, field, replace
 from math import factorial
 
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import Fault, Finding, boards
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.checking.symmetry import symmetries_of
+from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.judging import reference
-from nqsolve.comparisons.judging.answer import Answer, Hints
 from nqsolve.comparisons.judging.diagnosis import Diagnosis
-from nqsolve.comparisons.judging.reader import OutputReader
 from nqsolve.comparisons.judging.submission import Submission
+from nqsolve.comparisons.outputs.answer import Answer, Hints
+from nqsolve.comparisons.outputs.reader import OutputReader
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import GaveUp, InputError
-from nqsolve.known import ALL_SOLUTIONS
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
-from nqsolve.symmetry import symmetries_of
+from nqsolve.wording import plural
 
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
@@ -158,10 +159,12 @@ def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> 
         message = f"does not give each of its solutions {assignment.board.n}! times"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
     if answer.boards and answer.count == 0:
-        message = f"says that there is no solution, but printed {boards(answer.boards)}"
+        message = f"says that there is no solution, but printed {plural(answer.boards, 'board')}"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
     elif assignment.task is Task.ALL and answer.count not in (None, answer.boards):
-        message = f"states a total of {answer.count:,}, but printed {boards(answer.boards)}"
+        message = (
+            f"states a total of {answer.count:,}, but printed {plural(answer.boards, 'board')}"
+        )
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
 
 
@@ -199,7 +202,9 @@ def _missing(
     with SolutionSet(board) as classes:
         printed.add_classes(classes, symmetries_of(board))
         for twins in classes.findings(WHO):
-            message = f"gave {boards(twins.total)} from symmetry classes that it already has"
+            message = (
+                f"gave {plural(twins.total, 'board')} from symmetry classes that it already has"
+            )
             note = "its class is given more than once"
             witnesses = tuple(replace(witness, note=note) for witness in twins.witnesses)
             judgement.findings.append(replace(twins, message=message, witnesses=witnesses))

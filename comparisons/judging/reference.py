@@ -6,17 +6,18 @@ from itertools import islice
 
 import numpy as np
 
-from nqsolve import known
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
-from nqsolve.comparisons.judging.classes import representatives
-from nqsolve.comparisons.sets.checking import Placements
+from nqsolve.checking import published_counts
+from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.array_symmetry import representatives
+from nqsolve.checking.symmetry import symmetries_of
+from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import WITNESSES
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.interface import Task, closing_search
 from nqsolve.solvers.running.search import Search
-from nqsolve.symmetry import symmetries_of
+from nqsolve.wording import plural
 
 LARGEST_LISTED = 20  # above this, nobody prints every solution of an open board
 
@@ -31,16 +32,18 @@ class Total:
 
 
 def published(board: Board, unique: bool) -> Total | None:
-    count = (known.SYMMETRY_CLASSES if unique else known.ALL_SOLUTIONS).get(board.n)
+    count = (published_counts.SYMMETRY_CLASSES if unique else published_counts.ALL_SOLUTIONS).get(
+        board.n
+    )
     if count is None or not board.is_empty:
         return None
-    return Total(count, "OEIS A002562" if unique else known.SOURCE)
+    return Total(count, "OEIS A002562" if unique else published_counts.SOURCE)
 
 
 def total(board: Board, unique: bool = False) -> Total:
     if found := published(board, unique):
         return found
-    if board.is_empty and board.n > max(known.ALL_SOLUTIONS):
+    if board.is_empty and board.n > max(published_counts.ALL_SOLUTIONS):
         raise GaveUp(f"nobody has counted the solutions of n = {board.n:,}")
     search = Search(board, "auto", Task.COUNT)
     return Total(search.count(unique), f"counted by {search.choice.name}")
@@ -89,7 +92,7 @@ def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None,
             raise GaveUp(f"{search.choice.name}, which lists the solutions, made a mistake")
     if finding:
         lacked = right.count - found.distinct if right else finding.total
-        what = boards(lacked, "valid") + " from classes that it misses" * unique
+        what = plural(lacked, "valid board") + " from classes that it misses" * unique
         finding = replace(finding, total=lacked, message=f"lacks {'at least ' * (not right)}{what}")
     return finding, right
 

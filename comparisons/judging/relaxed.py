@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nqsolve.board import Board
-from nqsolve.comparisons.sets.checking import COLUMN, FALLING, RISING, Mask, Placements, peaceful
+from nqsolve.checking.array_rules import COLUMN, FALLING, RISING, Mask, Placements, peaceful
 
 LARGEST = 16  # a state is three masks of this many bits
 _MOST_STATES = 400_000

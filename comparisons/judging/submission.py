@@ -8,13 +8,14 @@ from math import factorial
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
-from nqsolve.comparisons.judging.classes import representatives
-from nqsolve.comparisons.sets.checking import Placements
-from nqsolve.comparisons.sets.keys import unpack
+from nqsolve.checking.array_keys import unpack
+from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.array_symmetry import representatives
+from nqsolve.checking.symmetry import Symmetry
+from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import Batch, SolutionSet
 from nqsolve.comparisons.sets.store import WITNESSES, Store
-from nqsolve.symmetry import Symmetry
+from nqsolve.wording import plural
 
 _LARGEST_TALLIED = 9  # beyond this, n! copies of each solution are more than anyone prints
 _MOST_TALLIED = 1_000
@@ -95,7 +96,7 @@ class Submission:
         n, store = self.board.n, self._labellings()
         repeats = store.added - store.distinct
         witnesses = tuple(_labelled(row[:n], row[n:], "given again") for row in store.repeated())
-        message = f"gave {boards(repeats, 'repeated labelled')}"
+        message = f"gave {plural(repeats, 'repeated labelled board')}"
         return [Finding(Fault.REPEATED, who, repeats, message, witnesses)] if repeats else []
 
     def labelling_findings(self, who: str) -> list[Finding]:
@@ -103,7 +104,7 @@ class Submission:
         n, store, found = self.board.n, self._labellings(), self.repeated_labellings(who)
         if lacked := factorial(n) * self.solutions.distinct - store.distinct:
             witnesses = tuple(islice(self._missing_labellings(), min(lacked, WITNESSES)))
-            message = f"lacks {boards(lacked, 'labelled')}"
+            message = f"lacks {plural(lacked, 'labelled board')}"
             found.append(Finding(Fault.MISSING, who, lacked, message, witnesses))
         return found
 

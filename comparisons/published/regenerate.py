@@ -16,7 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from nqsolve.comparisons.record import entries, read_record
+from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.report.render import figures_folder, write_report
 from nqsolve.errors import InputError
 from nqsolve.files import writing_whole

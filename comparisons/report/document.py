@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from nqsolve.comparisons.report.charts import Chart
-from nqsolve.comparisons.report.palette import Style
-from nqsolve.errors import printable
+from nqsolve.comparisons.report.figures.charts import Chart
+from nqsolve.comparisons.report.figures.palette import Style
+from nqsolve.wording import printable
 
 Tone = Literal["", "good", "bad", "unsure", "quiet"]
 

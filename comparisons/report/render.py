@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nqsolve.comparisons.report import changes, evidence, html, method, tables
+from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import Document, Table
-from nqsolve.comparisons.report.latex import latex
-from nqsolve.comparisons.report.markdown import markdown
-from nqsolve.comparisons.report.performance import performance
-from nqsolve.comparisons.report.spreadsheet import spreadsheet
-from nqsolve.comparisons.report.standings import scoreboard
-from nqsolve.comparisons.report.study import Kind, Study
-from nqsolve.comparisons.report.summary import summary
+from nqsolve.comparisons.report.formats import html
+from nqsolve.comparisons.report.formats.latex import latex
+from nqsolve.comparisons.report.formats.markdown import markdown
+from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
+from nqsolve.comparisons.report.sections import changes, evidence, method, tables
+from nqsolve.comparisons.report.sections.performance import performance
+from nqsolve.comparisons.report.sections.solver_table import scoreboard
+from nqsolve.comparisons.report.sections.summary import summary
 from nqsolve.comparisons.results import Comparison
-from nqsolve.errors import InputError, printable, quoted
+from nqsolve.errors import InputError
 from nqsolve.files import check_output, writing_whole
+from nqsolve.wording import printable, quoted
 
 _FORMATS = {
     ".html": "html",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from nqsolve.comparisons.sets.keys import Keys
+from nqsolve.checking.array_keys import Keys
 
 Stream = Iterator[Keys]
 

@@ -11,12 +11,13 @@ from typing import Self
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.comparisons.findings import Fault, Finding, Witness, boards
-from nqsolve.comparisons.sets.checking import Placements, Restrictions, on_board, peaceful
-from nqsolve.comparisons.sets.keys import as_tuples, column_type, unpack
+from nqsolve.checking.array_keys import as_tuples, column_type, unpack
+from nqsolve.checking.array_rules import Placements, Restrictions, on_board, peaceful
+from nqsolve.checking.rules import violation
+from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.merging import absent
 from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store
-from nqsolve.rules import violation
+from nqsolve.wording import plural
 
 Batch = Placements | Iterable[Sequence[int]] | Witness
 """Placements in an array or as sequences; or one invalid board that is no placement at all, such
@@ -98,7 +99,7 @@ class SolutionSet:
 
     def invalid_boards(self, backend: str) -> list[Finding]:
         """The one finding, or none, that refutes even a run that is allowed to repeat itself."""
-        message = f"gave {boards(self.invalid, 'invalid')}"
+        message = f"gave {plural(self.invalid, 'invalid board')}"
         finding = Finding(Fault.INVALID, backend, self.invalid, message, tuple(self._witnesses))
         return [finding] if self.invalid else []
 
@@ -106,7 +107,7 @@ class SolutionSet:
         """The faults that need no other set to show them: invalid boards, and repeats."""
         found = self.invalid_boards(backend)
         if repeats := self.repeats:
-            message = f"gave {boards(repeats, 'repeated')}"
+            message = f"gave {plural(repeats, 'repeated board')}"
             witnesses = tuple(Witness(p, "given more than once") for p in self._valid.repeated())
             found.append(Finding(Fault.REPEATED, backend, repeats, message, witnesses))
         return found
@@ -118,7 +119,7 @@ class SolutionSet:
             total += len(keys)
             shown += as_tuples(keys[: WITNESSES - len(shown)], self.board.n)
         witnesses = tuple(Witness(placement, "valid, but missing") for placement in shown)
-        message = f"lacks {boards(total, 'valid')}"
+        message = f"lacks {plural(total, 'valid board')}"
         return Finding(Fault.MISSING, backend, total, message, witnesses) if total else None
 
     def _add_sequences(self, placements: Sequence[Sequence[int]]) -> None:

@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 
 from nqsolve.board import Placement
-from nqsolve.comparisons.sets.checking import Placements
-from nqsolve.comparisons.sets.keys import Keys, as_tuples, key_type, pack
+from nqsolve.checking.array_keys import Keys, as_tuples, key_type, pack
+from nqsolve.checking.array_rules import Placements
 from nqsolve.comparisons.sets.merging import Stream, in_step, sorted_distinct
 
 MEMORY = 32 << 20  # bytes of keys held before a run is written; sorting needs as much again

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError, printable, quoted
-from nqsolve.reading.boards import parse_puzzle
+from nqsolve.errors import InputError
+from nqsolve.reading.archives import DamagedMember, Lister, Member, Parts, is_archive
+from nqsolve.reading.formats.any_format import parse_puzzle
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
-from nqsolve.reading.members import Broken, Lister, Member, Parts, is_archive
 from nqsolve.reading.puzzle import Puzzle
 from nqsolve.reading.sizes import is_size
 from nqsolve.reading.text import (
@@ -22,6 +22,7 @@ from nqsolve.reading.text import (
     read_bytes,
     read_standard_input,
 )
+from nqsolve.wording import printable, quoted
 
 STANDARD_INPUT = "-"
 
@@ -93,7 +94,9 @@ class FileSet:
         if not any(map(_may_be_board, members)):
             raise InputError(f"{printable(source)} holds no board files")
         if self._globs:
-            members = [m for m in members if isinstance(m.load, Broken) or m.matches(self._globs)]
+            members = [
+                m for m in members if isinstance(m.load, DamagedMember) or m.matches(self._globs)
+            ]
         self._collections += 1
         self._matches += sum(map(_may_be_board, members))
         return members
@@ -168,7 +171,7 @@ def _suffix(member: Member) -> str:
 
 def _may_be_board(member: Member) -> bool:
     name = member.parts[-1]
-    if isinstance(member.load, Broken):
+    if isinstance(member.load, DamagedMember):
         return True
     if member.load is None or name.startswith((".", "~$")) or "__MACOSX" in member.parts:
         return False

@@ -3,7 +3,8 @@
 import re
 
 from nqsolve.board import MAX_SIZE
-from nqsolve.errors import InputError, printable, quoted
+from nqsolve.errors import InputError
+from nqsolve.wording import printable, quoted
 
 MAX_RANGE_LENGTH = 10_000
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from os.path import lexists
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError, quoted
+from nqsolve.errors import InputError
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.sizes import is_size, looks_numeric, parse_range, parse_whole, range_ends
+from nqsolve.wording import quoted
 
 __all__ = ["Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
 

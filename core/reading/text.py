@@ -5,7 +5,8 @@ import io
 import sys
 from pathlib import Path
 
-from nqsolve.errors import InputError, printable
+from nqsolve.errors import InputError
+from nqsolve.wording import printable
 
 MAX_FILE_BYTES = 32 << 20
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from nqsolve.errors import quoted
 from nqsolve.reading.instances import Instance
 from nqsolve.reading.text import Malformed, decode, read_bytes
+from nqsolve.wording import quoted
 
 MAX_LINES = 2_000_000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from nqsolve.board import Board
+from nqsolve.solvers.backends.sat.encodings import Clause, ladder, pairwise
 from nqsolve.solvers.exporting.lines import lines_of
-from nqsolve.solvers.sat.encodings import Clause, ladder, pairwise
 
 LARGEST_PAIRWISE = 32
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nqsolve.board import Board, Placement, whole
-from nqsolve.errors import GaveUp, InputError, quoted
-from nqsolve.rules import obstacle, violation
+from nqsolve.checking.rules import obstacle, violation
+from nqsolve.checking.symmetry import representative, symmetries_of
+from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers import auto
 from nqsolve.solvers.interface import Backend, BulkBackend, Task, closing_search
 from nqsolve.solvers.registry import Choice, choose, is_auto
-from nqsolve.symmetry import representative, symmetries_of
+from nqsolve.wording import quoted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -105,7 +106,7 @@ class Search:
         return sum(1 for _ in self.placements(unique=True))
 
     def _checked_batches(self, backend: BulkBackend) -> "Iterator[NDArray[np.uint8]]":
-        from nqsolve.solvers.running.bulk_check import BulkCheck
+        from nqsolve.checking.compiled_rules import BulkCheck
 
         check = BulkCheck(self.board)
         with closing_search(backend.batches(self.board)) as batches:

@@ -7,8 +7,8 @@ import pytest
 
 import nqsolve
 from nqsolve.cli.compare_options import parse_memory
-from nqsolve.comparisons.record import read_record
-from nqsolve.comparisons.session import Session
+from nqsolve.comparisons.crosscheck.loop import Session
+from nqsolve.comparisons.records.reader import read_record
 
 TWO = "-b", "backtrack,constraint"
 

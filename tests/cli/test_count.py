@@ -6,10 +6,11 @@ import threading
 import pytest
 
 from nqsolve import Board
-from nqsolve.solvers.counting import estimate, work
-from nqsolve.solvers.counting.planning import plan
+from nqsolve.solvers.backends.simd import count_unit as work
+from nqsolve.solvers.backends.simd.long_count import estimate
+from nqsolve.solvers.backends.simd.masks import masks_of
+from nqsolve.solvers.backends.simd.planning import plan
 from nqsolve.solvers.registry import Choice
-from nqsolve.solvers.simd.masks import masks_of
 
 
 @pytest.mark.parametrize("command", ["count", "solve"])

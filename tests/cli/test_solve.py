@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from nqsolve import Board
-from nqsolve.cli import solve as solve_module
+from nqsolve.checking.rules import violation
+from nqsolve.cli.commands import solve as solve_module
 from nqsolve.notation import parse_cell
 from nqsolve.reading.sources import read_board
-from nqsolve.rules import violation
-from nqsolve.solvers.backtrack.masks import MaskBacktracking
+from nqsolve.solvers.backends.backtrack.masks import MaskBacktracking
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 LOPSIDED = 5, "--place", "0:1", "--block", "1:3"  # its one solution is 1 4 2 0 3
@@ -202,7 +202,7 @@ def test_an_explanation_lists_and_draws_the_cells_and_is_a_board_file(cli):
 
 
 def test_an_explanation_as_a_picture(cli):
-    from nqsolve.writing.pictures import sheet_svg
+    from nqsolve.writing.pictures.sheets import sheet_svg
 
     assert "Given: a1" in cli(*IMPOSSIBLE, "-o", "why.svg").out
     assert Path("why.svg").read_text() == sheet_svg(CONFLICT, [])

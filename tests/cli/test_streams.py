@@ -13,7 +13,7 @@ from subprocess import PIPE
 import pytest
 
 from nqsolve import Board
-from nqsolve.rules import violation
+from nqsolve.checking.rules import violation
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signals")
 

@@ -7,12 +7,12 @@ import pytest
 from faulty_backends import faulty, right
 
 from nqsolve import Board
+from nqsolve.checking.symmetry import symmetries_of
+from nqsolve.comparisons.crosscheck.solvers import convene
 from nqsolve.comparisons.fuzzing.boards import random_boards
 from nqsolve.comparisons.fuzzing.hunt import Hunt, complete_backends
 from nqsolve.comparisons.fuzzing.laws import Law
-from nqsolve.comparisons.panel import convene
 from nqsolve.comparisons.results import Settings
-from nqsolve.symmetry import symmetries_of
 
 
 def some_boards(seed):

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from nqsolve import Board, solutions
 from nqsolve.comparisons.findings import Witness
-from nqsolve.comparisons.judging import bulk, reader
-from nqsolve.comparisons.judging.answer import Hints, Layout, UnreadableOutput
+from nqsolve.comparisons.outputs import reader
+from nqsolve.comparisons.outputs.answer import Hints, Layout, UnreadableOutput
+from nqsolve.comparisons.outputs.freeform import bulk
 from nqsolve.outcome import Complete
 from nqsolve.writing.formats import Format, writer_for
 

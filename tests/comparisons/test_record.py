@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.comparisons.packing import pack
-from nqsolve.comparisons.record import read_record
-from nqsolve.comparisons.recording import recording
+from nqsolve.comparisons.records.reader import read_record
+from nqsolve.comparisons.records.writer import recording
+from nqsolve.packed_board import pack
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "record-1.jsonl"
 LOGGED = [faulty("Logged"), faulty("AlsoLogged")]

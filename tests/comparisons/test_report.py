@@ -11,16 +11,17 @@ from report_samples import TELLTALE, TIMED_OUT, comparison, instances, result, r
 
 from nqsolve import Board, Complete, Failed, InputError
 from nqsolve.comparisons.api import compare
-from nqsolve.comparisons.contenders import Attempt
+from nqsolve.comparisons.crosscheck.backend_solver import Attempt
+from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.record import UNFINISHED
-from nqsolve.comparisons.report import charts, tables, words
-from nqsolve.comparisons.report.measures import Timing
-from nqsolve.comparisons.report.palette import styles_for
+from nqsolve.comparisons.records.reader import UNFINISHED
+from nqsolve.comparisons.report.analysis.measures import Timing
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.report.figures import charts
+from nqsolve.comparisons.report.figures.palette import styles_for
 from nqsolve.comparisons.report.render import notebook_html, write_report
-from nqsolve.comparisons.report.study import Study
+from nqsolve.comparisons.report.sections import tables
 from nqsolve.comparisons.results import FOUND_ONE
-from nqsolve.comparisons.verdict import decide
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 
@@ -232,7 +233,7 @@ def test_a_wide_latex_table_is_set_tight(render):
 
 
 def test_a_half_rounds_up():
-    assert [words.seconds(value) for value in (0.1475, 0.01205)] == ["148 ms", "12.1 ms"]
+    assert [duration(value) for value in (0.1475, 0.01205)] == ["148 ms", "12.1 ms"]
 
 
 def test_instances_get_par2_and_the_phase_transition(render, tmp_path):
@@ -370,7 +371,7 @@ def test_a_notebook_gets_one_element_with_scoped_styles(render):
 
 @pytest.mark.parametrize(
     "value, text",
-    [(0.0009996, "1.00 ms"), (0.032, "32.0 ms"), (4.2e-5, "42.0 µs"), (1234.5, "1,230 s")],
+    [(0.0009996, "1.00 ms"), (0.032, "32.0 ms"), (4.2e-5, "0.0420 ms"), (1234.5, "20.6 min")],
 )
 def test_times_have_three_figures(value, text):
-    assert words.seconds(value) == text
+    assert duration(value) == text

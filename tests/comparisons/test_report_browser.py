@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 from report_samples import save, sizes
 
-from nqsolve.comparisons.record import read_record
+from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.report.render import write_report
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -17,7 +17,7 @@ QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
-UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6}
+UNITS = {"s": 1, "ms": 1e-3, "min": 60}
 
 
 @pytest.fixture(scope="module")

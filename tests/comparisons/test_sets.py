@@ -12,12 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nqsolve import Board, solutions
+from nqsolve.checking.array_keys import as_tuples
+from nqsolve.checking.rules import violation
 from nqsolve.comparisons.findings import Fault, Witness
-from nqsolve.comparisons.sets.keys import as_tuples
 from nqsolve.comparisons.sets.merging import absent
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError, Store
-from nqsolve.rules import violation
 
 EIGHT = list(solutions(8, "backtrack"))
 

@@ -1,8 +1,8 @@
 import pytest
 
 from nqsolve import InputError
-from nqsolve.errors import describe_error, printable, quoted
 from nqsolve.files import check_output, writing_whole
+from nqsolve.wording import describe_error, printable, quoted
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import nqsolve
 from nqsolve import Board
-from nqsolve.known import ALL_SOLUTIONS, SYMMETRY_CLASSES, published_count
+from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES, published_count
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import Search
 

@@ -6,8 +6,8 @@ import matplotlib.image
 import pytest
 
 from nqsolve import Board, InputError
-from nqsolve.writing.pictures import board_svg, most_boards, write_picture
-from nqsolve.writing.pictures_shapes import CELL, Sheet
+from nqsolve.writing.pictures.shapes import CELL, Sheet
+from nqsolve.writing.pictures.sheets import board_svg, most_boards, write_picture
 
 LOPSIDED = Board(5, queens=[(0, 1)], blocked=[(3, 4)])
 SOLUTIONS = [(1, 3, 0, 2, 4), (1, 4, 2, 0, 3)]

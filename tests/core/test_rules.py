@@ -3,7 +3,7 @@ from itertools import combinations, product
 import pytest
 
 from nqsolve import Board
-from nqsolve.rules import obstacle, violation
+from nqsolve.checking.rules import obstacle, violation
 
 
 @pytest.mark.parametrize("n", range(6))

@@ -1,5 +1,5 @@
 from nqsolve import Board
-from nqsolve.symmetry import SYMMETRIES, representative, symmetries_of
+from nqsolve.checking.symmetry import SYMMETRIES, representative, symmetries_of
 
 LOPSIDED = (0, 4, 7, 5, 2, 6, 1, 3)
 

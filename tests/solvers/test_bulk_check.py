@@ -3,9 +3,9 @@ from itertools import product
 import numpy as np
 
 from nqsolve import Board
-from nqsolve.rules import violation
-from nqsolve.solvers.running.bulk_check import BulkCheck
-from nqsolve.solvers.simd.backend import Simd
+from nqsolve.checking.compiled_rules import BulkCheck
+from nqsolve.checking.rules import violation
+from nqsolve.solvers.backends.simd.backend import Simd
 
 
 def test_it_agrees_with_the_naive_checker():

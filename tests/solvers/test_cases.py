@@ -8,14 +8,14 @@ import pytest
 
 import nqsolve
 from nqsolve import Board, Complete, GaveUp
-from nqsolve.known import published_count
+from nqsolve.checking.published_counts import published_count
+from nqsolve.checking.rules import violation
+from nqsolve.checking.symmetry import SYMMETRIES, representative
 from nqsolve.notation import parse_cells
 from nqsolve.outcome import outcome_to_json
-from nqsolve.rules import violation
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import Search
-from nqsolve.symmetry import SYMMETRIES, representative
 
 
 def backends(board, task=Task.ALL, but=()):

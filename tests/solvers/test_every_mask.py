@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from nqsolve import Board
-from nqsolve.rules import violation
+from nqsolve.checking.rules import violation
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.contract import check_board
 from nqsolve.solvers.registry import choose

@@ -14,7 +14,7 @@ from solver_boards import scattered
 
 import nqsolve
 from nqsolve import Board
-from nqsolve.rules import violation
+from nqsolve.checking.rules import violation
 from nqsolve.solvers.exporting import dimacs
 from nqsolve.solvers.exporting.formats import ModelFormat, model_lines
 

@@ -7,10 +7,10 @@ from solver_boards import nearly_full, scattered
 
 import nqsolve
 from nqsolve import Board, InputError
+from nqsolve.solvers.backends.sat import encodings
+from nqsolve.solvers.backends.sat.driver import SOLVERS
 from nqsolve.solvers.registry import choose
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
-from nqsolve.solvers.sat import encodings
-from nqsolve.solvers.sat.driver import SOLVERS
 
 ENCODINGS = ["pairwise", "sequential", "ladder", "bitwise", "commander", "product"]
 

@@ -3,8 +3,9 @@ from threading import current_thread
 
 from nqsolve import Board
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running import background, child
-from nqsolve.solvers.running.protocol import Request
+from nqsolve.solvers.running import background
+from nqsolve.solvers.running.isolation import child
+from nqsolve.solvers.running.isolation.protocol import Request
 
 
 def test_waiting_for_an_engines_thread_is_not_taken_off_the_solving_time(monkeypatch):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import nqsolve
 from nqsolve import Board, InputError
 from nqsolve.reading import puzzle, text
-from nqsolve.reading.boards import parse_puzzle
+from nqsolve.reading.formats.any_format import parse_puzzle
 from nqsolve.reading.sources import read_board
 from nqsolve.writing.formats import grid_rows
 

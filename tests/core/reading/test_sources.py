@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.reading import members
+from nqsolve.reading import archives as members
 from nqsolve.reading.sources import Instance, PassedOver, Unreadable, read_board, read_boards
 
 FILES = {

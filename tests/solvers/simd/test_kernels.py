@@ -8,15 +8,15 @@ import pytest
 
 import nqsolve
 from nqsolve import Board
-from nqsolve.known import ALL_SOLUTIONS, SYMMETRY_CLASSES
-from nqsolve.solvers.counting.planning import central_cross, joining, searching
-from nqsolve.solvers.counting.units import Split, units
-from nqsolve.solvers.counting.work import count_unit
-from nqsolve.solvers.simd import listing
-from nqsolve.solvers.simd.cpu import PATH
-from nqsolve.solvers.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
-from nqsolve.solvers.simd.rotations import count_fixed
-from nqsolve.symmetry import SYMMETRIES, symmetries_of
+from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
+from nqsolve.checking.symmetry import SYMMETRIES, symmetries_of
+from nqsolve.solvers.backends.simd import listing
+from nqsolve.solvers.backends.simd.count_unit import count_unit
+from nqsolve.solvers.backends.simd.cpu import PATH
+from nqsolve.solvers.backends.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
+from nqsolve.solvers.backends.simd.planning import central_cross, joining, searching
+from nqsolve.solvers.backends.simd.rotations import count_fixed
+from nqsolve.solvers.backends.simd.units import Split, units
 
 SUBGROUPS = [(), (2,), (4,), (5,), (6,), (7,), (1, 2, 3), (2, 4, 5), (2, 6, 7), range(8)]
 
@@ -113,7 +113,7 @@ def test_the_paths_of_cpus_with_fewer_instructions(path, features):
         pytest.skip("AVX2 is this CPU's own path, or beyond it")
     script = """
 import nqsolve
-from nqsolve.solvers.simd.cpu import PATH
+from nqsolve.solvers.backends.simd.cpu import PATH
 print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
     lesser = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
@@ -123,7 +123,7 @@ print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 
 def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
     script = """
-from nqsolve.solvers.simd import cpu
+from nqsolve.solvers.backends.simd import cpu
 cpu.PATH, cpu.VECTOR_BITS = "avx512", 512
 import nqsolve
 print(nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))

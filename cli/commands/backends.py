@@ -1,0 +1,55 @@
+"""`nqsolve backends`: list backends, versions and abilities."""
+
+import shutil
+import sys
+import textwrap
+
+from nqsolve.cli import options
+from nqsolve.errors import InputError
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.interface import BackendInfo
+from nqsolve.solvers.registry import AUTO, load_plugin, plugin_names
+from nqsolve.wording import printable
+
+EXAMPLES = options.examples("nqsolve backends", "nqsolve 8 -b cpsat:textbook")
+
+
+def backends() -> None:
+    """List the backends, with their versions and abilities."""
+    _show(AUTO, "the default", "The quickest sound choice for the board and the task.")
+    for info in BUILT_IN:
+        _show(info.name, _abilities(info), info.model)
+    for name in plugin_names():
+        try:
+            info = load_plugin(name)
+        except InputError as error:
+            _show(name, "plug-in, unusable", str(error))
+        else:
+            _show(name, f"plug-in; {_abilities(info)}", info.model)
+
+
+def _abilities(info: BackendInfo) -> str:
+    facts = ["all, count, first" if info.exhaustive else "first only", f"n <= {info.max_size:,}"]
+    if info.max_enumerated:
+        facts[-1] += f" ({info.max_enumerated:,} for all or count)"
+    if not info.constrained:
+        facts.append("empty boards only")
+    if info.library:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            facts.append(f"{info.library} {version(info.library)}")
+        except PackageNotFoundError:
+            facts.append(f"{info.library} is not installed")
+    return "; ".join(facts)
+
+
+def _show(name: str, facts: str, model: str) -> None:
+    width = max(30, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
+    print(textwrap.fill(printable(f"{name:<21}{facts}"), width, subsequent_indent="    "))
+    if model:
+        print(
+            textwrap.fill(
+                printable(model), width, initial_indent=" " * 4, subsequent_indent=" " * 4
+            )
+        )

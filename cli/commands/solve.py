@@ -1,0 +1,123 @@
+"""`nqsolve solve`: list solutions."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nqsolve.board import Board
+from nqsolve.cli import options
+from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, say, summarise
+from nqsolve.cli.feeding import Selection, feed
+from nqsolve.cli.output.console import Exit, tell
+from nqsolve.cli.output.solutions import format_for, open_listing
+from nqsolve.errors import InputError
+from nqsolve.files import check_output
+from nqsolve.outcome import Complete, Stopped, StopReason
+from nqsolve.reading.sizes import is_size
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.search import Search
+from nqsolve.writing.formats import Format
+
+EXAMPLES = options.examples(
+    "nqsolve 8 --place b4,d5",
+    "nqsolve 8 --unique --output boards.svg",
+    "nqsolve 12 -b cpsat --format columns > solutions.txt",
+    "nqsolve 1000000 --first",
+    "nqsolve 6 --place a1 --explain",
+)
+
+SCREENFUL = 100
+LARGEST_COUNTED = 32
+
+
+class _Discard(Exception):
+    """Leaves an output file as it was."""
+
+
+def solve(
+    source: options.BoardArgument,
+    backend: options.Backends = None,
+    first: Annotated[bool, typer.Option("--first", help="Find one solution.")] = False,
+    limit: Annotated[
+        int | None, typer.Option(metavar="K", min=1, help="Stop after K solutions.")
+    ] = None,
+    unique: options.Unique = False,
+    labelled: options.Labelled = False,
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", "-f", metavar="NAME", case_sensitive=False, help=", ".join(Format) + "."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write text, or draw a .svg, .png or .pdf."
+        ),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="If there is no solution, show the cells to blame.")
+    ] = False,
+    place: options.Place = None,
+    block: options.Block = None,
+    diagonals: options.Diagonals = None,
+    timeout: options.Timeout = None,
+    jobs: options.Jobs = None,
+    stats: options.Stats = False,
+) -> Exit:
+    """List the solutions of a board."""
+    if first and limit not in (None, 1):
+        raise InputError("--first means one solution, so it cannot go with --limit")
+    output = None if output == Path("-") else output
+    if output:
+        check_output(output, [] if is_size(source) else ["/dev/stdin" if source == "-" else source])
+        format = format_for(output, format, labelled)
+    merged = format is Format.PEPCODING
+    labelled = labelled or merged
+    task = Task.FIRST if first or (limit == 1 and not merged) else Task.ALL
+    for_screen = not first and limit is None and output is None and sys.stdout.isatty()
+    limit = 1 if first else SCREENFUL if for_screen else limit
+    selection = Selection(task, limit, unique, labelled, merged)
+
+    budget = Budget(timeout)
+    board = load_within(budget, source, place, block, diagonals)
+    with budget.spent_on("loading the backend"):
+        search = Search(board, options.one_backend(backend), task, jobs)
+    explanation_is_result = explain and format is None
+    with suppress(_Discard), open_listing(board, format, labelled, output) as listing:
+        ending = run_to_end(lambda: feed(listing, search, selection), listing.stop, budget.left)
+        unexplained = explain and ending.outcome == Complete(0)
+        if output and (ending.status is not Exit.OK or (unexplained and explanation_is_result)):
+            raise _Discard
+        listing.finish(ending.outcome)
+    summarise(search, ending, noun_for(unique, labelled), stats, first)
+
+    status = ending.status
+    if unexplained:
+        status = _explain(board, budget, explanation_is_result, output)
+    elif explain and status is Exit.OK:
+        say("The board has a solution, so there is nothing to explain.")
+    if output:
+        written = (status if explanation_is_result else ending.status) is Exit.OK
+        tell(f"Wrote {output}." if written else f"{output} was not written.")
+    if for_screen and ending.outcome == Stopped(StopReason.LIMIT, SCREENFUL):
+        total = " For the total, use `nqsolve count`." if board.n <= LARGEST_COUNTED else ""
+        say(f"For more, add --limit K or --output FILE, or use a pipe.{total}")
+    return status
+
+
+def _explain(board: Board, budget: Budget, is_result: bool, output: Path | None) -> Exit:
+    """Beside a named format the explanation is a remark, which keeps the document valid."""
+    from nqsolve.cli.output.conflict import find_conflict, print_conflict, save_conflict
+
+    conflict = find_conflict(board, budget.left)
+    if isinstance(conflict, Exit):
+        return conflict
+    if is_result and output:
+        save_conflict(conflict, board, output)
+    else:
+        print_conflict(conflict, board, sys.stdout if is_result else sys.stderr)
+    return Exit.OK

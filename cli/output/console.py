@@ -1,0 +1,44 @@
+"""Exit statuses, and the messages that go to standard error."""
+
+import os
+import shutil
+import sys
+from enum import IntEnum
+from typing import TextIO
+
+from nqsolve.errors import Setting
+from nqsolve.wording import printable
+from nqsolve.writing.terminal import Look
+
+
+class Exit(IntEnum):
+    OK = 0
+    WRONG = 1  # a disagreement, or a rejected answer
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    INTERRUPTED = 130
+
+
+def tell(message: str) -> None:
+    """One line on standard error. Users' text in it stays text."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(message: str, status: Exit) -> Exit:
+    tell(f"nqsolve: {message}")
+    return status
+
+
+def as_flag(setting: Setting) -> str:
+    """A setting that a library message names, as it is typed here."""
+    flag = "--" + setting.name.replace("_", "-")
+    return flag if setting.value is None else f"{flag} {setting.value}"
+
+
+def look_of(stream: TextIO) -> Look:
+    """What `stream` can show. A pipe gets plain ASCII."""
+    if not stream.isatty():
+        return Look()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    unicode = (stream.encoding or "").lower().startswith("utf")
+    return Look(shutil.get_terminal_size().columns, colour, unicode)

@@ -1,0 +1,169 @@
+"""Where `solve` sends solutions: text, chessboards on a terminal, or a picture."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from nqsolve.board import Board, Placement
+from nqsolve.cli.output.console import look_of, tell
+from nqsolve.cli.output.spool import Spool
+from nqsolve.errors import InputError
+from nqsolve.files import writing_whole
+from nqsolve.outcome import Outcome
+from nqsolve.wording import quoted
+from nqsolve.writing.formats import Format, Writer, writer_for
+from nqsolve.writing.labels import Labels
+from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
+
+LARGEST_DEFAULT_GRID = 64
+
+_FORMAT_OF_SUFFIX = {".json": Format.JSON, ".csv": Format.CSV}
+_OTHER_SUFFIXES = (".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".eps", ".html", ".xlsx", ".docx")
+# Once the search is cut short, a slow reader gets this long for the backlog, then for one write.
+_BACKLOG_SECONDS, _WRITE_SECONDS = 0.15, 0.45
+
+
+class Listing(ABC):
+    added = 0
+
+    @abstractmethod
+    def add(self, placement: Placement, labels: Labels | None) -> None: ...
+
+    @abstractmethod
+    def finish(self, outcome: Outcome) -> None: ...
+
+    def drain(self) -> None:  # noqa: B027
+        """Wait until the reader has all that was added."""
+
+    def stop(self) -> int:
+        """The search was cut short. Returns how many solutions the reader gets."""
+        return self.added
+
+
+class _SpooledListing(Listing):
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._stalled = False
+        self._patience: float | None = None
+
+    def drain(self) -> None:
+        self._spool.drain()
+
+    def stop(self) -> int:
+        self._patience = _WRITE_SECONDS
+        self._stalled = not (self._spool.drain(_BACKLOG_SECONDS) or self._spool.cut(_WRITE_SECONDS))
+        return self._spool.solutions
+
+    def _end_with(self, tail: str) -> None:
+        self._spool.add(tail.encode())
+        if self._stalled or not self._spool.drain(self._patience):
+            tell("The output was not being read, so it breaks off early.")
+
+
+class TextListing(_SpooledListing):
+    def __init__(self, writer: Writer, spool: Spool) -> None:
+        super().__init__(spool)
+        self.writer = writer
+        spool.add(writer.head().encode())
+
+    def add(self, placement: Placement, labels: Labels | None) -> None:
+        self._spool.add(self.writer.entry(self.added, placement, labels).encode(), 1)
+        self.added += 1
+
+    def add_lines(self, text: memoryview, solutions: int) -> None:
+        self._spool.add_lines(text, solutions)
+        self.added += solutions
+
+    def finish(self, outcome: Outcome) -> None:
+        self._end_with(self.writer.tail(outcome))
+
+
+class ChessboardListing(_SpooledListing):
+    def __init__(self, board: Board, look: Look, spool: Spool) -> None:
+        super().__init__(spool)
+        self._board, self._look = board, look
+        self._waiting: list[list[str]] = []
+
+    def add(self, placement: Placement, labels: Labels | None) -> None:
+        self.added += 1
+        queens, title = enumerate(placement), f"#{self.added}"
+        self._waiting.append(draw(self._board, queens, self._look, title, labels=labels or ()))
+        if len(self._waiting) == boards_per_line(self._board.n, self._look):
+            self._send_waiting()
+
+    def drain(self) -> None:
+        self._send_waiting()
+        super().drain()
+
+    def stop(self) -> int:
+        self._send_waiting()
+        return super().stop()
+
+    def finish(self, outcome: Outcome) -> None:
+        self._send_waiting()
+        self._end_with("")
+
+    def _send_waiting(self) -> None:
+        drawings, self._waiting = self._waiting, []
+        if drawings:
+            self._spool.add((side_by_side(drawings) + "\n").encode(), len(drawings))
+
+
+class PictureListing(Listing):
+    def __init__(self, board: Board, path: Path) -> None:
+        from nqsolve.writing.pictures.sheets import most_boards
+
+        self._board, self._path, self._most = board, path, most_boards(board)
+        self._placements: list[Placement] = []
+
+    def add(self, placement: Placement, labels: Labels | None) -> None:
+        if self.added == self._most:
+            raise InputError(
+                f"a picture holds up to {self._most:,} of these boards, and there are more: "
+                f"add --limit {self._most}, or write text"
+            )
+        self._placements.append(placement)
+        self.added += 1
+
+    def finish(self, outcome: Outcome) -> None:
+        from nqsolve.writing.pictures.sheets import write_picture
+
+        write_picture(self._path, self._board, self._placements)
+
+
+def is_picture(output: Path) -> bool:
+    from nqsolve.writing.pictures.sheets import PICTURE_SUFFIXES
+
+    return output.suffix.lower() in PICTURE_SUFFIXES
+
+
+def format_for(output: Path, format: Format | None, labelled: bool) -> Format | None:
+    """The format that was asked for, by name or by the file's extension."""
+    suffix = output.suffix.lower()
+    if is_picture(output) and (format or labelled):
+        option = "--format" if format else "--labelled"
+        raise InputError(f"{option} is for text, and {quoted(output.name)} is a picture")
+    if suffix in _OTHER_SUFFIXES and not format:
+        raise InputError(f"--output writes .svg, .png, .pdf, .json, .csv or text, not {suffix}")
+    return format or _FORMAT_OF_SUFFIX.get(suffix)
+
+
+@contextmanager
+def open_listing(
+    board: Board, format: Format | None, labelled: bool, output: Path | None
+) -> Iterator[Listing]:
+    """A text file appears when the block ends without an exception, and a picture at `finish`."""
+    if output and is_picture(output):
+        yield PictureListing(board, output)
+        return
+    look, on_screen = look_of(sys.stdout), output is None and sys.stdout.isatty()
+    drawn = on_screen and format is None and board.n > 0 and boards_per_line(board.n, look) > 0
+    largest_grid = min(LARGEST_DEFAULT_GRID, look.width) if on_screen else LARGEST_DEFAULT_GRID
+    format = format or (Format.GRID if board.n <= largest_grid else Format.COLUMNS)
+    writer = writer_for(format, board, labelled)
+    with ExitStack() as stack:
+        stream = stack.enter_context(writing_whole(output)) if output else sys.stdout.buffer
+        spool = stack.enter_context(closing(Spool(stream)))
+        yield ChessboardListing(board, look, spool) if drawn else TextListing(writer, spool)

@@ -1,0 +1,1 @@
+"""Running every solver on every board, and reaching a verdict on each."""

@@ -1,0 +1,1 @@
+"""Reading output that follows no standard, as learners print it."""

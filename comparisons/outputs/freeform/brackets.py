@@ -1,0 +1,273 @@
+"""Bracketed output, a line at a time: JSON, and lists as Python, Java or MiniZinc print them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from nqsolve.board import Board, Cell
+from nqsolve.comparisons.outputs.answer import MAX_NESTING, UnreadableOutput, max_board_characters
+from nqsolve.comparisons.outputs.freeform import objects, prose
+from nqsolve.comparisons.outputs.freeform.pieces import (
+    Cells,
+    Count,
+    End,
+    Marks,
+    Numbers,
+    Record,
+    parse_record,
+)
+from nqsolve.wording import quoted
+from nqsolve.writing.formats import JSON_VERSION
+
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+# What a language wraps around a list or a number: array1d(1..8, [...]), np.int64(3), queen(1,2).
+_WRAPPER = re.compile(
+    r"\b(?:array[12]d\((?:[0-9]+\.\.[0-9]+, ?)+|(?:array|list|queens?|q)\()(?=[\[0-9])"
+)
+_NUMPY = re.compile(r"\bnp\.u?int[0-9]+\((-?[0-9]+)\)|, dtype=\w+")
+_TOKEN = re.compile(
+    r"""(?P<bracket>[][(){}])|(?P<quote>["'])(?P<key>[A-Za-z_]\w{0,80})(?P=quote)\s*:\s*"""
+    r"""(?P<value>"(?:[^"\\]|\\.)*+"|'[^']*+'|[-+.\w]+)?"""
+)
+_STRING = re.compile(r"""["']([^"']*+)["']""")
+_OPENING = re.compile(r"""\s*+["']?[\[({]""")
+_WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![0-9])", re.IGNORECASE)
+_KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
+_ONE_NUMBER = re.compile(r"\s*+[\[(]\s*+([-0-9.]*+)\s*+[\])]")
+_GLANCE = 2_000  # characters; a word that is cut off there may be half of "False"
+_FILLER = " \t,;\"'"
+_OWN_FORMAT = "nqsolve-solutions"
+_TOTALS = ("count", "total", "solutions", "num_solutions", "total_solutions", "solution_count")
+
+
+def unwrapped(text: str) -> str:
+    if "(" not in text:
+        return text
+    return _WRAPPER.sub("(", _NUMPY.sub(lambda match: match[1] or "", text))
+
+
+def opens_brackets(text: str, n: int) -> bool:
+    """Whether `text` starts a bracketed list, unlike "[INFO] done", "(8 queens)" or "(3)"."""
+    if not _OPENING.match(text):
+        return False
+    if (lone := _ONE_NUMBER.match(text)) and lone[1] and len(lone[1]) != n:
+        return False
+    word = _WORD.search(text, 0, _GLANCE)
+    return not word or word.end() == _GLANCE or bool(_KEYED.search(text, 0, _GLANCE))
+
+
+@dataclass
+class _Group:
+    closer: str
+    line: int
+    key: str  # the JSON key that it stands under, however deep
+    directly_keyed: bool = False
+    answers_before: int = 0
+    lists_queens: bool = False
+    fields: objects.Fields = field(default_factory=list)
+    nests: bool = False
+    text: list[str] = field(default_factory=list)
+    length: int = 0
+
+
+class Brackets:
+    """Hands each innermost list to `emit`, and never holds more than one."""
+
+    def __init__(
+        self, board: Board, emit: Callable[[Record], None], pass_over: Callable[[str], None]
+    ) -> None:
+        self.own_format = False
+        self.unfinished = False
+        self._board, self._emit, self._pass_over = board, emit, pass_over
+        self._answers = 0  # lists, queens and totals so far
+        self._open: list[_Group] = []
+        self._key = ""
+        self._version = str(JSON_VERSION)
+        self._line = 0
+        self._pairs: list[Cell] = []
+        self._halves: dict[str, Sequence[int]] = {}  # a labelled solution's columns and labels
+        self._stated: dict[str, set[Cell]] = {"queens": set(), "blocked": set()}
+
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    def read(self, text: str, line: int) -> None:
+        self._line, end = line, 0
+        for token in _TOKEN.finditer(text):
+            self._between(text[end : token.start()])
+            end = token.end()
+            if token["key"]:
+                self._field(token["key"].lower(), token["value"])
+            elif token[0] in _CLOSERS:
+                self._push(token[0])
+            else:
+                self._pop(token[0])
+        self._between(text[end:] + " ")
+        if not self._open:
+            self._emit_pairs()
+
+    def finish(self) -> None:
+        if self._open:
+            group = self._open[-1]
+            self._refuse(f"'{group.closer}' to close the bracket of line {group.line:,}", "")
+        given = {"queens": self._board.queens, "blocked": self._board.blocked}
+        if self.own_format and self._stated != given:
+            problem = "these solutions are for other givens or blocked cells than this board's"
+            raise UnreadableOutput(1, problem)
+
+    def _between(self, text: str) -> None:
+        if self._open and not self._open[-1].nests:
+            group = self._open[-1]
+            group.text.append(text)
+            self._lengthen(group, len(text))
+        elif text.strip(_FILLER) and (self._open or text.strip(_FILLER + ".")):
+            self._refuse("a bracket or a comma", text.strip())
+
+    def _lengthen(self, group: _Group, characters: int) -> None:
+        group.length += characters
+        if group.length > (limit := max_board_characters(self._board.n)):
+            problem = f"a list is longer than the limit of {limit:,} characters"
+            raise UnreadableOutput(self._line, problem)
+
+    def _nest(self) -> None:
+        if self._open and not (group := self._open[-1]).nests:
+            group.nests = True
+            self._between("".join(group.text))
+
+    def _push(self, bracket: str) -> None:
+        if len(self._open) == MAX_NESTING:
+            raise UnreadableOutput(self._line, f"brackets nest deeper than {MAX_NESTING} levels")
+        self._nest()
+        key = self._key or (self._open[-1].key if self._open else "")
+        self._open.append(
+            _Group(_CLOSERS[bracket], self._line, key, bool(self._key), self._answers)
+        )
+        self._key = ""
+
+    def _pop(self, bracket: str) -> None:
+        if not self._open or self._open[-1].closer != bracket:
+            self._refuse(f"'{self._open[-1].closer}'" if self._open else "a board", bracket)
+        group = self._open.pop()
+        if not group.nests:
+            self._answers += 1
+            return self._innermost(group, "".join(group.text).strip())
+        if group.fields and not self.own_format:
+            if cell := objects.one_queen(group.fields, self._board):
+                self._answers += 1
+                return self._add_pair(group, cell)
+            self._read_fields(group)
+        self._emit_pairs()
+        if group.lists_queens and not self.own_format and self._stated["queens"]:
+            self._emit(Cells(sorted(self._stated["queens"])))  # in other JSON they are an answer
+            self._stated["queens"] = set()
+        if self._halves:
+            columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
+            self._emit(Numbers(columns or (), labels=labels))
+        # array([0, 1, 0, 0]) may be only a row
+        if bracket != ")" and self._answers > group.answers_before:
+            self._emit(End())
+        return None
+
+    def _innermost(self, group: _Group, text: str) -> None:
+        n = self._board.n
+        describes_board = group.key in self._stated
+        holds_boards = not self._open or (group.directly_keyed and group.key == "solutions")
+        if not text and (describes_board or holds_boards):
+            return self._emit(End())
+        if rows := _quoted_rows(text, n):
+            for row in rows:
+                self._emit(row)
+            return self._emit(End())
+        record = parse_record(text, n) if text else Numbers(())
+        if isinstance(record, Count):
+            record = Numbers([record.value])
+        if record is None:
+            self._refuse("a list of columns or a row of a grid", text)
+        if not isinstance(record, Numbers):
+            self._emit(record)
+        elif group.directly_keyed and group.key in ("columns", "labels"):
+            self._halves[group.key] = record.values
+        elif len(record.values) == 2 and (describes_board or n != 2):
+            self._add_pair(group, (record.values[0], record.values[1]))
+        else:
+            self._emit_pairs()
+            self._emit(record)
+        return None
+
+    def _read_fields(self, group: _Group) -> None:
+        """An object's plain fields are a board, "no solution", or details that hide no board."""
+        n, fields = self._board.n, group.fields
+        if queens := objects.all_queens(fields, self._board):
+            self._answers += 1
+            self._emit_pairs()
+            self._emit(Cells(queens))
+        elif self._answers == group.answers_before:
+            text = "{" + ", ".join(f"{key}: {value}" for key, value in fields) + "}"
+            if objects.might_hide_board(fields, n):
+                self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
+            if any(outer.closer == "}" for outer in self._open):
+                return  # a detail of another object
+            if any(prose.says_no_solution(*entry) for entry in fields):
+                self._emit(Count(0))
+            else:
+                self._pass_over(text)
+
+    def _add_pair(self, group: _Group, cell: Cell) -> None:
+        if group.key in self._stated:
+            self._stated[group.key].add(cell)
+            return
+        self._pairs.append(cell)
+        if len(self._pairs) > max_board_characters(self._board.n) // 4:
+            self._refuse(f"{self._board.n} cells", "many more")
+
+    def _emit_pairs(self) -> None:
+        if self._pairs:
+            pairs, self._pairs = self._pairs, []
+            self._emit(Cells(pairs))
+
+    def _field(self, key: str, value: str | None) -> None:
+        self._nest()
+        self._key = key if value is None else ""
+        value = (value or "").strip("\"'").removesuffix(".0")
+        if self._open and self._key:
+            self._open[-1].lists_queens |= key == "queens"
+        elif self._open:
+            self._open[-1].fields.append((key, value))
+            self._lengthen(self._open[-1], len(key) + len(value))
+        if key == "format" and value == _OWN_FORMAT:
+            self.own_format = True
+        elif key == "version":
+            self._version = value
+        elif key == "n" and value and value != str(self._board.n):
+            self._refuse(f"solutions for n = {self._board.n}", f"n = {value}")
+        elif key == "status" and self._open and self._open[-1].key == "outcome":
+            self.unfinished = value != "complete"
+        elif key in _TOTALS and value:
+            if not re.fullmatch(r"-?[0-9]{1,4000}", value):
+                self._refuse("a whole number", value)
+            self._answers += 1
+            self._emit(Count(int(value)))
+        if self.own_format and self._version != str(JSON_VERSION):
+            self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)
+
+    def _refuse(self, expected: str, found: str) -> NoReturn:
+        shown = quoted(found) if found else "the end of the output"
+        raise UnreadableOutput(self._line, f"expected {expected}, found {shown}")
+
+
+def _quoted_rows(text: str, n: int) -> list[Record]:
+    """The records of `".Q..", "...Q"`. There are none in `".", "Q"`, which is itself one row."""
+    strings = _STRING.findall(text)
+    if not strings and "Q" in text:  # Java prints strings without quotes
+        strings = text.split(",")
+    elif not strings or _STRING.sub("", text).strip(_FILLER):
+        return []
+    rows: list[Record] = []
+    for string in strings:
+        row = parse_record(string, n)
+        if not isinstance(row, Numbers | Marks | Cells) or len(row.values) < 2:
+            return []
+        rows.append(row)
+    return rows

@@ -1,0 +1,1 @@
+"""A strict reader for each solver's own output format."""

@@ -1,0 +1,1 @@
+"""The file that keeps the runs of a comparison."""

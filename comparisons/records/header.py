@@ -1,0 +1,47 @@
+"""The header of a comparison: what it ran on, and with which libraries."""
+
+import platform
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+import psutil
+
+import nqsolve
+from nqsolve.comparisons.crosscheck.solvers import Panel
+from nqsolve.comparisons.results import Header
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.running.search import all_cores
+
+
+def header_for(panel: Panel, command: str, unreadable: Sequence[str] = ()) -> Header:
+    contenders = panel.contenders.values()
+    libraries = {"numpy", *(info.library for info in BUILT_IN), *(c.library for c in contenders)}
+    versions = {"nqsolve": nqsolve.__version__, "Python": platform.python_version()}
+    for library in sorted(filter(None, libraries)):
+        with suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    machine = {
+        "cpu": _processor(),
+        "cores": str(all_cores()),
+        "memory": f"{psutil.virtual_memory().total / 1e9:.0f} GB",
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    entrants = tuple(contender.entrant for contender in contenders)
+    return Header(command, started, machine, versions, entrants, panel.settings, tuple(unreadable))
+
+
+def _processor() -> str:
+    with suppress(OSError, subprocess.SubprocessError):
+        if sys.platform == "darwin":
+            query = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.check_output(query, text=True).strip()
+        if found := re.search(r"model name\s*:(.*)", Path("/proc/cpuinfo").read_text("latin-1")):
+            return " ".join(found[1].split())
+    return platform.processor() or platform.machine()

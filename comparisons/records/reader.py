@@ -1,0 +1,141 @@
+"""Reading a record: the JSON Lines file, plain or gzipped, that `compare --save` writes."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import IO, cast
+
+from nqsolve.comparisons.records import schema
+from nqsolve.comparisons.records.schema import typed
+from nqsolve.comparisons.results import (
+    Basis,
+    BoardResult,
+    Comparison,
+    Gallery,
+    Header,
+    Job,
+    Run,
+    Status,
+    Verdict,
+)
+from nqsolve.errors import InputError
+from nqsolve.packed_board import PackedBoard
+from nqsolve.solvers.interface import Task
+from nqsolve.wording import printable
+
+MAX_LINE = 256 << 20
+MAX_CHARACTERS = 2 << 30
+
+_BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
+UNFINISHED = "the comparison was interrupted before this board was finished"
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
+
+
+def read_record(path: str | PathLike[str]) -> Comparison:
+    """The comparison that a record holds. A board that was left half done is inconclusive."""
+    path, name = Path(path), printable(str(path))
+    lines = entries(path)
+    header = _header(name, next(lines, (1, None))[1])
+    reader = _Reader(header)
+    for number, entry in lines:
+        try:
+            reader.take(entry)
+        except _MALFORMED as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+            message = f"{name}, line {number}: the record is damaged ({printable(cause, 80)})"
+            raise InputError(message) from None
+    return reader.comparison()
+
+
+def entries(path: Path) -> Iterator[tuple[int, object]]:
+    """Each line's number and JSON value, or None if it has none. A torn last line is left out."""
+    name, total = printable(str(path)), 0
+    try:
+        with path.open("rb") as stream, _text_of(stream) as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+                total += len(line)
+                if len(line) == MAX_LINE or total > MAX_CHARACTERS:
+                    raise InputError(f"{name} is too large: the limit is 2 GiB, 256 MiB a line")
+                try:
+                    yield number, json.loads(line)
+                except (ValueError, RecursionError):
+                    if line.endswith("\n") and line.strip():
+                        yield number, None
+    except EOFError:  # a gzip stream whose writer was killed
+        return
+    except (UnicodeError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{name} is not an nqsolve record, or is damaged") from None
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+
+
+def _text_of(stream: io.BufferedReader) -> io.TextIOWrapper:
+    source = gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
+    wide = source.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return io.TextIOWrapper(cast(IO[bytes], source), "utf-16" if wide else "utf-8-sig")
+
+
+def _header(name: str, entry: object) -> Header:
+    if not isinstance(entry, dict) or entry.get("format") != schema.RECORD_FORMAT:
+        raise InputError(f"{name} is not an nqsolve record: `compare --save FILE` writes one")
+    try:
+        if (version := typed(entry["version"], int)) <= schema.VERSION:
+            return schema.header_from_json(entry)
+    except _MALFORMED:
+        raise InputError(f"{name}, line 1: the record's header is damaged") from None
+    raise InputError(
+        f"{name} is in record format {version}, and this nqsolve reads up to "
+        f"{schema.VERSION}: upgrade nqsolve"
+    )
+
+
+class _Reader:
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._unreadable = {header.command: header.unreadable}  # by each command's latest run
+        self._backends = {entrant.name for entrant in header.backends}
+        self._unfinished = Verdict(Status.INCONCLUSIVE, _BASIS_OF[header.settings.task], UNFINISHED)
+        self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
+        self._job: Job | None = None  # the board whose verdict is still to come
+        self._runs: list[Run] = []
+
+    def take(self, entry: object) -> None:
+        if not isinstance(entry, dict):
+            raise ValueError("it is not a JSON object")
+        if "board" in entry:
+            self._close(self._unfinished)
+            self._job = schema.job_from_json(entry["board"])
+        elif "format" in entry:
+            raise ValueError("a second header: give each record as a file of its own")
+        elif "command" in entry:
+            self._unreadable[typed(entry["command"], str)] = schema.unreadable_in(entry)
+        elif self._job is None:
+            raise ValueError("no board comes before this line")
+        elif "run" in entry:
+            self._runs.append(schema.run_from_json(entry["run"]))
+            if self._runs[-1].backend not in self._backends:
+                raise ValueError("the header does not name this run's backend")
+        else:
+            verdict, drawn = schema.verdict_from_json(entry["verdict"]), entry.get("gallery")
+            if self._backends - {run.backend for run in self._runs}:
+                raise ValueError("a backend has no run before this verdict")
+            self._close(verdict, drawn and schema.gallery_from_json(drawn, self._job.packed.n))
+
+    def comparison(self) -> Comparison:
+        self._close(self._unfinished)
+        messages = dict.fromkeys(chain.from_iterable(self._unreadable.values()))
+        commands = "\n".join(self._unreadable)
+        header = replace(self._header, command=commands, unreadable=tuple(messages))
+        return Comparison(header, tuple(self._results.values()))
+
+    def _close(self, verdict: Verdict, gallery: Gallery | None = None) -> None:
+        if job := self._job:  # a board that is entered again replaces its earlier entry
+            self._results[job.name, job.packed] = job.result(self._runs, verdict, gallery or None)
+        self._job, self._runs = None, []

@@ -1,0 +1,148 @@
+"""Writing a record: each run is appended as it finishes, and a later command carries on."""
+
+import gzip
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import IO, BinaryIO, cast
+
+from nqsolve.comparisons.records import schema
+from nqsolve.comparisons.records.reader import entries, read_record
+from nqsolve.comparisons.results import BoardResult, Gallery, Header, Job, Run, Verdict
+from nqsolve.errors import InputError
+from nqsolve.files import check_output, writing_whole
+from nqsolve.packed_board import PackedBoard
+from nqsolve.wording import printable
+
+
+@dataclass
+class Recorder:
+    """With no stream, it keeps nothing."""
+
+    header: Header
+    saved: dict[tuple[str, PackedBoard], BoardResult] = field(default_factory=dict)
+    stream: IO[bytes] | None = None
+
+    def board(self, job: Job) -> None:
+        if self.stream:
+            entry = schema.board_to_json(job.name, job.packed, job.diagonals, job.expected)
+            self.write({"board": entry})
+
+    def run(self, run: Run) -> None:
+        if self.stream:
+            self.write({"run": schema.run_to_json(run)})
+
+    def verdict(self, verdict: Verdict, gallery: Gallery | None) -> None:
+        if self.stream:
+            drawn = {"gallery": asdict(gallery)} if gallery else {}
+            self.write({"verdict": schema.verdict_to_json(verdict), **drawn})
+
+    def write(self, entry: object) -> None:
+        assert self.stream
+        self.stream.write(_line(entry))
+        self.stream.flush()
+
+
+@contextmanager
+def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
+    """Start a record, or carry one on. Any other file is refused and left untouched."""
+    if path is None:
+        yield Recorder(header)
+        return
+    check_output(path)
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot keep a record in {printable(str(path))}: it is not a plain file")
+    with ExitStack() as locks:
+        locks.enter_context(_locked(path))
+        recorder = Recorder(header)
+        if path.exists() and path.stat().st_size:
+            earlier = read_record(path)
+            _require_same_conditions(printable(str(path)), earlier.header, header)
+            recorder.header = earlier.header
+            recorder.saved = {(result.name, result.packed): result for result in earlier.boards}
+            _rewrite(path)
+        else:
+            with writing_whole(path) as stream, _compressing(path, stream) as lines:
+                lines.write(_line(schema.header_to_json(header)))
+        locks.enter_context(_locked(path))  # the name now belongs to a new file
+        with path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
+            before = recorder.header
+            is_new = header.command not in before.command.split("\n")
+            if is_new or header.unreadable != before.unreadable:
+                recorder.write({"command": header.command, "unreadable": header.unreadable})
+                recorder.header = replace(before, unreadable=header.unreadable)
+            yield recorder
+        if _is_gzip(path):  # flushing each line has cost it much of its compression
+            _rewrite(path)
+
+
+def _rewrite(path: Path) -> None:
+    """Leave only whole lines, in UTF-8, so that more can be appended."""
+    with writing_whole(path) as stream, _compressing(path, stream) as lines:
+        for _, entry in entries(path):
+            lines.write(_line(entry))
+
+
+def _require_same_conditions(name: str, old: Header, new: Header) -> None:
+    """Timings taken under different conditions must not meet in one table."""
+    differences = {
+        "backends": [", ".join(entrant.name for entrant in h.backends) for h in (old, new)],
+        **{
+            f"--{setting.name.replace('_', '-')}": [
+                getattr(h.settings, setting.name) for h in (old, new)
+            ]
+            for setting in fields(new.settings)
+        },
+        **{
+            f"{library} version": [h.versions[library] for h in (old, new)]
+            for library in sorted(old.versions.keys() & new.versions.keys())
+        },
+        "processor": [h.machine.get("cpu") for h in (old, new)],
+    }
+    for what, (then, now) in differences.items():
+        if then != now:
+            change = printable(f"{what} {then or 'unset'}, not {now or 'unset'}", 300)
+            raise InputError(f"{name} was recorded with {change}: save to another file")
+    for before, after in zip(old.backends, new.backends, strict=True):
+        if before.family.startswith("external") and before.model != after.model:
+            program = printable(before.name)
+            raise InputError(
+                f"{program} has changed since {name} was recorded: save to another file"
+            )
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Two commands that append to one record would interleave their boards."""
+    if os.name != "posix":  # Windows itself refuses to replace a file that is open
+        yield
+        return
+    import fcntl
+
+    with path.open("ab") as handle:  # a lock file of its own would survive kill -9
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another nqsolve is writing {printable(str(path))}") from None
+        except OSError:
+            pass  # a file system without locks
+        yield
+
+
+@contextmanager
+def _compressing(path: Path, stream: BinaryIO) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        if _is_gzip(path):
+            stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, stream, 0)))
+        yield stream
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _line(entry: object) -> bytes:
+    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"

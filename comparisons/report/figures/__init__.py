@@ -1,0 +1,1 @@
+"""Charts, with their colours and axes."""

@@ -1,0 +1,212 @@
+"""Line charts, described as data and drawn as SVG by matplotlib."""
+
+import io
+import math
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.style
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
+
+from nqsolve.comparisons.report.figures.palette import MARKERS, Style
+from nqsolve.wording import printable
+
+_MOST_MARKERS = 25  # on one line
+_SETTINGS: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "nqsolve",  # the same record gives the same bytes
+    "text.parse_math": False,  # a $ in a name is a dollar sign
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#888888",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "legend.fontsize": 8.5,
+    "legend.handlelength": 2.6,
+    "legend.handletextpad": 0.5,
+    "legend.labelspacing": 0.4,
+}
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    style: Style
+    points: Sequence[tuple[float, float]]
+    spread: Sequence[tuple[float, float, float]] = ()  # x, lowest y, highest y
+    timeouts: Sequence[tuple[float, float]] = ()
+    faint: bool = False  # grey context for the other series, with no legend entry
+
+
+@dataclass(frozen=True)
+class Panel:
+    series: Sequence[Series]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    label: str
+    log: bool = False
+    spell: Callable[[float], str] = "{:,.0f}".format
+    anchor: float | None = None  # for y only: a value that is always in view, with a line at it
+    categories: Sequence[str] = ()  # for y only: the names of rows 0, 1, 2..., from the top
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Scale
+    y: Scale
+    panels: Sequence[Panel]
+    legends_in_panels: bool = False
+
+    def svg(self, narrow: bool = False) -> str:
+        """The chart at the width of a page, or laid out again for a phone."""
+        output = io.StringIO()
+        with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's fonts draw it
+            self._figure(narrow).savefig(output, format="svg", metadata=_NO_METADATA)
+        return _compact(output.getvalue())
+
+    def _figure(self, narrow: bool) -> Figure:
+        keys = {} if self.legends_in_panels or self.y.categories else _keys(self.panels)
+        columns = 1 if narrow else min(len(self.panels), 2 if len(self.panels) == 4 else 3)
+        rows = math.ceil(len(self.panels) / columns)
+        beside = not narrow and len(self.panels) == 1 and len(keys) <= 32
+        widest = max(map(len, keys), default=1)
+        width = 3.9 if narrow else 9.0
+        key_columns = 1 if beside else max(1, int(width / (0.55 + 0.065 * widest)))
+        key_height = 0.185 * math.ceil(len(keys) / key_columns) + 0.2
+        height = rows * (3.0 if narrow or len(self.panels) > 1 else 4.0)
+        height += rows * 0.4 * self.legends_in_panels
+        height = max(height, key_height) if beside else height + key_height
+        if self.y.categories:
+            height = 0.9 + 0.28 * len(self.y.categories)
+        figure = Figure(figsize=(width, height), layout="constrained")
+        for index, panel in enumerate(self.panels):
+            axes = figure.add_subplot(rows, columns, index + 1)
+            self._draw(axes, panel, labelled=index % columns == 0)
+        if keys:
+            place: Any = "outside right upper" if beside else "outside lower left"
+            figure.legend(keys.values(), keys, loc=place, ncols=key_columns, columnspacing=1)
+        return figure
+
+    def _draw(self, axes: Axes, panel: Panel, labelled: bool) -> None:
+        axes.set(xscale="log" if self.x.log else "linear", yscale="log" if self.y.log else "linear")
+        axes.set(xlabel=self.x.label, ylabel=self.y.label if labelled else "")
+        axes.set_title(printable(panel.title, 40), loc="left", weight="bold")
+        for series in panel.series:
+            _plot(axes, series)
+        if self.y.anchor is not None:
+            axes.axhline(self.y.anchor, color="#888888", linewidth=0.8, zorder=1)
+        _plot_timeouts(axes, panel)
+        _ticks(axes.xaxis, self.x, 6)
+        if rows := self.y.categories:
+            axes.set_yticks(range(len(rows)), [_cut(row) for row in rows])
+            axes.set(ylim=(len(rows) - 0.5, -0.5), ylabel="")
+        else:
+            _ticks(axes.yaxis, self.y, 9)
+        if self.legends_in_panels and (keys := _keys([panel], timeouts=False)):
+            below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.42, -0.22)}
+            axes.legend(keys.values(), keys, fontsize=7.5, ncols=2, columnspacing=0.8, **below)
+
+
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_TIMEOUT: dict[str, Any] = {"linestyle": "", "marker": "x", "markersize": 6.5, "mew": 1.5}
+
+
+def _look(style: Style) -> dict[str, Any]:
+    outline = MARKERS[style.marker]
+    return {
+        "color": style.colour,
+        "marker": [*outline, outline[0]] if outline else "o",
+        "markersize": 6.5 if outline else 5.5,
+        "markeredgewidth": 0,
+        "linewidth": 1.4,
+        "linestyle": (0, style.dashes) if style.dashes else "-",
+    }
+
+
+def _plot(axes: Axes, series: Series) -> None:
+    xs, ys = [x for x, _ in series.points], [y for _, y in series.points]
+    if series.faint:
+        axes.plot(xs, ys, color="#d5d5d5", linewidth=0.8, zorder=1)
+        return
+    colour = series.style.colour
+    axes.plot(xs, ys, markevery=max(1, math.ceil(len(xs) / _MOST_MARKERS)), **_look(series.style))
+    if series.spread:
+        at, low, high = zip(*series.spread, strict=True)
+        axes.vlines(at, low, high, color=colour, linewidth=2.5, alpha=0.4)
+
+
+def _plot_timeouts(axes: Axes, panel: Panel) -> None:
+    """Crosses that share a spot are spread out, so that none hides another."""
+    spots: dict[tuple[float, float], list[str]] = defaultdict(list)
+    for series in panel.series:
+        for spot in () if series.faint else series.timeouts:
+            spots[spot].append(series.style.colour)
+    axes.update_datalim(list(spots))
+    axes.autoscale_view()
+    for (x, y), colours in spots.items():
+        colours = list(dict.fromkeys(colours))
+        for index, colour in enumerate(colours):
+            aside = min(7, 28 / len(colours)) * (index - (len(colours) - 1) / 2)
+            shift = offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points")
+            cross = Line2D([x], [y], color=colour, transform=shift, clip_on=False, **_TIMEOUT)
+            axes.add_artist(cross)
+
+
+def _keys(panels: Sequence[Panel], timeouts: bool = True) -> dict[str, Line2D]:
+    shown = [series for panel in panels for series in panel.series if not series.faint]
+    labels = {series.label: series.style for series in shown}
+    keys: dict[str, Line2D] = {}
+    for label, style in labels.items():
+        text = _cut(label)
+        while text in keys:  # two long names that were cut to the same text
+            text += " "
+        keys[text] = Line2D([], [], **_look(style))
+    if timeouts and any(series.timeouts for series in shown):
+        keys["timed out"] = Line2D([], [], color="#555555", **_TIMEOUT)
+    return keys
+
+
+def _cut(label: str) -> str:
+    text = printable(label)
+    return text if len(text) <= 36 else f"{text[:15]}…{text[-20:]}"
+
+
+def _ticks(axis: Axis, scale: Scale, most: int) -> None:
+    low, high = axis.get_view_interval()
+    if not scale.log:
+        steps = [1, 2, 5, 10]
+        axis.set_major_locator(ticker.MaxNLocator(11, integer=True, steps=steps, min_n_ticks=1))
+    elif high / low < 5:
+        axis.set_major_locator(ticker.MaxNLocator(most - 2))
+    else:
+        within = (1, 2, 5) if high / low < 200 else (1,)
+        axis.set_major_locator(ticker.LogLocator(subs=within, numticks=most + 3))
+    axis.set_minor_locator(ticker.NullLocator())
+    axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: scale.spell(value)))
+
+
+def _compact(svg: str) -> str:
+    """Without what keeps several charts from sharing a page, and without needless digits."""
+    svg = svg[svg.index("<svg") :]
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    svg = re.sub(r"<style.*?</style>", "", svg, flags=re.DOTALL)
+    svg = re.sub(r"<[^<>]*>", lambda tag: re.sub(r"(\.\d\d)\d+", r"\1", tag[0]), svg)
+    return re.sub(r"\s*\n\s*", " ", svg).replace("> <", "><")

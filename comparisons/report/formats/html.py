@@ -1,0 +1,57 @@
+"""A report as one HTML page that needs nothing else."""
+
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from nqsolve.comparisons.report.document import Document, pieces
+from nqsolve.comparisons.report.figures.palette import swatch_svg
+
+
+def page(document: Document) -> str:
+    return _render("page.html", document)
+
+
+def fragment(document: Document) -> str:
+    """The report as one element with no script, whose styles leave the page around it alone."""
+    return _render("fragment.html", document)
+
+
+def _render(template: str, document: Document) -> str:
+    environment = Environment(
+        loader=PackageLoader("nqsolve.comparisons.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # A class is named after its look, so that two reports in one notebook cannot clash.
+    classes = {
+        backend: "-".join(["k", style.colour[1:], str(style.marker), *map(_digits, style.dashes)])
+        for backend, style in document.styles.items()
+    }
+    swatches = {
+        classes[backend]: quote(swatch_svg(style)) for backend, style in document.styles.items()
+    }
+    environment.filters["text"] = lambda text: _inline(text, classes)
+    environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template(template).render(document=document, swatches=swatches)
+
+
+def _digits(length: float) -> str:
+    return str(round(10 * length))
+
+
+def _inline(text: str, classes: Mapping[str, str]) -> Markup:
+    parts = []
+    for piece, is_name in pieces(text):
+        if not is_name:
+            parts.append(str(escape(piece)))
+        elif piece in classes:
+            parts.append(f'<code class="k {classes[piece]}">{escape(piece)}</code>')
+        else:
+            parts.append(f"<code>{escape(piece)}</code>")
+    return Markup("".join(parts))

@@ -1,0 +1,56 @@
+"""A report as CSV: a row for every board and backend, at full precision."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from operator import attrgetter
+
+from nqsolve.comparisons.report.analysis.measures import Contest, Measurement
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.wording import printable
+
+MOST_STATISTICS = 100
+_MEASURES = ("cpu_seconds", "first_seconds", "build_seconds", "peak_bytes")
+_COLUMNS = (
+    *("record", "board", "n", "diagonals", "task", "verdict", "published_solvable"),
+    *("backend", "family", "check", "reason", "solutions", "solvable", "fingerprint"),
+    *("samples", "median_seconds", "min_seconds", "max_seconds", "ratio", "fastest", *_MEASURES),
+)
+# Where a formula could start: in some locales a spreadsheet splits cells at semicolons.
+_FORMULA = re.compile(r'(^|;)(?=[ "]*[-=+@])')
+
+
+def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
+    runs = (run for study in studies for c in study.contests for run in c.result.runs)
+    keys = sorted({key for run in runs for key in run.statistics})[:MOST_STATISTICS]
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(map(_cell, [*_COLUMNS, *(f"stat_{key}" for key in keys)]))
+    for study, label in zip(studies, labels, strict=True):
+        for contest in study.contests:
+            for found in contest.measurements.values():
+                own = found.telling.statistics
+                statistics = [found.statistic(key) if key in own else None for key in keys]
+                writer.writerow(map(_cell, [label, *_row(study, contest, found), *statistics]))
+    return output.getvalue()
+
+
+def _row(study: Study, contest: Contest, found: Measurement) -> list[object]:
+    result, speed = contest.result, list[object]([None] * 6)
+    if timing := found.timing:
+        ratio = timing.median / contest.ranking[0][1].median
+        speed = [len(timing.samples), timing.median, timing.samples[0], timing.samples[-1]]
+        speed += [round(ratio, 4), found.backend in contest.winners]
+    return [
+        *(result.name, result.n, result.diagonals, study.settings.task, result.verdict.status),
+        *(result.expected, found.backend, study.families[found.backend], found.state),
+        *(found.reason, found.count, found.solvable, found.telling.fingerprint, *speed),
+        *(found.typical(attrgetter(measure)) for measure in _MEASURES),
+    ]
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return _FORMULA.sub(r"\1'", printable(value)) if isinstance(value, str) else value

@@ -1,0 +1,202 @@
+"""What got faster, slower or different between two records."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from statistics import geometric_mean
+
+from nqsolve.comparisons.report.analysis.measures import Measurement, State
+from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
+from nqsolve.comparisons.report.document import (
+    Block,
+    Bullets,
+    Entry,
+    Figure,
+    Paragraph,
+    Section,
+    Table,
+    Tone,
+    name,
+)
+from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
+from nqsolve.comparisons.report.figures.scales import MOST_POINTS, sizes
+from nqsolve.comparisons.report.labels import board_name, names, times
+from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
+from nqsolve.comparisons.report.sections.tables import FINGERPRINT_DIGITS, MAX_ROWS
+from nqsolve.comparisons.results import BoardResult
+from nqsolve.wording import plural
+
+
+class Change(StrEnum):
+    DIFFERENT = "different answer"
+    LOST = "no longer solved"
+    GAINED = "newly solved"
+    SLOWER = "slower"
+    FASTER = "faster"
+    TIE = "tie"
+    UNCONFIRMED = "same answer without confirmation"
+    UNSOLVED = "unsolved in both"
+
+
+_TONES: dict[Change, Tone] = {
+    **dict.fromkeys((Change.DIFFERENT, Change.LOST, Change.SLOWER), "bad"),
+    **dict.fromkeys((Change.GAINED, Change.FASTER), "good"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One backend on one board, in both records."""
+
+    result: BoardResult
+    change: Change
+    before: Measurement
+    after: Measurement
+
+    @property
+    def ratio(self) -> float | None:
+        """The new time over the old."""
+        old, new = self.before.timing, self.after.timing
+        return new.median / old.median if old and new else None
+
+
+def changes(before: Study, after: Study, labels: Sequence[str]) -> Section:
+    pairs = list(_pairs(before, after))
+    tally = Counter(pair.change for pair in pairs)
+    which = f"From {name(labels[0])} to {name(labels[1])}"
+    counts = ", ".join(f"{change}: {tally[change]:,}" for change in Change if tally[change])
+    headline = f"{which}, over {plural(len(pairs), 'result')} in both. {counts.capitalize()}."
+    tone: Tone = "unsure" if tally[Change.SLOWER] or tally[Change.LOST] else "good"
+    if not pairs:
+        headline, tone = f"{which}: the records share no board and backend.", "unsure"
+    blocks: list[Block] = [Paragraph(headline, "bad" if tally[Change.DIFFERENT] else tone)]
+    if notes := list(_circumstances(before, after, len(pairs))):
+        blocks.append(Bullets(notes))
+    if pairs:
+        blocks += [by_backend(before, after), *_figure(after, pairs), *_details(pairs)]
+    blocks.append(Paragraph(f"The rest of this report describes {name(labels[1])}.", "quiet"))
+    return Section("changes", "Changes", blocks)
+
+
+def by_backend(before: Study, after: Study) -> Table:
+    rows = []
+    for backend, pairs in _by_backend(list(_pairs(before, after))).items():
+        ratios = [pair.ratio for pair in pairs if pair.ratio]
+        tally, overall = Counter(pair.change for pair in pairs), Entry()
+        if ratios:
+            mean = geometric_mean(ratios)
+            overall = Entry(_overall(mean, tally[Change.SLOWER], tally[Change.FASTER]), mean)
+        counts = {c.capitalize(): count_entry(tally[c] or None, _TONES.get(c, "")) for c in Change}
+        rows.append({"Backend": Entry(name(backend)), "Overall": overall, **counts})
+    caption = "Boards by kind of change. Overall is the geometric mean over those solved in both."
+    return table_of("changes-by-backend", caption, rows)
+
+
+def _pairs(before: Study, after: Study) -> Iterator[Pair]:
+    # A board is the same board under any name, but one record may hold it under several.
+    by_board = {contest.result.packed: contest for contest in before.contests}
+    by_name = {(c.result.name, c.result.packed): c for c in before.contests}
+    for contest in after.contests:
+        result = contest.result
+        earlier = by_name.get((result.name, result.packed)) or by_board.get(result.packed)
+        for backend, new in contest.measurements.items():
+            if earlier and (old := earlier.measurements.get(backend)):
+                yield Pair(result, _change(old, new), old, new)
+
+
+def _change(old: Measurement, new: Measurement) -> Change:
+    if old.telling.finished and new.telling.finished:
+        prints = {old.telling.fingerprint, new.telling.fingerprint} - {None}
+        if old.count != new.count or len(prints) > 1:
+            return Change.DIFFERENT
+    if (old.state is State.WRONG) != (new.state is State.WRONG):
+        return Change.DIFFERENT
+    if not old.timing or not new.timing:
+        if old.telling.finished and new.telling.finished and old.state is not State.WRONG:
+            return Change.UNCONFIRMED
+        return Change.LOST if old.timing else Change.GAINED if new.timing else Change.UNSOLVED
+    if old.timing.ties_with(new.timing):
+        return Change.TIE
+    return Change.FASTER if new.timing.median < old.timing.median else Change.SLOWER
+
+
+def _by_backend(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
+    groups = defaultdict(list)
+    for pair in pairs:
+        groups[pair.after.backend].append(pair)
+    return groups
+
+
+def _overall(mean: float, slower: int, faster: int) -> str:
+    """One outlier can move the mean, so it stands only if most of the changes go its way."""
+    if (slower > faster) if mean > 1 else (faster > slower):
+        return _speed(mean)
+    return "mixed" if slower or faster else "tie"
+
+
+def _speed(ratio: float) -> str:
+    return f"{times(ratio)} slower" if ratio >= 1 else f"{times(1 / ratio)} faster"
+
+
+def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
+    old, new = (
+        {**study.header.versions, **study.header.machine, **asdict(study.settings)}
+        for study in (before, after)
+    )
+    for key in old:
+        if key in new and old[key] != new[key]:
+            then, now = ("unset" if v is None else name(str(v)) for v in (old[key], new[key]))
+            yield f"{name(key)} changed from {then} to {now}."
+    if min(before.settings.repeat, after.settings.repeat) == 1:
+        yield f"Without {name('--repeat')} in both records, a change in time may be noise."
+    if before.header.machine != after.header.machine:
+        yield "The machines differ, so a change in time may say nothing about the software."
+    for study, other, age in (before, after, "earlier"), (after, before, "later"):
+        if extra := [backend for backend in study.families if backend not in other.families]:
+            yield f"Only the {age} record has {names(extra)}."
+        if (unmatched := sum(len(c.measurements) for c in study.contests) - shared) > 0:
+            yield f"The {age} record has {plural(unmatched, 'result')} that the other lacks."
+
+
+def _figure(study: Study, pairs: Sequence[Pair]) -> Iterator[Figure]:
+    lines, by_size = [], study.kind is Kind.SIZES
+    for backend, own in _by_backend(pairs).items():
+        points = [(pair.result.n, pair.ratio) for pair in own if pair.ratio]
+        if not by_size:
+            points = list(enumerate(sorted(ratio for _, ratio in points), 1))
+        if len(points) > 1:
+            lines.append(Series(backend, study.styles[backend], thinned(points, MOST_POINTS)))
+    if lines:
+        x = sizes(study) if by_size else Scale("Boards, from the most improved")
+        y = Scale("New time / old time", log=True, spell="{:g}×".format, anchor=1)
+        caption = "The new median over the old: below 1× is faster."
+        yield Figure("change", caption, Chart(x, y, [Panel(lines)]))
+
+
+def _details(pairs: Sequence[Pair]) -> Iterator[Table]:
+    order = {change: index for index, change in enumerate(Change)}
+    changed = [pair for pair in pairs if order[pair.change] < order[Change.TIE]]
+    changed.sort(key=lambda pair: (order[pair.change], -abs(math.log(pair.ratio or 1))))
+    rows = [
+        {
+            "Board": Entry(board_name(pair.result)),
+            "Backend": Entry(name(pair.after.backend)),
+            "Change": Entry(pair.change, None, _TONES[pair.change]),
+            "Before": _side(pair.before, pair.change),
+            "After": _side(pair.after, pair.change),
+            "Time": Entry(_speed(pair.ratio), pair.ratio) if pair.ratio else Entry(),
+        }
+        for pair in changed[: MAX_ROWS // 2]
+    ]
+    if rows:
+        yield table_of("changed", "Every change beyond the noise.", rows, len(changed))
+
+
+def _side(found: Measurement, change: Change) -> Entry:
+    if change is Change.DIFFERENT and found.telling.finished:
+        answer = "a solution" if found.count is None else plural(found.count, "solution")
+        mark = (found.telling.fingerprint or "")[:FINGERPRINT_DIGITS]
+        return Entry(f"{answer}{f' {name(mark)}' * bool(mark)}, {found.state}")
+    return time_entry(found.timing.median) if found.timing else Entry(found.state)

@@ -1,0 +1,86 @@
+"""The table with a row for each backend."""
+
+from collections.abc import Mapping, Sequence
+
+from nqsolve.comparisons.report.analysis.measures import State
+from nqsolve.comparisons.report.analysis.study import Kind, Standing, Study
+from nqsolve.comparisons.report.document import Entry, Table, Tone, name
+from nqsolve.wording import duration, megabytes
+
+
+def scoreboard(study: Study) -> Table:
+    if study.kind is Kind.INSTANCES:
+        caption = (
+            "PAR-2 is the sum of the times, with twice the time limit for each board without a "
+            "confirmed answer; lower is better."
+            if study.settings.timeout
+            else "With no time limit, only a backend that solved every board has a PAR-2 score: "
+            "the sum of its times."
+        )
+        rows = [_on_instances(study, standing) for standing in study.standings]
+    else:
+        caption = "How far each backend got, and how its time grows."
+        rows = [_on_sizes(study, standing) for standing in study.standings]
+    return table_of("standings", f"{caption} A tie counts as fastest for both.", rows)
+
+
+def table_of(id: str, caption: str, rows: Sequence[Mapping[str, Entry]], total: int = 0) -> Table:
+    """A table of rows that all have the same keys, without the columns that are empty."""
+    columns = [key for key in (rows[0] if rows else ()) if any(row[key].text for row in rows)]
+    return Table(id, caption, columns, [[row[key] for key in columns] for row in rows], total)
+
+
+def time_entry(value: float | None, tone: Tone = "") -> Entry:
+    return Entry() if value is None else Entry(duration(value), value, tone)
+
+
+def count_entry(count: int | None, tone: Tone = "") -> Entry:
+    return Entry() if count is None else Entry(f"{count:,}", count, tone)
+
+
+def memory_entry(size: float | None) -> Entry:
+    return Entry() if size is None else Entry(megabytes(size), size)
+
+
+def growth_text(study: Study, standing: Standing) -> str:
+    if (growth := study.growth(standing)) is None:
+        return ""
+    return f"n^{growth:.1f}" if study.log_sizes else f"{growth:,.1f}×"
+
+
+def _on_sizes(study: Study, standing: Standing) -> dict[str, Entry]:
+    last = standing.solved[-1][1].median if standing.solved else None
+    growth = Entry(growth_text(study, standing), study.growth(standing))
+    return {
+        "Backend": Entry(name(standing.backend)),
+        "Largest n": count_entry(standing.reach if standing.solved else None),
+        "Time there": time_entry(last),
+        "Growth" if study.log_sizes else "Growth per step": growth,
+        **_tally(standing),
+    }
+
+
+def _on_instances(study: Study, standing: Standing) -> dict[str, Entry]:
+    known = [(c.result.expected, m) for c, m in standing.tried if c.result.expected is not None]
+    matches = sum(found.solvable is expected for expected, found in known if found.timing)
+    mismatches = sum(found.solvable is (not expected) for expected, found in known)
+    medians = [timing.median for _, timing in standing.solved]
+    peaks = (found.typical(lambda run: run.peak_bytes) for _, found in standing.tried)
+    return {
+        "Backend": Entry(name(standing.backend)),
+        "PAR-2": time_entry(study.par2(standing) if medians else None),
+        **_tally(standing),
+        "Slowest solved": time_entry(max(medians, default=None)),
+        "Peak memory": memory_entry(max(filter(None, peaks), default=None)),
+        "As published": count_entry(matches if known else None),
+        "Mismatches": count_entry(mismatches if known else None, "bad" if mismatches else ""),
+    }
+
+
+def _tally(standing: Standing) -> dict[str, Entry]:
+    tally = {"Solved": count_entry(len(standing.solved)), "Fastest on": count_entry(standing.wins)}
+    for state in State:
+        if state is not State.CONFIRMED:
+            tone: Tone = "bad" if state in (State.WRONG, State.CRASHED) else ""
+            tally[state.capitalize()] = count_entry(standing.states[state] or None, tone)
+    return tally

@@ -1,0 +1,1 @@
+"""The rules, the symmetries and the published counts. No backend may import them."""

@@ -1,0 +1,20 @@
+"""How long work tells its caller how far it has got."""
+
+
+class Progress:
+    """This one ignores it all. The command line's subclass draws a bar."""
+
+    def start(self, total: float | None, noun: str = "") -> None:
+        """A stage begins, of `total` steps if that is known. `noun` names them, in the plural."""
+
+    def advance(self, steps: float = 1) -> None:
+        """That many more steps are done."""
+
+    def show(self, activity: str) -> None:
+        """What is being done just now."""
+
+    def note(self, sentence: str) -> None:
+        """Something that the user should still see when the work is over."""
+
+
+SILENT = Progress()

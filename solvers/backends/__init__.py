@@ -1,0 +1,1 @@
+"""The engines, and nothing else. They share no search code, and never import the checker."""

@@ -1,0 +1,91 @@
+"""The `simd` backend."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+
+from nqsolve.board import Board, Placement
+from nqsolve.solvers.backends.simd.count_unit import count_unit, ready
+from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
+from nqsolve.solvers.backends.simd.listing import Placements, find_one, list_all
+from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
+from nqsolve.solvers.backends.simd.long_count.total import LongCount
+from nqsolve.solvers.backends.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled, turns_of
+from nqsolve.solvers.backends.simd.planning import ONE_UNIT_ROWS, plan
+from nqsolve.solvers.backends.simd.rotations import count_fixed
+from nqsolve.solvers.interface import BulkBackend, Task
+from nqsolve.solvers.running.background import awaited
+
+
+class Simd(BulkBackend):
+    def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
+        super().__init__(options, jobs)
+        self.statistics["vector_bits"] = VECTOR_BITS
+
+    def prepare(self, board: Board, task: Task) -> None:
+        if task is Task.COUNT:
+            ready(join=False)
+            if board.n > ONE_UNIT_ROWS:
+                ready(join=True)
+        else:
+            _ready_to_list()
+
+    def batches(self, board: Board) -> Iterator[Placements]:
+        if (masks := settled(masks_of(board))) is not None:
+            _ready_to_list()
+            effort: Counter[str] = Counter()
+            try:
+                yield from list_all(masks, effort)
+            finally:
+                self.statistics.update(effort)
+
+    def first(self, board: Board) -> Placement | None:
+        if (masks := settled(masks_of(board))) is None:
+            return None
+        _ready_to_list()
+        effort: Counter[str] = Counter()
+        try:
+            found = find_one(masks, effort)
+        finally:
+            self.statistics.update(effort)
+        return None if found is None else tuple(found[0].tolist())
+
+    def count(self, board: Board) -> int:
+        if (masks := settled(masks_of(board))) is None:
+            return 0
+        with self.building():
+            split = plan(masks)
+        if board.n <= ONE_UNIT_ROWS:  # over before a thread would start
+            tally = count_unit(masks, 0)
+            self.statistics.update(tally.effort)
+            return tally.count
+        return self.finish(LongCount(masks, split), Threads(self.jobs))
+
+    def finish(
+        self, run: LongCount, pool: Pool, on_progress: Callable[[LongCount], None] | None = None
+    ) -> int:
+        try:
+            return run.run(pool, on_progress)
+        finally:
+            self.seen = run.seen
+            self.statistics.update(run.effort, units=run.units_counted)
+
+    def count_classes(self, board: Board) -> int:
+        return classes_among(self.count(board), board)
+
+
+def classes_among(total: int, board: Board) -> int:
+    """Burnside's lemma: the mean, over the symmetries, of the solutions that each one fixes."""
+    if board.n < 2 or total == 0:  # above n = 1, no reflection fixes a solution
+        return total
+    turns, masks = turns_of(board), masks_of(board)
+    if HALF_TURN in turns:
+        total += awaited(lambda: count_fixed(masks, HALF_TURN))
+    if QUARTER_TURN in turns:
+        total += 2 * awaited(lambda: count_fixed(masks, QUARTER_TURN))
+    return total // len(turns)
+
+
+@cache
+def _ready_to_list() -> None:
+    awaited(lambda: find_one((15,) * 4, Counter()))

@@ -1,0 +1,1 @@
+"""Searches in worker processes, whose time and memory are limited from outside."""

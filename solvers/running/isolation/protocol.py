@@ -1,0 +1,57 @@
+"""What nqsolve and a worker process say to each other.
+
+The parent sends a pickled `Request`. The worker answers with `Solving`, any `Misfit`s and a
+`Reply`. Placements go to a spool file, so that checking them cannot slow the search, and so
+that they survive a kill.
+"""
+
+from dataclasses import dataclass, field
+
+from nqsolve.board import Board, Placement
+from nqsolve.outcome import Outcome
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.registry import Choice
+
+GREETING = b"nqsolve worker\n"
+
+
+@dataclass(frozen=True)
+class Request:
+    choices: tuple[Choice, ...]  # each after the first is for when the one before it gives up
+    board: Board
+    task: Task
+    jobs: int = 1
+    most: int | None = None  # a search that lists this many placements is stopped
+
+
+@dataclass(frozen=True)
+class Solving:
+    """Start-up is over, and the time limit runs from now."""
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A placement that the spool cannot hold: it has the wrong length, or is far off the board."""
+
+    placement: Placement
+
+
+@dataclass
+class Reply:
+    outcome: Outcome
+    chosen: str | None = None
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    peak_bytes: int | None = None
+    first_seconds: float | None = None
+    build_seconds: float | None = None
+    startup_seconds: float | None = None
+    statistics: dict[str, int | float] = field(default_factory=dict)
+    detail: str | None = None  # why it gave up
+    bad_request: str | None = None  # the backend refused its options
+    retiring: bool = False  # the worker is no longer fit to be measured
+
+
+def spool_code(n: int) -> str:
+    """The type of a column in the spool, as `array` and NumPy name it."""
+    return "B" if n < 256 else "i"

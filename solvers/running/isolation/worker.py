@@ -1,0 +1,143 @@
+"""A backend in a process of its own, kept for the next board and replaced after a kill."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from array import array
+from collections.abc import Iterator
+from contextlib import suppress
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqsolve.board import Placement
+from nqsolve.outcome import Failed, Stopped, StopReason
+from nqsolve.solvers.running.isolation.protocol import GREETING, Misfit, Reply, Request, spool_code
+from nqsolve.solvers.running.isolation.supervisor import Process, Supervisor, Watch, describe_exit
+
+STARTUP_SECONDS = 120.0  # added to a time limit until imports and compilation are done
+
+# Unlike multiprocessing, this never imports the caller's script, which so needs no guard.
+_PROGRAM = (
+    "import sys; sys.path[:] = sys.argv[2:];"
+    "from nqsolve.solvers.running.isolation.child import main; main(sys.argv[1])"
+)
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_BATCH_BYTES = 1 << 20
+
+
+class Worker:
+    def __init__(self, supervisor: Supervisor) -> None:
+        self.misfits: list[Placement] = []
+        self._supervisor = supervisor
+        self._process: Process | None = None
+        descriptor, self._spool_path = tempfile.mkstemp(dir=supervisor.folder)
+        self._spool = os.fdopen(descriptor, "r+b", buffering=0)
+        self._n = self._start = self._end = 0  # the last run's size, and its part of the spool
+
+    def close(self) -> None:
+        self._stop()
+        self._spool.close()
+
+    def run(self, request: Request, timeout: float | None, memory: int | None) -> Reply:
+        """Run one search. Its placements are then in `batches()` and `misfits`."""
+        begun = perf_counter()
+        if self._process and self._process.poll() is not None:
+            self._stop()
+        if self._process is None or self._end > _BATCH_BYTES:
+            self._end = self._spool.truncate(0)
+        self._n, self._start, self.misfits = request.board.n, self._end, []
+        fresh = self._process is None
+        self._process = self._process or self._launch(request.jobs)
+        with self._supervisor.watching(Watch(self._process, memory=memory)) as watch:
+            reply, solving = self._converse(request, watch, timeout, fresh)
+        ended = perf_counter()
+        if reply is None and not watch.breach:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)  # its pipe closes a moment before it has an exit status
+        status = self._stop() if reply is None or reply.retiring or watch.breach else 0
+        self._end = self._spool.seek(0, os.SEEK_END)
+        if reply is None:
+            reply = Reply(Failed(f"{describe_exit(status)} before it had finished"))
+            reply.seconds = round(ended - solving, 4) if solving else None
+        reply.startup_seconds = round((solving or ended) - begun, 4)
+        reply.peak_bytes = max(reply.peak_bytes or 0, watch.peak_bytes) or None
+        if breach := watch.breach or _passed_limit(reply, timeout, memory):
+            spooled = self.spooled_bytes // self._record_bytes
+            reply.outcome = Stopped(breach, spooled + len(self.misfits))
+        return reply
+
+    def batches(self) -> Iterator[NDArray[np.integer]]:
+        """The last run's placements, one in each row, less any that a kill tore."""
+        size = self._record_bytes
+        left = self.spooled_bytes // size
+        self._spool.seek(self._start)
+        while left:
+            rows = min(left, max(1, _BATCH_BYTES // size))
+            data = self._spool.read(rows * size)
+            yield np.frombuffer(data, spool_code(self._n)).reshape(rows, self._n)
+            left -= rows
+
+    def placements(self) -> list[Placement]:
+        """The same as `batches()`, and much quicker for a handful."""
+        if not (size := self.spooled_bytes - self.spooled_bytes % self._record_bytes):
+            return []
+        self._spool.seek(self._start)
+        columns = array(spool_code(self._n), self._spool.read(size))
+        return list(zip(*[iter(columns)] * self._n, strict=True))
+
+    @property
+    def spooled_bytes(self) -> int:
+        return self._end - self._start
+
+    @property
+    def _record_bytes(self) -> int:
+        return max(1, self._n * (1 if spool_code(self._n) == "B" else 4))
+
+    def _launch(self, jobs: int) -> Process:
+        return self._supervisor.start(
+            [sys.executable, "-c", _PROGRAM, self._spool_path, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(jobs)),
+        )
+
+    def _converse(
+        self, request: Request, watch: Watch, timeout: float | None, fresh: bool
+    ) -> tuple[Reply | None, float | None]:
+        """The worker's reply, or None if it died first; and when it began to solve."""
+        requests, replies = watch.process.stdin, watch.process.stdout
+        assert requests and replies
+        solving = None
+        watch.allow(timeout and timeout + STARTUP_SECONDS)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            while fresh and (line := replies.readline()) and not line.endswith(GREETING):
+                pass  # something printed while Python was starting
+            requests.write(pickle.dumps(request))
+            requests.flush()
+            while not isinstance(message := pickle.load(replies), Reply):
+                if isinstance(message, Misfit):
+                    self.misfits.append(message.placement)
+                else:
+                    solving = perf_counter()
+                    watch.allow(timeout)
+                    watch.peak_bytes = 0  # compiling may have taken more than solving will
+            return message, solving
+        return None, solving
+
+    def _stop(self) -> int:
+        process, self._process = self._process, None
+        return self._supervisor.end(process) if process else 0
+
+
+def _passed_limit(reply: Reply, timeout: float | None, memory: int | None) -> StopReason | None:
+    """A limit holds also for a run that ended between two looks of the watchdog."""
+    if isinstance(reply.outcome, Failed):
+        return None
+    if memory and (reply.peak_bytes or 0) > memory:
+        return StopReason.MEMORY
+    return StopReason.TIME if timeout and (reply.seconds or 0) > timeout else None
