@@ -21,7 +21,7 @@ from nqsolve.comparisons.outputs.freeform.guessing import guess
 from nqsolve.comparisons.outputs.freeform.lines import Lines
 from nqsolve.comparisons.outputs.freeform.pieces import Cells, Count, End, Numbers, Record
 from nqsolve.comparisons.sets.solutions import Batch
-from nqsolve.wording import quoted
+from nqsolve.wording import plural, quoted
 
 BLOCK_BYTES = 1 << 17
 _SAMPLE = 20_000  # numbers and squares to see before guessing
