@@ -24,6 +24,7 @@ from nqsolve.comparisons.report.sections import tables
 from nqsolve.comparisons.results import FOUND_ONE
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
+from nqsolve.wording import duration
 
 SUFFIXES = [".html", ".md", ".csv", ".tex"]
 HOSTILE = "=1+1;@x <img src=x> `|*[a](b)_$\\input{x}%#&~^ \x1b[31m\x02 \udc80 雪"
