@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nqsolve.comparisons.results import Comparison
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
+    from nqsolve.reading.api import read
     from nqsolve.solvers.api import count, first, solutions
     from nqsolve.solvers.interface import Backend, BackendInfo
 
@@ -33,6 +34,7 @@ __all__ = [
     "compare",
     "count",
     "first",
+    "read",
     "solutions",
 ]
 
@@ -42,6 +44,7 @@ _HOMES = {
     "comparisons.results": ("Comparison",),
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
+    "reading.api": ("read",),
     "solvers.api": ("count", "first", "solutions"),
     "solvers.interface": ("Backend", "BackendInfo"),
 }

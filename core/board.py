@@ -44,9 +44,16 @@ class Board:
         """Whether this is the classic problem, with no givens and no blocked cells."""
         return not self.queens and not self.blocked
 
+    def replacing(
+        self, queens: Iterable[Cell] | None = None, blocked: Iterable[Cell] | None = None
+    ) -> "Board":
+        """A copy with other givens, other blocked cells, or both."""
+        queens = self.queens if queens is None else queens
+        return Board(self.n, queens, self.blocked if blocked is None else blocked)
+
     def adding(self, queens: Iterable[Cell] = (), blocked: Iterable[Cell] = ()) -> "Board":
         """A copy with more givens and blocked cells."""
-        return Board(self.n, [*self.queens, *queens], [*self.blocked, *blocked])
+        return self.replacing([*self.queens, *queens], [*self.blocked, *blocked])
 
     def __repr__(self) -> str:
         parts = [str(self.n)]
@@ -57,12 +64,9 @@ class Board:
         return f"Board({', '.join(parts)})"
 
     def _repr_svg_(self) -> str | None:
-        from nqsolve.writing.pictures.sheets import board_svg
+        from nqsolve.writing.pictures.sheets import notebook_svg
 
-        try:
-            return board_svg(self)
-        except InputError:  # too large to draw, so a notebook shows its repr
-            return None
+        return notebook_svg(self)
 
 
 def as_board(board: Board | int) -> Board:

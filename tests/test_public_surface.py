@@ -23,6 +23,7 @@ PARAMETERS = {
     "compare": "boards backends task external repeat timeout memory jobs save",
     "count": "board backend unique jobs",
     "first": "board backend",
+    "read": "source diagonals match",
     "solutions": "board backend unique",
 }
 BOARD = "--place --block --diagonals"

@@ -24,7 +24,7 @@ class Symmetry:
 
     def of_board(self, board: Board) -> Board:
         queens = [self.of_cell(cell, board.n) for cell in board.queens]
-        return Board(board.n, queens, [self.of_cell(cell, board.n) for cell in board.blocked])
+        return board.replacing(queens, [self.of_cell(cell, board.n) for cell in board.blocked])
 
     def of_placement(self, placement: Placement) -> Placement:
         """The image of a placement that has one queen in each column."""

@@ -9,7 +9,6 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from nqsolve.errors import InputError
 from nqsolve.reading.text import (
     MAX_FILE_BYTES,
     Malformed,
@@ -161,12 +160,9 @@ class DamagedMember:
     error: Malformed | OSError
 
     def __call__(self, name: str) -> bytes:
-        raise self._named(name)
-
-    def _named(self, name: str) -> InputError:
         if isinstance(self.error, OSError):
-            return cannot_read(name, self.error)
-        return self.error.within(name)
+            raise cannot_read(name, self.error)
+        raise self.error.within(name)
 
 
 def _held(read: Callable[[int], bytes], size: int) -> Callable[[str], bytes]:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.reading.archives import DamagedMember, Lister, Member, Parts, is_archive
 from nqsolve.reading.formats.any_format import parse_puzzle
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
@@ -45,7 +45,8 @@ def read_one(source: str, diagonals: int | None) -> Board:
         if puzzle.diagonals is not None:
             return puzzle.excluding(len(puzzle.diagonals) if diagonals is None else diagonals)
         if diagonals is not None:
-            raise Malformed("--diagonals is for an Excluded Diagonals file, and this is not one")
+            cause = " is for an Excluded Diagonals file, and this is not one"
+            raise Malformed(InputError(Setting("diagonals"), cause))
     except Malformed as error:
         raise error.within(name) from None
     return puzzle.board
@@ -74,7 +75,9 @@ class FileSet:
 
     def check_match(self) -> None:
         if self._globs and not self._collections:
-            raise InputError("--match picks files in a folder or an archive, and none was named")
+            raise InputError(
+                Setting("match"), " picks files in a folder or an archive, and none was named"
+            )
         if self._globs and not self._matches:
             raise InputError(f"no board file matches {', '.join(map(quoted, self._globs))}")
 

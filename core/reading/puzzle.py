@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from nqsolve.board import Board, Cell
 from nqsolve.reading.text import Malformed
+from nqsolve.wording import plural
 
 MAX_CELLS = 2_000_000
 
@@ -20,7 +21,9 @@ class Puzzle:
         """The board with its first `count` diagonals blocked."""
         n, diagonals = self.board.n, self.diagonals or ()
         if count > len(diagonals):
-            raise Malformed(f"--diagonals asks for {count:,}, and it lists {len(diagonals):,}")
+            raise Malformed(
+                f"it lists {plural(len(diagonals), 'diagonal')}, so it has no d={count}"
+            )
         chosen = set(diagonals[:count])
         check_cell_count(sum(n - abs(v - (n - 1)) for v, _ in chosen))
         return self.board.adding(blocked=[cell for d in chosen for cell in _cells(d, n)])

@@ -3,7 +3,7 @@
 import re
 
 from nqsolve.board import MAX_SIZE
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.wording import printable, quoted
 
 MAX_RANGE_LENGTH = 10_000
@@ -21,16 +21,16 @@ def looks_numeric(text: str) -> bool:
     return re.fullmatch(r"[-+.\s]*[0-9][-+–.,:_x×eE0-9\s]*", text) is not None
 
 
-def parse_whole(text: str, what: str = "a board's size") -> int:
+def parse_whole(text: str, what: str | Setting = "a board's size") -> int:
     text = text.strip()
     if is_size(text):
         digits = text.replace("_", "").lstrip("+0")
         if len(digits) > 20 or int(digits or 0) > MAX_SIZE:
-            raise InputError(f"{what} is at most {MAX_SIZE:,}, and this is {printable(text, 30)}")
+            raise InputError(what, f" is at most {MAX_SIZE:,}, and this is {printable(text, 30)}")
         return int(digits or 0)
     if text.startswith("-") and re.fullmatch(_NUMBER, text):
-        raise InputError(f"{what} cannot be negative, and this is {printable(text, 30)}")
-    raise InputError(f"{what} must be a whole number in plain digits, not {quoted(text)}")
+        raise InputError(what, f" cannot be negative, and this is {printable(text, 30)}")
+    raise InputError(what, f" must be a whole number in plain digits, not {quoted(text)}")
 
 
 def range_ends(text: str) -> tuple[str, str] | None:
@@ -38,7 +38,7 @@ def range_ends(text: str) -> tuple[str, str] | None:
     return (match[1], match[2]) if match else None
 
 
-def parse_range(text: str, what: str = "a board's size") -> range:
+def parse_range(text: str, what: str | Setting = "a board's size") -> range:
     """One number, or all from the first end to the second, both included."""
     ends = range_ends(text)
     if ends is None and looks_numeric(text) and not re.fullmatch(_NUMBER, text.strip()):

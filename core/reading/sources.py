@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from os.path import lexists
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.sizes import is_size, looks_numeric, parse_range, parse_whole, range_ends
 from nqsolve.wording import quoted
 
 __all__ = ["Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
 
-_NO_DIAGONALS = "--diagonals is for an Excluded Diagonals .param file, not for a size"
+_NO_DIAGONALS = Setting("diagonals"), " is for an Excluded Diagonals .param file, not for a size"
 
 
 def read_board(source: str, diagonals: int | None = None) -> Board:
@@ -24,7 +24,7 @@ def read_board(source: str, diagonals: int | None = None) -> Board:
         raise InputError(f"this command takes one board, not the range {quoted(source)}")
     board = Board(parse_whole(source))
     if diagonals is not None:
-        raise InputError(_NO_DIAGONALS)
+        raise InputError(*_NO_DIAGONALS)
     return board
 
 
@@ -37,12 +37,12 @@ def read_boards(
     """
     from nqsolve.reading.files import FileSet
 
-    counts = None if diagonals is None else parse_range(diagonals, "--diagonals")
+    counts = None if diagonals is None else parse_range(diagonals, Setting("diagonals"))
     files = FileSet(counts, list(match))
     plan = [parse_range(s) if _is_number(s) else files.add(s) for s in dict.fromkeys(sources)]
     files.check_match()
     if counts is not None and all(isinstance(step, range) for step in plan):
-        raise InputError(_NO_DIAGONALS)
+        raise InputError(*_NO_DIAGONALS)
 
     def boards() -> Iterator[Instance | Unreadable | PassedOver]:
         sizes: set[int] = set()

@@ -1,34 +1,26 @@
 """From a file's bytes to text, however the file was saved."""
 
-import codecs
 import io
 import sys
 from pathlib import Path
 
+from nqsolve.decoding import Decoder
 from nqsolve.errors import InputError
 from nqsolve.wording import printable
 
 MAX_FILE_BYTES = 32 << 20
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 class Malformed(InputError):
     """A fault in a file's text. The parser knows the line, and its caller the file's name."""
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
+    def __init__(self, cause: str | InputError, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
 
     def within(self, name: str) -> InputError:
         where = f", line {self.line}" if self.line else ""
-        return InputError(f"{printable(name, 200)}{where}: {self}")
+        return InputError(f"{printable(name, 200)}{where}: ", self)
 
 
 class NotABoard(Malformed):
@@ -40,19 +32,15 @@ def line_at(text: str, position: int) -> int:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Text with plain newlines and no byte-order mark."""
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise Malformed(f"it is cut short, or is not {encoding.upper()}").within(name) from None
-        text = data.decode("cp1252", "replace")
+    """A whole file's text."""
+    text = Decoder().decode(data, last=True)
     if data.startswith(b"PK\x03\x04"):
         raise Malformed("it is a workbook or an archive, not text: save it as CSV").within(name)
     if "\0" in text:
         raise Malformed("it is not a text file").within(name)
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if text.endswith("\ufffd"):
+        raise Malformed("it is cut short in the middle of a character").within(name)
+    return text.rstrip("\x1a")
 
 
 def read_bytes(path: Path, name: str) -> bytes:
@@ -94,16 +82,3 @@ def too_large(name: str) -> InputError:
 def cannot_read(name: str, error: OSError) -> InputError:
     cause = (error.strerror or str(error)).lower()
     return InputError(f"cannot read {printable(name, 200)}: {cause}")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows as a zero beside nearly every character.
-    even, odd = data[0:400:2], data[1:400:2]
-    if odd.count(0) > len(odd) / 2 and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 and 0 not in odd:
-        return "utf-16-be"
-    return "utf-8"

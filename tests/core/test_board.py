@@ -15,6 +15,12 @@ def test_a_board_is_an_immutable_value():
         board.n = 6
 
 
+def test_a_changed_copy_keeps_what_was_not_named():
+    board = Board(5, [(0, 1)], [(2, 3)])
+    assert board.replacing(queens=()) == Board(5, blocked=[(2, 3)])
+    assert board.replacing(blocked=[(4, 4)]) == Board(5, [(0, 1)], [(4, 4)])
+
+
 def test_numpy_integers_become_plain_ones():
     board = Board(np.int8(100), queens=np.array([[99, 99]], np.int8))
     assert {type(number) for number in (board.n, *min(board.queens))} == {int}

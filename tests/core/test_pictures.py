@@ -33,6 +33,13 @@ def test_a_board_alone_shows_its_givens():
     assert cells(board_svg(Board(0)), "queen") == []
 
 
+def test_a_board_in_a_notebook_marks_the_queens_that_attack_each_other():
+    for attacker in (0, 5), (5, 1), (3, 4), (1, 0):
+        svg = Board(8, [(0, 1), attacker, (7, 7)])._repr_svg_()
+        assert cells(svg, "marked") == sorted([(0, 1), attacker])
+    assert cells(Board(5, enumerate(SOLUTIONS[0]))._repr_svg_(), "marked") == []
+
+
 def test_queens_off_the_board_are_left_out():
     assert cells(board_svg(Board(3), (7, -1, 2, 0)), "queen") == [(2, 2)]
 
@@ -63,7 +70,7 @@ def test_empty_pictures_are_written(tmp_path, suffix, n, placements):
 
 
 def test_limits_are_refused_and_leave_no_file(tmp_path):
-    with pytest.raises(InputError, match="--limit 1000"):
+    with pytest.raises(InputError, match="up to 1,000 of these boards"):
         write_picture(tmp_path / "b.svg", LOPSIDED, repeat(SOLUTIONS[0]))
     with pytest.raises(InputError, match="n = 1,000"):
         most_boards(Board(1001))

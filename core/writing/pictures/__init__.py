@@ -1,1 +1,1 @@
-"""Boards as SVG, PNG and PDF."""
+"""Boards as SVG, PNG and PDF. A `Board` draws itself with these, so they do not import it."""

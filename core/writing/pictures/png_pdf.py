@@ -1,7 +1,6 @@
 """Sheets of boards as PNG and PDF."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -10,14 +9,13 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from nqsolve.board import Board, Placement
-from nqsolve.writing.pictures.shapes import Sheet, layers_of
+from nqsolve.writing.pictures.shapes import Drawable, Placements, Sheet, layers_of
 
 _LARGEST_PNG = 5_000  # pixels on a side
 _A4 = (8.27, 11.69)  # inches
 
 
-def write_png(stream: BinaryIO, board: Board, placements: Sequence[Placement]) -> None:
+def write_png(stream: BinaryIO, board: Drawable, placements: Placements) -> None:
     sheet = Sheet.for_boards(board.n, len(placements))
     inches = min(1.5, _LARGEST_PNG / sheet.width) / 100  # to a unit, at 100 dots an inch
     figure = Figure(figsize=(sheet.width * inches, sheet.height * inches))
@@ -25,7 +23,7 @@ def write_png(stream: BinaryIO, board: Board, placements: Sequence[Placement]) -
     figure.savefig(stream, format="png", dpi=100, facecolor="white")
 
 
-def write_pdf(stream: BinaryIO, board: Board, placements: Sequence[Placement]) -> None:
+def write_pdf(stream: BinaryIO, board: Drawable, placements: Placements) -> None:
     """A4 pages, with up to twelve boards on each."""
     columns = 1 if len(placements) <= 1 or board.n > 40 else 2 if board.n > 16 else 3
     sheet = Sheet(Sheet.for_boards(board.n, 1).side, columns, {1: 1, 2: 2, 3: 4}[columns])
@@ -39,7 +37,7 @@ def write_pdf(stream: BinaryIO, board: Board, placements: Sequence[Placement]) -
 
 
 def _draw(
-    figure: Figure, sheet: Sheet, board: Board, placements: Sequence[Placement], number: int | None
+    figure: Figure, sheet: Sheet, board: Drawable, placements: Placements, number: int | None
 ) -> None:
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, sheet.width), ylim=(sheet.height, 0), aspect=1)
     axes.set_axis_off()

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, isqrt
-
-from nqsolve.board import Board, Cell
+from typing import Protocol
 
 Point = tuple[int, int]
+Placements = Sequence[Sequence[int]]
 
 CELL = 40  # the side of a cell; y grows downward
 _LARGEST_CHEQUERED = 100  # past this a cell is a few pixels wide, and marks are plain squares
@@ -21,6 +21,17 @@ _CROSS = (
 )
 
 
+class Drawable(Protocol):
+    """What a picture needs of a `Board`. Cells are (row, column)."""
+
+    @property
+    def n(self) -> int: ...
+    @property
+    def queens(self) -> frozenset[Point]: ...
+    @property
+    def blocked(self) -> frozenset[Point]: ...
+
+
 @dataclass(frozen=True)
 class Layer:
     """One polygon, stamped at each of the offsets."""
@@ -31,11 +42,13 @@ class Layer:
     offsets: Sequence[Point]
 
 
-def layers_of(board: Board, placement: Sequence[int], marked: Collection[Cell] = ()) -> list[Layer]:
+def layers_of(
+    board: Drawable, placement: Sequence[int], marked: Collection[Point] = ()
+) -> list[Layer]:
     """A board from the bottom layer up. Givens are white on blue; marked cells are red."""
     n = board.n
 
-    def at(cells: Iterable[Cell]) -> list[Point]:
+    def at(cells: Iterable[Point]) -> list[Point]:
         return sorted((c * CELL, r * CELL) for r, c in cells if 0 <= r < n and 0 <= c < n)
 
     queens = set(enumerate(placement[:n])) if placement else set(board.queens)

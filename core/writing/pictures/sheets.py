@@ -1,14 +1,22 @@
 """Boards as pictures: SVG written directly, and PNG or PDF through matplotlib."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
-from nqsolve.board import Board, Cell, Placement
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.files import writing_whole
 from nqsolve.wording import quoted
-from nqsolve.writing.pictures.shapes import CELL, Layer, Sheet, layers_of
+from nqsolve.writing.pictures.shapes import (
+    CELL,
+    Drawable,
+    Layer,
+    Placements,
+    Point,
+    Sheet,
+    layers_of,
+)
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 MAX_PICTURE_SIZE = 1_000
@@ -16,7 +24,7 @@ MAX_PICTURE_BOARDS = 1_000
 MAX_PICTURE_MARKS = 200_000  # queens and blocked cells, over all the boards of one picture
 
 
-def most_boards(board: Board) -> int:
+def most_boards(board: Drawable) -> int:
     """How many solutions of `board` fit in one picture. Refuses a board that is too large."""
     if board.n > MAX_PICTURE_SIZE:
         raise InputError(f"pictures stop at n = {MAX_PICTURE_SIZE:,}, and this is {board.n:,}")
@@ -26,7 +34,9 @@ def most_boards(board: Board) -> int:
     return min(MAX_PICTURE_BOARDS, MAX_PICTURE_MARKS // marks)
 
 
-def board_svg(board: Board, placement: Sequence[int] = (), marked: Collection[Cell] = ()) -> str:
+def board_svg(
+    board: Drawable, placement: Sequence[int] = (), marked: Collection[Point] = ()
+) -> str:
     """One board as an SVG element. It has no ids, so any number of them can share a page.
 
     The placement may break the rules: queens that are off the board are left out.
@@ -38,7 +48,18 @@ def board_svg(board: Board, placement: Sequence[int] = (), marked: Collection[Ce
     return _svg(side, side, pixels / side, f"{board.n} by {board.n} board", body)
 
 
-def sheet_svg(board: Board, placements: Sequence[Placement]) -> str:
+def notebook_svg(board: Drawable) -> str | None:
+    """The board, with the givens that attack each other marked. None if it is too large."""
+    try:
+        most_boards(board)
+    except InputError:
+        return None
+    lines = {(r, c): list(enumerate((r, c, r + c, r - c))) for r, c in board.queens}
+    held = Counter(line for own in lines.values() for line in own)
+    return board_svg(board, marked=[q for q in lines if any(held[line] > 1 for line in lines[q])])
+
+
+def sheet_svg(board: Drawable, placements: Placements) -> str:
     """Numbered solutions in rows. With none, the board itself."""
     sheet = Sheet.for_boards(board.n, len(placements))
     parts = [f'<path fill="#fff" d="M0 0H{sheet.width}V{sheet.height}H0z"/>']
@@ -55,7 +76,7 @@ def sheet_svg(board: Board, placements: Sequence[Placement]) -> str:
     return _svg(sheet.width, sheet.height, sheet.scale, label, "".join(parts)) + "\n"
 
 
-def write_picture(path: Path, board: Board, placements: Iterable[Placement]) -> None:
+def write_picture(path: Path, board: Drawable, placements: Iterable[Sequence[int]]) -> None:
     """Draw the placements in the format that the file's extension names."""
     suffix = path.suffix.lower()
     if suffix not in PICTURE_SUFFIXES:
@@ -63,7 +84,9 @@ def write_picture(path: Path, board: Board, placements: Iterable[Placement]) -> 
     limit = most_boards(board)
     drawn = list(islice(placements, limit + 1))
     if len(drawn) > limit:
-        raise InputError(f"a picture holds up to {limit:,} of these boards: add --limit {limit}")
+        raise InputError(
+            f"a picture holds up to {limit:,} of these boards: add ", Setting("limit", str(limit))
+        )
     with writing_whole(path) as stream:
         if suffix == ".svg":
             stream.write(sheet_svg(board, drawn).encode())

@@ -97,7 +97,7 @@ def test_each_format_counts_from_where_its_authors_do(read, saved, solutions):
 def test_an_instance_uses_the_first_diagonals(read):
     assert [nqsolve.count(read(DIAGONALS, d), "backtrack") for d in range(3)] == [10, 8, 2]
     assert read(DIAGONALS).blocked == {(0, 0), (0, 1), (1, 2), (2, 3), (3, 4)}
-    with pytest.raises(InputError, match="asks for 3, and it lists 2"):
+    with pytest.raises(InputError, match="it lists 2 diagonals, so it has no d=3"):
         read(DIAGONALS, 3)
     with pytest.raises(InputError, match="this is not one"):
         read(GRID, 1)

@@ -141,14 +141,14 @@ def test_a_range_of_diagonals_ends_where_the_file_does(tmp_path):
     assert names(["f"]) == ["d.param d=2"]
     assert [i.diagonals for i in read_boards(["f"], "1..9")] == [1, 2]
     assert list(read_boards(["f"], "3")) == [
-        Unreadable("d.param: --diagonals asks for 3, and it lists 2")
+        Unreadable("d.param: it lists 2 diagonals, so it has no d=3")
     ]
 
 
 def test_options_that_cannot_apply_are_refused(tmp_path):
     with pytest.raises(InputError, match="not for a size"):
         read_boards(["8"], "2")
-    with pytest.raises(InputError, match="--diagonals cannot be negative"):
+    with pytest.raises(InputError, match="`diagonals` cannot be negative"):
         read_boards(["8"], "-2")
     with pytest.raises(InputError, match="none was named"):
         read_boards(["8"], match=["*"])
