@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nqsolve.board import Board, Placement
     from nqsolve.comparisons.api import compare
+    from nqsolve.comparisons.judging.api import judge
     from nqsolve.comparisons.results import Comparison
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
@@ -34,6 +35,7 @@ __all__ = [
     "compare",
     "count",
     "first",
+    "judge",
     "read",
     "solutions",
 ]
@@ -41,6 +43,7 @@ __all__ = [
 _HOMES = {
     "board": ("Board", "Placement"),
     "comparisons.api": ("compare",),
+    "comparisons.judging.api": ("judge",),
     "comparisons.results": ("Comparison",),
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),

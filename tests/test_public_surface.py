@@ -24,6 +24,7 @@ PARAMETERS = {
     "count": "board backend unique jobs",
     "first": "board backend",
     "read": "source diagonals match",
+    "judge": "board output task unique labelled format base transposed timeout",
     "solutions": "board backend unique",
 }
 BOARD = "--place --block --diagonals"

@@ -17,7 +17,9 @@ from nqsolve.checking.symmetry import SYMMETRIES, Symmetry, symmetries_of
 from nqsolve.comparisons.judging import reference
 from nqsolve.comparisons.judging.relaxed import Rules
 from nqsolve.comparisons.judging.submission import Submission
+from nqsolve.comparisons.outputs.answer import Remark
 from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.errors import Setting
 
 _MOST_OPEN_ROWS = 16  # a diagnosis is not worth a longer search
 _SYMMETRY = {symmetry.name: symmetry for symmetry in SYMMETRIES}
@@ -42,7 +44,7 @@ class Diagnosis:
     def __init__(self, board: Board, claimed: int, right: int | None, printed: Submission | None):
         self._board, self._claimed, self._right, self._printed = board, claimed, right, printed
 
-    def mistakes(self) -> Iterator[str]:
+    def mistakes(self) -> Iterator[Remark]:
         """Each completes the sentence "This is what you get from a program that ..."."""
         if not self._claimed:  # too many mistakes give nothing at all
             return
@@ -57,23 +59,22 @@ class Diagnosis:
         if not self._printed or (self._claimed > 1 and not self._printed.solutions.invalid):
             yield from self._symmetry()
 
-    def _labelled(self) -> Iterator[str]:
+    def _labelled(self) -> Iterator[Remark]:
         n, printed = self._board.n, self._printed
         if not self._right or not 1 < n < 100 or self._claimed != self._right * factorial(n):
             return
         if not printed or (not printed.solutions.invalid and printed.gives_each(factorial(n))):
-            yield (
-                f"counts labelled queens, so that each solution comes {n}! = {factorial(n):,} "
-                "times (if that is meant, add --labelled)"
-            )
+            times = f"{n}! = {factorial(n):,} times"
+            text = f"counts labelled queens, so that each solution comes {times}"
+            yield Remark(text, Setting("labelled"))
 
-    def _overflow(self) -> Iterator[str]:
+    def _overflow(self) -> Iterator[Remark]:
         if self._right and self._right != self._claimed:
             wrapped = self._right % 2**32
             if self._claimed in (wrapped, wrapped - 2**32 * (wrapped >= 2**31)):
-                yield "keeps its count in a 32-bit integer, which overflows"
+                yield Remark("keeps its count in a 32-bit integer, which overflows")
 
-    def _weak_checks(self) -> Iterator[str]:
+    def _weak_checks(self) -> Iterator[Remark]:
         if self._claimed <= (self._right or 0):
             return
         restrictions = Restrictions(self._board)
@@ -86,36 +87,40 @@ class Diagnosis:
         ]
         if sum(match.startswith(_ONE_DIAGONAL) for match in matches) == 2:
             matches = [_ONE_DIAGONAL, *(m for m in matches if not m.startswith(_ONE_DIAGONAL))]
-        yield from matches
+        yield from map(Remark, matches)
 
-    def _other_boards(self) -> Iterator[str]:
+    def _other_boards(self) -> Iterator[Remark]:
         board = self._board
         others = {}
         if board.queens and board.blocked:
-            others["ignores the given queens and the blocked cells"] = Board(board.n)
+            others[Remark("ignores the given queens and the blocked cells")] = board.replacing(
+                (), ()
+            )
         if board.queens:
-            others["ignores the given queens"] = Board(board.n, blocked=board.blocked)
+            others[Remark("ignores the given queens")] = board.replacing(queens=())
         if board.blocked:
-            others["ignores the blocked cells"] = Board(board.n, board.queens)
+            others[Remark("ignores the blocked cells")] = board.replacing(blocked=())
         if self._printed:  # turning a board does not change its count
-            swapped = "has rows and columns swapped (if that is meant, add --transposed)"
+            swapped = Remark("has rows and columns swapped", Setting("transposed"))
             others[swapped] = _SYMMETRY["transposition"].of_board(board)
-            others["has the board upside down"] = _SYMMETRY["top-bottom mirror"].of_board(board)
+            others[Remark("has the board upside down")] = _SYMMETRY["top-bottom mirror"].of_board(
+                board
+            )
         yield from (m for m, other in others.items() if other != board and self._solves(other))
 
-    def _symmetry(self) -> Iterator[str]:
+    def _symmetry(self) -> Iterator[Remark]:
         board, symmetries = self._board, symmetries_of(self._board)
         if len(symmetries) == 1 or (self._right and self._claimed >= self._right):
             return
         if self._claimed == _quick_count(board, unique=True) and self._one_of_each(symmetries):
-            yield "keeps one solution from each symmetry class (if that is meant, add --unique)"
+            yield Remark("keeps one solution from each symmetry class", Setting("unique"))
         if _MIRROR in symmetries:
             halved = 2 * self._claimed == self._right and self._one_of_each((_MIRROR,))
             # An odd board has a middle column, which such a program either keeps or drops.
             middles = (board.n // 2, board.n // 2 + 1) if board.n % 2 else ()
             halves = (board.adding((), [(0, c) for c in range(m, board.n)]) for m in middles)
             if halved or any(map(self._solves, halves)):
-                yield "searches one mirror half, and does not add the mirror images"
+                yield Remark("searches one mirror half, and does not add the mirror images")
 
     def _solves(self, other: Board) -> bool:
         fits = self._all(Restrictions(other).respected) and self._all(peaceful)

@@ -1,9 +1,10 @@
 """What a program's output claims, how it was read, and the limits on reading it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.wording import quoted
 
 MAX_OUTPUT_BYTES = 64 << 30
@@ -57,6 +58,21 @@ class Hints:
 
 
 @dataclass(frozen=True)
+class Remark:
+    """Part of a sentence, and the setting to use if what it describes was meant."""
+
+    text: str
+    setting: Setting | None = None
+
+    def worded(self, word: Callable[[Setting], str]) -> str:
+        hint = f" (if that is meant, add {word(self.setting)})" if self.setting else ""
+        return self.text + hint
+
+    def __str__(self) -> str:
+        return self.worded(str)
+
+
+@dataclass(frozen=True)
 class Answer:
     """What the output amounts to, apart from the boards themselves."""
 
@@ -64,7 +80,7 @@ class Answer:
     count: int | None  # the total that it states, if any; "no solution" is 0
     unfinished: bool  # it says itself that its search stopped early
     reading: str  # "92 lists of columns, counted from 1"
-    notes: tuple[str, ...] = ()  # what was passed over, or could have been read in another way
+    notes: tuple[Remark, ...] = ()  # what was passed over, or could have been read in another way
     counts_from_one: bool = False
 
     @property
@@ -76,6 +92,6 @@ class Answer:
 class UnreadableOutput(InputError):
     """The message names the line, and what was expected there."""
 
-    def __init__(self, line: int, problem: str) -> None:
-        super().__init__(f"line {line:,}: {problem}")
+    def __init__(self, line: int, *problem: str | Setting) -> None:
+        super().__init__(f"line {line:,}: ", *problem)
         self.line = line

@@ -11,6 +11,7 @@ from nqsolve.comparisons.outputs.answer import (
     MAX_OUTPUT_BYTES,
     Answer,
     Hints,
+    Remark,
     UnreadableOutput,
     max_line_bytes,
 )
@@ -21,6 +22,7 @@ from nqsolve.comparisons.outputs.freeform.guessing import guess
 from nqsolve.comparisons.outputs.freeform.lines import Lines
 from nqsolve.comparisons.outputs.freeform.pieces import Cells, Count, End, Numbers, Record
 from nqsolve.comparisons.sets.solutions import Batch
+from nqsolve.errors import Setting
 from nqsolve.wording import plural, quoted
 
 BLOCK_BYTES = 1 << 17
@@ -51,7 +53,7 @@ class OutputReader:
         self._sample: list[tuple[Record, int, bool]] = []
         self._sampled = 0
         self._assembler: Assembler | None = None
-        self._notes: list[str] = []
+        self._notes: list[Remark] = []
 
     def read(self, pieces: Iterable[bytes]) -> Answer:
         """Feed every piece, and finish."""
@@ -180,12 +182,13 @@ class OutputReader:
                     count = Count(int("".join(map(str, digits[:4_000]))))
                     self._sample = [(count, self._line, False)]
                 elif n == 1 and digits[0] == 0:
-                    self._notes.append("0 was taken for a column; for a count, add --task count")
+                    doubt = "0 was taken for a column, though it could be a count"
+                    self._notes.append(Remark(doubt, Setting("task", "count")))
             case [_, Numbers([1])] if n == 1:  # a board, and then its total
                 self._sample[1] = Count(1), self._line, False
             case [Numbers([size, total])] if size == n and (n != 2 or total == 0):
                 self._sample = [(Count(total), self._line, False)]
-                self._notes.append(f"{size} {total} was taken for n and a count")
+                self._notes.append(Remark(f"{size} {total} was taken for n and a count"))
             case [_, _, *_] if n > 2:
                 self._refuse_table_of_counts()
 
@@ -201,12 +204,14 @@ class OutputReader:
     def _describe(self, assembler: Assembler, count: int | None) -> str:
         lines = self._lines
         if assembler.shown_twice:
-            self._notes.append("boards that are shown in two ways were counted once")
+            self._notes.append(Remark("boards that are shown in two ways were counted once"))
         if lines.passed_over:
             others = f", and {lines.passed_over - 1:,} more" if lines.passed_over > 1 else ""
-            self._notes.append(f"text that was passed over: {lines.first_passed_over}{others}")
+            self._notes.append(
+                Remark(f"text that was passed over: {lines.first_passed_over}{others}")
+            )
         if lines.comments:
-            self._notes.append(f"comment lines that were passed over: {lines.comments:,}")
+            self._notes.append(Remark(f"comment lines that were passed over: {lines.comments:,}"))
         if not assembler.boards:
             if count is None:
                 return "no boards"

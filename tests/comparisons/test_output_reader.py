@@ -416,7 +416,9 @@ def test_unreadable_output_names_the_line_and_what_was_expected(text, message):
 
 def test_text_that_is_passed_over_is_reported():
     _, answer = read("Welcome!\n1 3 0 2\nSegmentation fault\n")
-    assert answer.notes == ("text that was passed over: line 1, 'Welcome!', and 1 more",)
+    assert list(map(str, answer.notes)) == [
+        "text that was passed over: line 1, 'Welcome!', and 1 more"
+    ]
 
 
 def test_endless_output_meets_a_limit(monkeypatch):

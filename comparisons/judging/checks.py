@@ -1,30 +1,32 @@
-"""The judgement on another program's output."""
+"""The checks that lead from a program's output to the judgement on it."""
 
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import factorial
+from typing import Any
 
-from nqsolve.board import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.judging import reference
 from nqsolve.comparisons.judging.diagnosis import Diagnosis
+from nqsolve.comparisons.judging.judgement import Assignment, Judgement
+from nqsolve.comparisons.judging.sources import PlacementReader
 from nqsolve.comparisons.judging.submission import Submission
-from nqsolve.comparisons.outputs.answer import Answer, Hints
+from nqsolve.comparisons.outputs.answer import Answer, Hints, Remark, UnreadableOutput
 from nqsolve.comparisons.outputs.reader import OutputReader
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
-from nqsolve.errors import GaveUp, InputError
+from nqsolve.errors import GaveUp, InputError, Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 from nqsolve.wording import plural
 
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
-_STOPPED = "the output says that its search stopped early"
+_STOPPED = Remark("the output says that its search stopped early")
 _SPARE_BOARDS = 100_000  # beyond twice the solutions, before repeats can end the reading
 
 
@@ -32,36 +34,16 @@ class _Flood(Exception):
     """The output repeats itself far beyond what the board can have."""
 
 
-@dataclass(frozen=True)
-class Assignment:
-    """What the program was meant to do. With no task, its output decides."""
-
-    board: Board
-    task: Task | None = None
-    unique: bool = False
-    labelled: bool = False
-
-
-@dataclass
-class Judgement:
-    """Any finding rejects the output. Without one, a doubt leaves it unconfirmed."""
-
-    assignment: Assignment  # with the task that was judged
-    answer: Answer | None = None  # None if it was not read to the end
-    findings: list[Finding] = field(default_factory=list)
-    mistakes: list[str] = field(default_factory=list)
-    right: reference.Total | None = None
-    doubt: str = ""
-
-
-def judge(
-    assignment: Assignment, output: Iterable[bytes], hints: Hints, timeout: float | None = None
+def check(
+    assignment: Assignment, output: Iterable[Any], hints: Hints | None, timeout: float | None
 ) -> Judgement:
+    """`output` is pieces of bytes or, if there are no hints, batches of placements."""
     judgement = Judgement(assignment)
     deadline = None if timeout is None else time.monotonic() + timeout
-    hints = replace(hints, counting=assignment.task is Task.COUNT)
     with closing(Submission(assignment.board)) as printed:
-        reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
+        reader: OutputReader | PlacementReader = PlacementReader(printed.add)
+        if hints:
+            reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
         try:
             with _until(deadline):
                 answer = judgement.answer = reader.read(
@@ -71,20 +53,33 @@ def judge(
             _check_boards(judgement, answer, printed)
             with _until(deadline):
                 _check_completeness(judgement, answer, printed)
+        except UnreadableOutput as error:
+            judgement.unreadable = error
         except TimeLimit:
-            judgement.doubt = "the time ran out"
+            judgement.doubt = Remark("the time ran out")
             if judgement.answer is None:
-                judgement.doubt += " before the output ended"
+                judgement.doubt = Remark("the time ran out before the output ended")
                 _check_part(judgement, reader, printed)
         except _Flood:
-            judgement.doubt = "the output mostly repeats itself, so the rest was not read"
+            judgement.doubt = Remark("the output mostly repeats itself, so the rest was not read")
             _check_part(judgement, reader, printed)
         except (GaveUp, DiskError) as error:
-            judgement.doubt = str(error)
+            judgement.doubt = Remark(str(error))
         if judgement.findings and judgement.answer and not judgement.doubt:
             with suppress(TimeLimit, GaveUp, DiskError), _until(deadline):
                 _diagnose(judgement, judgement.answer, printed)
+    if assignment.task is None:
+        judgement.other_task = _other_task(judgement)
     return judgement
+
+
+def _other_task(judgement: Judgement) -> Task | None:
+    answer, right = judgement.answer, judgement.right
+    if not answer or not judgement.has(Fault.MISSING) or judgement.has(Fault.INVALID):
+        return None
+    if right and answer.count == right.count:
+        return Task.COUNT
+    return Task.FIRST if answer.boards == 1 else None
 
 
 @contextmanager
@@ -94,8 +89,8 @@ def _until(deadline: float | None) -> Iterator[None]:
 
 
 def _short_of_flood(
-    assignment: Assignment, output: Iterable[bytes], printed: Submission
-) -> Iterator[bytes]:
+    assignment: Assignment, output: Iterable[Any], printed: Submission
+) -> Iterator[Any]:
     """Finding repeats takes a sort, so it waits for more boards than right output can hold."""
     n = assignment.board.n
     enough = _SPARE_BOARDS + (2 * ALL_SOLUTIONS[n] if n <= reference.LARGEST_LISTED else 0)
@@ -107,7 +102,9 @@ def _short_of_flood(
         yield piece
 
 
-def _check_part(judgement: Judgement, reader: OutputReader, printed: Submission) -> None:
+def _check_part(
+    judgement: Judgement, reader: OutputReader | PlacementReader, printed: Submission
+) -> None:
     """The faults that refute even half an output, whatever the rest holds."""
     assignment, solutions = judgement.assignment, printed.solutions
     n, findings = assignment.board.n, judgement.findings
@@ -128,7 +125,9 @@ def _check_part(judgement: Judgement, reader: OutputReader, printed: Submission)
 def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Assignment:
     task = assignment.task
     if answer.is_bare_count and task not in (None, Task.COUNT):
-        raise InputError(f"expected boards for --task {task}, found only {answer.reading}")
+        raise InputError(
+            "expected boards for ", Setting("task", str(task)), f", found only {answer.reading}"
+        )
     if answer.is_bare_count or (task is Task.COUNT and answer.count is not None):
         task = Task.COUNT
     elif task is None and answer.boards == 1 and answer.count is None:
@@ -138,7 +137,9 @@ def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Ass
         task = Task.ALL
     labelled = assignment.labelled or printed.tells_queens_apart
     if labelled and task is not Task.FIRST and assignment.board.n > MAX_LABELLED_SIZE:
-        raise InputError(f"labellings are judged up to n = {MAX_LABELLED_SIZE:,}: try --task first")
+        raise InputError(
+            f"labellings are judged up to n = {MAX_LABELLED_SIZE:,}: try ", Setting("task", "first")
+        )
     return replace(assignment, task=task, labelled=labelled)
 
 
@@ -178,8 +179,14 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
             finding, judgement.right = _missing(judgement, printed)
         elif not answer.boards:
             finding, judgement.right = reference.one_solution(board, WHO)
-    except InputError as refusal:  # the request was sound, but no backend takes the board
-        raise GaveUp(str(refusal).replace("--first", "--task first")) from None
+    except InputError:  # the request was sound, but no backend takes the board
+        text = f"no backend can check this answer for n = {board.n:,}"
+        judgement.doubt = Remark(text)
+        if assignment.task is Task.ALL and answer.boards:
+            judgement.doubt = Remark(
+                f"{text}, unless one solution is enough", Setting("task", "first")
+            )
+        return
     if assignment.task is Task.COUNT and judgement.right and answer.count is not None:
         right = judgement.right.count * (factorial(board.n) if assignment.labelled else 1)
         if answer.count != right:

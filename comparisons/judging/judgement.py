@@ -1,0 +1,117 @@
+"""What a program was meant to do, and the judgement on its output."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from math import factorial
+
+from nqsolve.board import Board
+from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.judging.reference import Total
+from nqsolve.comparisons.outputs.answer import Answer, Remark, UnreadableOutput
+from nqsolve.errors import Setting
+from nqsolve.solvers.interface import Task
+from nqsolve.wording import plural
+
+Wording = Callable[[Setting], str]
+
+
+class JudgeStatus(StrEnum):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    UNREADABLE = "unreadable"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What the program was meant to do. With no task, its output decides."""
+
+    board: Board
+    task: Task | None = None
+    unique: bool = False
+    labelled: bool = False
+
+
+@dataclass
+class Judgement:
+    """Any finding rejects the output. Without one, a doubt leaves it unconfirmed."""
+
+    assignment: Assignment  # with the task that was judged
+    answer: Answer | None = None  # None if it was not read to the end
+    findings: list[Finding] = field(default_factory=list)
+    mistakes: list[Remark] = field(default_factory=list)
+    right: Total | None = None
+    doubt: Remark | None = None
+    unreadable: UnreadableOutput | None = None
+    other_task: Task | None = None  # one that was not asked for, and that the output may fit
+
+    @property
+    def status(self) -> JudgeStatus:
+        if self.unreadable:
+            return JudgeStatus.UNREADABLE
+        if self.findings:
+            return JudgeStatus.REJECTED
+        return JudgeStatus.INCONCLUSIVE if self.doubt else JudgeStatus.ACCEPTED
+
+    def __bool__(self) -> bool:
+        return self.status is JudgeStatus.ACCEPTED
+
+    def __str__(self) -> str:
+        findings = [f"{finding.backend} {finding.message}." for finding in self.findings]
+        return "\n".join([*self.opening(), *findings, *self.closing()])
+
+    def opening(self, word: Wording = str) -> list[str]:
+        """The lines above the findings: how the output was read."""
+        if not (answer := self.answer):
+            return []
+        lines = [f"Read {answer.reading}."]
+        lines += [f"  Note: {note.worded(word)}." for note in answer.notes]
+        if answer.counts_from_one and any(finding.witnesses for finding in self.findings):
+            lines.append("  Note: the boards and cells below are counted from 0.")
+        return lines
+
+    def closing(self, word: Wording = str) -> list[str]:
+        """The lines below the findings: the likely mistakes, and the verdict."""
+        lines: list[str] = []
+        for mistake in self.mistakes:
+            start = "Or" if lines else "This is exactly what you get"
+            lines.append(f"{start} from a program that {mistake.worded(word)}.")
+        if self.other_task:
+            purpose = "find one solution"
+            if self.other_task is Task.COUNT:
+                purpose = "count, and to show only some boards"
+            lines.append(
+                f"If it was meant to {purpose}, add {word(Setting('task', self.other_task.value))}."
+            )
+        return [*lines, self.verdict(word)]
+
+    def verdict(self, word: Wording = str) -> str:
+        if self.unreadable:
+            return f"Unreadable: {self.unreadable.worded(word)}."
+        if self.doubt:
+            start = "Rejected, and there may be more faults" if self.findings else "Inconclusive"
+            return f"{start}: {self.doubt.worded(word)}."
+        if self.findings:
+            return f"Rejected: the board has {self._truth}." if self.right else "Rejected."
+        if not self.right:
+            many = self.answer and self.answer.boards > 1
+            valid = "every board is a solution" if many else "the board is a solution"
+            return f"Accepted: {valid}. Only one was required."
+        if self.assignment.task is Task.ALL and self.right.count:
+            return f"Accepted: the board has {self._truth}, and none is missing or repeated."
+        return f"Accepted: the board has {self._truth}."
+
+    def has(self, fault: Fault) -> bool:
+        return any(finding.fault is fault for finding in self.findings)
+
+    @property
+    def _truth(self) -> str:
+        assert self.right
+        assignment, count = self.assignment, self.right.count
+        if not count:
+            return f"no solution ({self.right.source})"
+        noun = "unique solution" if assignment.unique else "solution"
+        if assignment.labelled:
+            count, noun = count * factorial(assignment.board.n), f"labelled {noun}"
+        return f"{plural(count, noun)} ({self.right.source})"
