@@ -27,6 +27,7 @@ def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo
 
 _HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
 _TEACHING = BackendInfo("", "", max_size=64)
+_READABLE = BackendInfo("", "", max_size=64)
 _CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
 # CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.
@@ -95,6 +96,32 @@ BUILT_IN = (
         "python_constraint:TextbookConstraint",
         "python-constraint with one constraint for each pair of rows.",
         _CONSTRAINT,
+    ),
+    _entry(
+        "propagate:none",
+        "propagate.backend:NoPropagation",
+        "A readable constraint solver with no propagation: it tests each cell against the queens "
+        "already placed. All four levels take order=, value=, seed= and lines=.",
+        _READABLE,
+    ),
+    _entry(
+        "propagate:forward",
+        "propagate.backend:ForwardChecking",
+        "The readable solver with forward checking: a new queen removes the cells it attacks.",
+        _READABLE,
+    ),
+    _entry(
+        "propagate:arc",
+        "propagate.backend:ArcConsistency",
+        "The readable solver with arc consistency, by AC-3 on each pair of rows.",
+        _READABLE,
+    ),
+    _entry(
+        "propagate:alldiff",
+        "propagate.backend:DomainConsistency",
+        "The readable solver with three AllDifferent constraints, each made domain consistent "
+        "by matching.",
+        _READABLE,
     ),
     _entry(
         "simd",

@@ -46,6 +46,7 @@ BACKENDS = {
     "backtrack": "board rays columns cells",
     "cpsat": "textbook boolean",
     "constraint": "textbook",
+    "propagate": "none forward arc alldiff",
     "simd": "",
     "sat": "pairwise sequential ladder bitwise commander product",
     "asp": "",

@@ -1,0 +1,138 @@
+"""The readable constraint solver: the numbers that courses mark, and the laws of its levels."""
+
+from itertools import permutations, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from solver_boards import scattered
+
+import nqsolve
+from nqsolve import Board, InputError
+from nqsolve.checking.symmetry import SYMMETRIES, representative, symmetries_of
+from nqsolve.solvers.backends.propagate import branching
+from nqsolve.solvers.backends.propagate.engine import Engine
+from nqsolve.solvers.backends.propagate.events import Inconsistent, Listener
+from nqsolve.solvers.backends.propagate.problem import Problem
+from nqsolve.solvers.backends.propagate.propagators.all_different import AllDifferent
+from nqsolve.solvers.backends.propagate.propagators.pairs import Arc
+from nqsolve.solvers.backends.propagate.search import depth_first
+from nqsolve.solvers.backends.propagate.state import Variable
+from nqsolve.solvers.registry import choose
+
+LEVELS = "none", "forward", "arc", "alldiff"
+ORDERS = "rows", "smallest", "centre", "weighted"
+VALUES = "left", "centre", "least-constraining", "random"
+BOARDS = st.builds(
+    scattered, st.integers(0, 10**6), st.integers(4, 7), st.integers(0, 2), st.integers(0, 12)
+)
+# Nodes and failures at n = 4, 6 and 8, from a separate implementation.
+TABLE = {
+    "forward": [(17, 4), (131, 44), (1725, 560)],
+    "forward:order=smallest": [(17, 4), (119, 36), (1361, 292)],
+    "arc": [(11, 2), (45, 18), (769, 186)],
+    "arc:order=smallest": [(11, 2), (45, 18), (739, 164)],
+    "alldiff": [(15, 4), (65, 30), (951, 298)],
+    "alldiff:order=smallest": [(15, 4), (65, 30), (915, 254)],
+}
+
+
+def create(variant):
+    return choose(f"propagate:{variant}").create()
+
+
+def statistics(variant, board):
+    backend = create(variant)
+    backend.count(board)
+    return backend.statistics
+
+
+@pytest.mark.parametrize("variant", TABLE)
+def test_nodes_and_failures_equal_the_table(variant):
+    found = [statistics(variant, Board(n)) for n in (4, 6, 8)]
+    assert [(each["nodes"], each["failures"]) for each in found] == TABLE[variant]
+
+
+def test_without_propagation_the_nodes_are_the_safe_placements():
+    assert [statistics("none", Board(n))["nodes"] for n in (4, 6, 8)] == [17, 153, 2057]
+
+
+@pytest.mark.parametrize(("variant", "checks"), [("none", 46_752), ("forward", 13_024)])
+def test_checks_equal_the_textbook_figures(variant, checks):
+    assert statistics(variant, Board(8))["checks"] == checks
+
+
+@given(BOARDS)
+def test_a_stronger_level_never_visits_more_nodes(board):
+    nodes = {level: statistics(level, board)["nodes"] for level in LEVELS}
+    assert max(nodes["arc"], nodes["alldiff"]) <= nodes["forward"] <= nodes["none"]
+    for level in LEVELS:
+        assert statistics(f"{level}:lines=both", board)["nodes"] <= nodes[level]
+
+
+@given(BOARDS, st.sampled_from(LEVELS), st.sampled_from(VALUES))
+def test_the_order_of_values_does_not_change_the_size_of_a_whole_tree(board, level, value):
+    plain, ordered = statistics(level, board), statistics(f"{level}:value={value}", board)
+    assert (plain["nodes"], plain["failures"]) == (ordered["nodes"], ordered["failures"])
+
+
+def test_every_combination_of_options_finds_the_same_solutions():
+    for seed, options in enumerate(product(LEVELS, ORDERS, VALUES, ("rows", "both"))):
+        board = scattered(seed, 5 + seed % 3, seed % 5 // 4, seed % 7)
+        found = create("{}:order={}:value={}:lines={}".format(*options)).solutions(board)
+        assert sorted(found) == sorted(nqsolve.solutions(board, "backtrack")), (options, board)
+
+
+def test_a_seed_fixes_the_random_order():
+    def listing(seed):
+        return list(create(f"forward:value=random:seed={seed}").solutions(Board(5)))
+
+    assert listing(1) == listing(1) != listing(2)
+
+
+@given(BOARDS, st.sampled_from(SYMMETRIES), st.sampled_from(LEVELS), st.sampled_from(ORDERS))
+def test_breaking_symmetries_leaves_the_least_member_of_each_class(board, symmetry, level, order):
+    board = Board(board.n, blocked=sorted(board.blocked)[::4])
+    for _ in range(3):
+        board = board.adding(blocked=symmetry.of_board(board).blocked)
+    classes = {representative(p, symmetries_of(board)) for p in nqsolve.solutions(board)}
+    for lines in "rows", "both":
+        found = create(f"{level}:order={order}:lines={lines}").representatives(board)
+        assert sorted(found) == sorted(classes)
+
+
+def test_breaking_symmetries_saves_most_of_the_search():
+    backend = create("forward")
+    assert len(list(backend.representatives(Board(8)))) == 12
+    assert backend.statistics["nodes"] < 1725 / 3
+    assert len(list(create("arc").representatives(Board(5, [(2, 2)])))) == 1
+
+
+@given(st.lists(st.sets(st.integers(0, 4), min_size=1, max_size=3), min_size=1, max_size=5))
+def test_all_different_keeps_exactly_the_values_of_some_solution(domains):
+    variables = [Variable(index, values) for index, values in enumerate(domains)]
+    engine = Engine([AllDifferent("all", dict.fromkeys(variables, 0))], Listener())
+    engine.schedule(engine.propagators)
+    if solutions := [each for each in product(*domains) if len(set(each)) == len(each)]:
+        engine.fixed_point()
+        assert [set(x.values) for x in variables] == list(map(set, zip(*solutions, strict=True)))
+    else:
+        with pytest.raises(Inconsistent):
+            engine.fixed_point()
+
+
+def test_the_solver_takes_a_problem_that_has_no_queens():
+    def coloured(x, a, y, b):  # a ring of five regions
+        return a != b or (x.index - y.index) % 5 not in (1, 4)
+
+    regions = [Variable(index, range(3)) for index in range(5)]
+    engine = Engine([Arc(x, y, coloured) for x, y in permutations(regions, 2)], Listener())
+    problem = Problem(regions, coloured, given=[])
+    found = depth_first(problem, engine, branching.smallest_domain, branching.least_constraining)
+    assert len(set(found)) == 2**5 - 2
+
+
+@pytest.mark.parametrize("option", ["order=best", "value=", "lines=columns", "seed=x", "depth=1"])
+def test_a_bad_option_is_refused_by_name(option):
+    with pytest.raises(InputError, match=option.partition("=")[0]):
+        create(f"arc:{option}")
