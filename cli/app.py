@@ -3,7 +3,6 @@
 import errno
 import gc
 import os
-import re
 import signal
 import sys
 from contextlib import suppress
@@ -13,22 +12,11 @@ import typer
 
 import nqsolve
 from nqsolve.cli.commands import backends, compare, count, export, fuzz, judge, report, solve
-from nqsolve.cli.helping import PlainCommand
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
 from nqsolve.cli.routing import SolveByDefault
+from nqsolve.cli.usage import PlainCommand, usage_message
 from nqsolve.errors import GaveUp, InputError
-
-# typer's messages, in the words of ours.
-_PLAINER = (
-    (r"^Invalid value for '([^']+)'( / '[^']+')*: (Value error, )?", r"\1: "),
-    (r": Input should be a valid integer.*", " must be one whole number"),
-    (r": Input should be a valid number.*", " must be a number"),
-    (r": Input should be greater than or equal to", " must be at least"),
-    (r": Input should be less than or equal to", " must be at most"),
-    (r"^Got unexpected extra argument\S* \((.*)\)$", r"too many arguments: '\1' is left over"),
-    (r"^Missing argument 'BOARD'\.", "name a board: a size such as 8, a file, or -"),
-)
 
 app = typer.Typer(
     cls=SolveByDefault,
@@ -88,7 +76,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         return _fail(error.worded(as_flag), Exit.BAD_INPUT)
     except typer.TyperException as error:
-        return _fail(_usage_message(error, arguments), Exit.BAD_INPUT)
+        return _fail(usage_message(error, arguments), Exit.BAD_INPUT)
     except GaveUp as error:
         return _fail(str(error), Exit.NO_ANSWER)
     except MemoryError:
@@ -122,17 +110,6 @@ def _fail(message: str, status: Exit) -> Exit:
     with suppress(OSError):  # the status still tells, when standard error cannot
         complain(message, status)
     return status
-
-
-def _usage_message(error: typer.TyperException, arguments: list[str]) -> str:
-    option = getattr(error, "option_name", "")
-    if re.fullmatch(r"-[0-9.]", option):
-        typed = next((word for word in arguments if word.startswith(option)), option)
-        return f"a board's size cannot be negative, and this is {typed}"
-    message = " ".join(getattr(error, "format_message", error.__str__)().split())
-    for theirs, ours in _PLAINER:
-        message = re.sub(theirs, ours, message)
-    return message
 
 
 def _system_message(error: OSError) -> str:

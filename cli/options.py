@@ -1,17 +1,16 @@
 """The arguments and options that several commands share, so that they mean the same in each."""
 
-import math
 from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError
 from nqsolve.notation import parse_cells
 from nqsolve.reading.sources import read_board
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.registry import AUTO
+from nqsolve.solvers.running.deadline import checked_timeout
 from nqsolve.solvers.running.search import MAX_JOBS
 
 
@@ -23,12 +22,6 @@ def examples(*commands: str) -> str:
 def _backend_names(incomplete: str) -> list[str]:
     names = [AUTO, *(info.name for info in BUILT_IN)]
     return [name for name in names if name.startswith(incomplete)]
-
-
-def _check_timeout(seconds: float | None) -> float | None:
-    if seconds is not None and not (seconds > 0 and math.isfinite(seconds)):
-        raise InputError(f"--timeout must be a positive number of seconds, not {seconds:g}")
-    return seconds
 
 
 BoardArgument = Annotated[
@@ -48,7 +41,7 @@ Diagonals = Annotated[
 ]
 Timeout = Annotated[
     float | None,
-    typer.Option(metavar="SECONDS", callback=_check_timeout, help="Stop a run after this long."),
+    typer.Option(metavar="SECONDS", callback=checked_timeout, help="Stop a run after this long."),
 ]
 Backends = Annotated[
     list[str] | None,

@@ -19,6 +19,12 @@ class _SizedByOpenRows(BackendInfo):
         return f"{self.name} takes such boards with up to {limit:,} queens left to place"
 
 
+class _Theorem(BackendInfo):
+    """For a construction that is proved to fail only where there is no solution."""
+
+    proves_none = True
+
+
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
     return replace(
         like, name=name, target=f"nqsolve.solvers.backends.{target}", model=model, family=""
@@ -128,7 +134,7 @@ BUILT_IN = (
         "simd.backend:Simd",
         "Hand-written vector code, compiled with Numba. It searches many nodes at a time, and "
         "counts open boards by joining their top and bottom halves.",
-        BackendInfo("", "", max_size=32, library="numba"),
+        BackendInfo("", "", max_size=32, library="numba", long_counts=True),
     ),
     _entry(
         "sat",
@@ -204,6 +210,6 @@ BUILT_IN = (
         "formula",
         "formula:Formula",
         "An explicit construction from two staircases of knight's moves, with no search.",
-        BackendInfo("", "", max_size=MAX_SIZE, exhaustive=False, constrained=False),
+        _Theorem("", "", max_size=MAX_SIZE, exhaustive=False, constrained=False),
     ),
 )

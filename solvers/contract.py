@@ -6,6 +6,7 @@ from itertools import islice, permutations
 
 from nqsolve.board import Board, Placement
 from nqsolve.checking.rules import violation
+from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.interface import Backend, BackendInfo, Task, closing_search
 from nqsolve.solvers.registry import choose
@@ -14,6 +15,8 @@ from nqsolve.solvers.registry import choose
 def check_backend(backend: str) -> None:
     """Run the contract suite on the backend of that name. A breach raises AssertionError."""
     choice = choose(backend)
+    if missing := choice.info.unavailable():
+        raise AssertionError(missing)
     largest = 5 if choice.info.max_size <= 8 else 7
     for board in _boards(largest):
         check_board(choice.info, choice.create, board)
@@ -27,6 +30,8 @@ def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) 
         found = list(islice(create().solutions(board), len(expected) + 1))
         _require(all(map(_is_placement, found)), board, "placements must be tuples of int")
         _require(sorted(found) == expected, board, f"solutions gave {found}, not {expected}")
+        _check_classes(create(), board, expected)
+    if not info.refusal(board, Task.COUNT):
         count = create().count(board)
         _require(count == len(expected), board, f"count gave {count}, not {len(expected)}")
     if not info.refusal(board, Task.FIRST):
@@ -37,6 +42,17 @@ def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) 
             _require(may_give_up, board, "first gave up")
         else:
             _require(first in expected if expected else first is None, board, f"first gave {first}")
+
+
+def _check_classes(backend: Backend, board: Board, expected: list[Placement]) -> None:
+    if type(backend).representatives is Backend.representatives:
+        return
+    symmetries = symmetries_of(board)
+    found = set(islice(backend.representatives(board), len(expected) + 1))
+    _require(found <= set(expected), board, f"representatives gave {found - set(expected)}")
+    met = found if backend.gives_least else {representative(p, symmetries) for p in found}
+    lost = {representative(p, symmetries) for p in expected} - met
+    _require(not lost, board, f"representatives lost {lost}")
 
 
 def _check_abandoning(info: BackendInfo, create: Callable[[], Backend]) -> None:
@@ -58,6 +74,11 @@ def _boards(largest: int) -> Iterator[Board]:
     yield Board(4, blocked=[(0, 0), (1, 1), (2, 2), (3, 0), (3, 3)])
     yield Board(4, queens=enumerate((1, 3, 0, 2)))
     yield Board(4, queens=enumerate((0, 1, 2, 3)))
+    yield Board(5, queens=[(2, 2)])  # it and the next four have some of the symmetries
+    yield Board(5, blocked=[(0, 0)])
+    yield Board(5, blocked=[(0, 0), (0, 4)])
+    yield Board(5, blocked=[(0, 1), (4, 3)])
+    yield Board(5, blocked=[(0, 1), (1, 4), (4, 3), (3, 0)])
     yield Board(5, queens=[(0, 1)])
     yield Board(5, queens=[(1, 0)])
     yield Board(5, queens=[(2, 0), (2, 3)])

@@ -1,12 +1,14 @@
 """What a backend is, and what can be known about it without importing it."""
 
+import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import InputError
@@ -17,6 +19,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Item = TypeVar("Item")
+PlacementArray: TypeAlias = "NDArray[np.uint8]"
+"""An array with one placement in each row."""
+
+
+class WrongAnswer(RuntimeError):
+    """A backend gave a placement that is not a solution, or a total that cannot be right."""
 
 
 class Task(StrEnum):
@@ -33,6 +41,14 @@ class Backend(ABC):
 
     option_names: tuple[str, ...] | None = ()
     """The KEY=VALUE options that it takes, or None if it checks them itself."""
+
+    gives_least = True
+    """Whether `representatives` includes each class's least member, so none need be remembered."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "representatives" in vars(cls) and "gives_least" not in vars(cls):
+            cls.gives_least = False
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         self.options = dict(options or {})
@@ -62,6 +78,18 @@ class Backend(ABC):
         with closing_search(self.solutions(board)) as placements:
             return next(placements, None)
 
+    def representatives(self, board: Board) -> Iterator[Placement]:
+        """At least one solution of each class under the board's own symmetries."""
+        return self.solutions(board)
+
+    def count_classes(self, board: Board) -> int | None:
+        """How many such classes there are, or None to have them listed and counted."""
+        return None
+
+    def unsound(self, task: Task) -> str | None:
+        """Why these options may lose or repeat solutions, if they may. No total is then shown."""
+        return None
+
     def prepare(self, board: Board, task: Task) -> None:  # noqa: B027
         """Import or compile whatever should stay out of the solving time."""
 
@@ -79,12 +107,8 @@ class BulkBackend(Backend):
     """A backend so fast that a Python object for each solution would be most of its cost."""
 
     @abstractmethod
-    def batches(self, board: Board) -> Iterator["NDArray[np.uint8]"]:
-        """The solutions as arrays with one placement in each row."""
-
-    @abstractmethod
-    def count_classes(self, board: Board) -> int:
-        """How many solutions differ under the board's own symmetries."""
+    def batches(self, board: Board) -> Iterator[PlacementArray]:
+        """The solutions, many at a time."""
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         with closing_search(self.batches(board)) as batches:
@@ -105,12 +129,39 @@ class BackendInfo:
     constrained: bool = True  # it honours givens and blocked cells
     library: str | None = None  # the distribution whose version is reported
     family: str = ""  # backends of one family count as one witness; NAME by default
+    lists: bool = True  # False for a backend that only counts
+    program: str | None = None  # an executable that it needs
+    extra: str | None = None  # the optional part of nqsolve that installs `library`
+    traced: bool = False  # it can report each step of its search
+    long_counts: bool = False  # it is a LongCounter
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "family", self.family or self.name.partition(":")[0])
 
+    @property
+    def proves_none(self) -> bool:
+        """Whether a search that ends with no solution shows that there is none."""
+        return self.exhaustive
+
+    def family_with(self, options: Mapping[str, str]) -> str:
+        """The family, for a backend whose options choose the engine."""
+        return self.family
+
+    def unavailable(self) -> str | None:
+        """What to install before it can run, or None. Any other library is tried by importing."""
+        if self.program and not shutil.which(self.program):
+            return f"{self.name} needs the program {self.program}: install it, and put it on PATH"
+        if self.extra and self.library and installed_version(self.library) is None:
+            how = f'pip install {self.library}, or pip install ".[{self.extra}]" in a checkout'
+            return f"{self.name} is not installed: {how}"
+        return None
+
     def refusal(self, board: Board, task: Task) -> str | None:
         """Why this backend cannot take the job, or None if it can."""
+        if missing := self.unavailable():
+            return missing
+        if task is not Task.COUNT and not self.lists:
+            return f"{self.name} only counts solutions, and cannot show any"
         if task is not Task.FIRST and not self.exhaustive:
             return f"{self.name} finds one solution only, and cannot list or count them"
         if not board.is_empty and not self.constrained:
@@ -119,6 +170,16 @@ class BackendInfo:
             return f"{self.name} takes boards up to n = {self.max_size:,}"
         if task is not Task.FIRST and board.n > (self.max_enumerated or self.max_size):
             return f"{self.name} lists and counts solutions up to n = {self.max_enumerated:,}"
+        return None
+
+
+@cache
+def installed_version(distribution: str) -> str | None:
+    from importlib.metadata import PackageNotFoundError, version  # slow to import
+
+    try:
+        return version(distribution)
+    except PackageNotFoundError:
         return None
 
 

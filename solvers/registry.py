@@ -1,6 +1,7 @@
 """From `NAME[:VARIANT][:KEY=VALUE...]` to a backend, built in or plugged in."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -14,25 +15,52 @@ AUTO = "auto"
 ENTRY_POINT_GROUP = "nqsolve.backends"
 
 
+# A value in double quotes, or one that starts with a drive's letter, keeps its colons and commas.
+_WHOLE = r"""="[^"]*"|=[A-Za-z]:[\\/]"""
+
+
+class Unavailable(InputError):
+    """A backend's library is not installed."""
+
+    @staticmethod
+    def of(error: ModuleNotFoundError, info: BackendInfo | None = None) -> "Unavailable":
+        module = (error.name or "").partition(".")[0]
+        advice = f"pip install {info.library}" if info and info.library else "install its package"
+        who = info.name if info else "the backend"
+        return Unavailable(f"{who} needs the module {quoted(module)}, which is missing: {advice}")
+
+
 @dataclass(frozen=True)
 class Choice:
     """A backend with its options. Making one imports no solver library."""
 
     info: BackendInfo
     options: tuple[tuple[str, str], ...] = ()
+    pickled: bytes | None = None  # what makes the backend, where there is no name to import
 
     @property
     def name(self) -> str:
-        return ":".join([self.info.name, *(f"{key}={value}" for key, value in self.options)])
+        values = ((key, f'"{v}"' if {":", ","} & set(v) else v) for key, v in self.options)
+        return ":".join([self.info.name, *(f"{key}={value}" for key, value in values)])
+
+    @property
+    def family(self) -> str:
+        return self.info.family_with(dict(self.options))
 
     def create(self, jobs: int = 1) -> Backend:
-        backend: Backend = resolve_name(self.info.target)(dict(self.options), jobs)
+        import pickle
+
+        try:
+            factory = pickle.loads(self.pickled) if self.pickled else resolve_name(self.info.target)
+            backend: Backend = factory(dict(self.options), jobs)
+        except ModuleNotFoundError as error:
+            raise Unavailable.of(error, self.info) from None
         return backend
 
 
 def split_names(texts: Iterable[str]) -> list[str]:
     """The names in repeated, comma-separated `--backend` values, each once."""
-    names = (name.strip() for text in texts for name in text.split(","))
+    names = (name.strip() for text in texts for name in _split(text, ","))
     return list(dict.fromkeys(name for name in names if name))
 
 
@@ -42,11 +70,29 @@ def is_auto(text: str) -> bool:
 
 def choose(text: str) -> Choice:
     """The backend that `text` names. `auto` depends on the board, so it is not one."""
-    head, *parts = (part.strip() for part in text.split(":"))
+    head, *parts = (part.strip() for part in _split(text, ":"))
     family = ALIASES.get(head.lower(), head.lower())
     name = ":".join([family, *(part.lower() for part in parts if "=" not in part)])
     options = (part.partition("=") for part in parts if "=" in part)
-    return Choice(_find(name), tuple((key, value) for key, _, value in options))
+    return Choice(_find(name), tuple((key, value.strip('"')) for key, _, value in options))
+
+
+def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
+    """The same for any way that Python can give one: also an entry, a class or a function."""
+    if isinstance(backend, str):
+        return choose(backend)
+    if isinstance(backend, BackendInfo) and not backend.target.startswith("__main__:"):
+        return Choice(backend)
+    from nqsolve.solvers.users_code import packaged
+
+    if isinstance(backend, BackendInfo):
+        return Choice(backend, pickled=packaged(resolve_name(backend.target))[1])
+    if not callable(backend):
+        raise InputError(
+            f"a backend is a name, a Backend class or a function, not {quoted(backend)}"
+        )
+    info, pickled = packaged(backend)
+    return Choice(info, pickled=pickled)
 
 
 def plugin_names() -> list[str]:
@@ -67,8 +113,21 @@ def load_plugin(name: str) -> BackendInfo:
         if entry.name != name:
             raise ValueError(f"its BackendInfo is named {quoted(entry.name)}")
     except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and not target.startswith(str(error.name)):
+            return _Uninstalled(name, target, str(Unavailable.of(error, BackendInfo(name, target))))
         raise InputError(f"the plug-in {quoted(name)} is broken: {describe_error(error)}") from None
     return entry
+
+
+class _Uninstalled(BackendInfo):
+    """A plug-in whose module imports a library that is missing. Its `model` says which."""
+
+    def unavailable(self) -> str:
+        return self.model
+
+
+def _split(text: str, separator: str) -> list[str]:
+    return re.findall(f"(?:^|(?<={separator}))(?:{_WHOLE}|[^{separator}])*", text)
 
 
 def _find(name: str) -> BackendInfo:

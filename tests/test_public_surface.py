@@ -14,14 +14,14 @@ from nqsolve.writing.formats import Format
 PARAMETERS = {
     "Backend": "options jobs",
     "BackendInfo": "name target model max_size max_enumerated exhaustive constrained library"
-    " family",
+    " family lists program extra traced long_counts",
     "Board": "n queens blocked",
     "Complete": "count",
     "Failed": "error",
     "Skipped": "reason",
     "Stopped": "reason seen",
     "compare": "boards backends task external repeat timeout memory jobs save",
-    "count": "board backend unique jobs",
+    "count": "board backend unique jobs timeout checkpoint",
     "first": "board backend",
     "read": "source diagonals match",
     "judge": "board output task unique labelled format base transposed timeout",

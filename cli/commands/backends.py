@@ -7,7 +7,7 @@ import textwrap
 from nqsolve.cli import options
 from nqsolve.errors import InputError
 from nqsolve.solvers.catalog import BUILT_IN
-from nqsolve.solvers.interface import BackendInfo
+from nqsolve.solvers.interface import BackendInfo, installed_version
 from nqsolve.solvers.registry import AUTO, load_plugin, plugin_names
 from nqsolve.wording import printable
 
@@ -29,18 +29,18 @@ def backends() -> None:
 
 
 def _abilities(info: BackendInfo) -> str:
-    facts = ["all, count, first" if info.exhaustive else "first only", f"n <= {info.max_size:,}"]
+    tasks = "all, count, first" if info.lists else "count only"
+    facts = [tasks if info.exhaustive else "first only", f"n <= {info.max_size:,}"]
     if info.max_enumerated:
         facts[-1] += f" ({info.max_enumerated:,} for all or count)"
     if not info.constrained:
         facts.append("empty boards only")
-    if info.library:
-        from importlib.metadata import PackageNotFoundError, version
-
-        try:
-            facts.append(f"{info.library} {version(info.library)}")
-        except PackageNotFoundError:
-            facts.append(f"{info.library} is not installed")
+    if info.traced:
+        facts.append("trace")
+    if missing := info.unavailable():
+        facts.append(missing)
+    elif info.library:
+        facts.append(f"{info.library} {installed_version(info.library) or 'is not installed'}")
     return "; ".join(facts)
 
 

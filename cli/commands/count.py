@@ -8,14 +8,18 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
-from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, summarise
-from nqsolve.cli.output.console import Exit
+from nqsolve.cli.output.console import Exit, quieten_dask
+from nqsolve.cli.output.estimate import print_estimate
+from nqsolve.cli.output.progress import ProgressBar
+from nqsolve.cli.output.summary import noun_for, status_of, summarise
+from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
 from nqsolve.outcome import Complete
-from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import is_auto
-from nqsolve.solvers.running.search import Search
+from nqsolve.solvers.long_count import LongCounter, LongCountOptions
+from nqsolve.solvers.running.deadline import Deadline
+from nqsolve.solvers.running.execute import execute
+from nqsolve.solvers.running.search import counting_search
 
 EXAMPLES = options.examples(
     "nqsolve count 18",
@@ -55,45 +59,26 @@ def count(
     ] = None,
 ) -> Exit:
     """Count the solutions of a board, on all cores."""
-    if audit and not checkpoint:
-        raise InputError("--audit recounts stored units, so it needs --checkpoint")
-    if estimate and (checkpoint or scheduler is not None):
-        raise InputError(
-            "--estimate predicts a whole count here: drop --checkpoint and --scheduler"
-        )
-    if checkpoint == Path("-"):
-        raise InputError("a checkpoint is a file, so it cannot be standard output")
     if checkpoint:
         check_output(checkpoint, [source])
-    budget = Budget(timeout)
-    board = load_within(budget, source, place, block, diagonals)
+    long_count = LongCountOptions(checkpoint, audit, scheduler, estimate)
+    deadline = Deadline(timeout)
+    board = load_within(deadline, source, place, block, diagonals)
     if labelled and board.n > MAX_LABELLED_SIZE:
         raise InputError(f"--labelled counts stop at n = {MAX_LABELLED_SIZE:,}")
-    name = options.one_backend(backend)
-    needs_units = estimate or checkpoint or scheduler is not None
-    with budget.spent_on("loading the backend"):
-        search = Search(board, "simd" if needs_units and is_auto(name) else name, Task.COUNT, jobs)
-
-    if search.choice.name == "simd":
-        from nqsolve.cli import long_count
-
-        if estimate:
-            return long_count.show_estimate(search, budget.left)
-        job = long_count.Job(search, unique, checkpoint, audit, scheduler)
-        ending = run_to_end(job.run, lambda: search.seen, budget.left)
-        status = Exit.WRONG if job.disputed else ending.status
-        unique &= isinstance(ending.outcome, Complete)  # classes are known only at the end
-    elif needs_units:
-        raise InputError("--estimate, --checkpoint and --scheduler work only with the simd backend")
-    else:
-        ending = run_to_end(
-            lambda: Complete(search.count(unique)), lambda: search.seen, budget.left
-        )
-        status = ending.status
-
-    if isinstance(ending.outcome, Complete):
-        total = ending.outcome.count * (factorial(board.n) if labelled else 1)
+    if scheduler is not None:
+        quieten_dask()
+    with ProgressBar(logged=True) as bar:
+        with within(deadline, "loading the backend"):
+            search = counting_search(board, options.one_backend(backend), jobs, long_count, bar)
+        if estimate and isinstance(search.backend, LongCounter):
+            return print_estimate(search.backend, board, deadline.left, bar)
+        ending = execute(search, timeout=deadline.left, unique=unique)
+    if (status := status_of(ending)) is Exit.OK:
+        total = ending.count() * (factorial(board.n) if labelled else 1)
         ending = replace(ending, outcome=Complete(total))
         print(total, flush=True)
+    elif isinstance(search.backend, LongCounter):
+        unique = False  # classes are known only at the end
     summarise(search, ending, noun_for(unique, labelled and status is Exit.OK), stats)
     return status

@@ -7,17 +7,18 @@ from typing import Annotated
 
 import typer
 
-from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.endings import Budget, load_within, noun_for, run_to_end, say, summarise
-from nqsolve.cli.feeding import Selection, feed
 from nqsolve.cli.output.console import Exit, tell
-from nqsolve.cli.output.solutions import format_for, open_listing
+from nqsolve.cli.output.solutions import Selection, format_for, open_listing
+from nqsolve.cli.output.summary import noun_for, say, status_of, summarise
+from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
 from nqsolve.outcome import Complete, Stopped, StopReason
 from nqsolve.reading.sizes import is_size
 from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.deadline import Deadline
+from nqsolve.solvers.running.execute import execute
 from nqsolve.solvers.running.search import Search
 from nqsolve.writing.formats import Format
 
@@ -80,44 +81,32 @@ def solve(
     task = Task.FIRST if first or (limit == 1 and not merged) else Task.ALL
     for_screen = not first and limit is None and output is None and sys.stdout.isatty()
     limit = 1 if first else SCREENFUL if for_screen else limit
-    selection = Selection(task, limit, unique, labelled, merged)
+    selection = Selection(limit, labelled, merged)
 
-    budget = Budget(timeout)
-    board = load_within(budget, source, place, block, diagonals)
-    with budget.spent_on("loading the backend"):
+    deadline = Deadline(timeout)
+    board = load_within(deadline, source, place, block, diagonals)
+    with within(deadline, "loading the backend"):
         search = Search(board, options.one_backend(backend), task, jobs)
     explanation_is_result = explain and format is None
-    with suppress(_Discard), open_listing(board, format, labelled, output) as listing:
-        ending = run_to_end(lambda: feed(listing, search, selection), listing.stop, budget.left)
+    with suppress(_Discard), open_listing(board, format, selection, output) as listing:
+        ending = execute(search, listing, deadline.left, unique)
+        status = searched = status_of(ending)
         unexplained = explain and ending.outcome == Complete(0)
-        if output and (ending.status is not Exit.OK or (unexplained and explanation_is_result)):
+        if output and (status is not Exit.OK or (unexplained and explanation_is_result)):
             raise _Discard
         listing.finish(ending.outcome)
     summarise(search, ending, noun_for(unique, labelled), stats, first)
 
-    status = ending.status
     if unexplained:
-        status = _explain(board, budget, explanation_is_result, output)
+        from nqsolve.cli.output.conflict import show_conflict
+
+        status = show_conflict(board, deadline.left, explanation_is_result, output)
     elif explain and status is Exit.OK:
         say("The board has a solution, so there is nothing to explain.")
     if output:
-        written = (status if explanation_is_result else ending.status) is Exit.OK
+        written = (status if explanation_is_result else searched) is Exit.OK
         tell(f"Wrote {output}." if written else f"{output} was not written.")
     if for_screen and ending.outcome == Stopped(StopReason.LIMIT, SCREENFUL):
         total = " For the total, use `nqsolve count`." if board.n <= LARGEST_COUNTED else ""
         say(f"For more, add --limit K or --output FILE, or use a pipe.{total}")
     return status
-
-
-def _explain(board: Board, budget: Budget, is_result: bool, output: Path | None) -> Exit:
-    """Beside a named format the explanation is a remark, which keeps the document valid."""
-    from nqsolve.cli.output.conflict import find_conflict, print_conflict, save_conflict
-
-    conflict = find_conflict(board, budget.left)
-    if isinstance(conflict, Exit):
-        return conflict
-    if is_result and output:
-        save_conflict(conflict, board, output)
-    else:
-        print_conflict(conflict, board, sys.stdout if is_result else sys.stderr)
-    return Exit.OK

@@ -4,75 +4,64 @@ import sys
 import textwrap
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from nqsolve.board import Board, Cell
-from nqsolve.cli.endings import run_to_end
 from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.solutions import is_picture
+from nqsolve.cli.output.summary import cause_of, status_of
 from nqsolve.files import writing_whole
 from nqsolve.notation import cell_name, chess_name
 from nqsolve.outcome import Complete, Outcome
+from nqsolve.solvers.running.execute import guarded
 from nqsolve.wording import plural
 from nqsolve.writing.formats import grid_rows
 from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 LARGEST_GRID = 200
 LARGEST_CHESS_NAMED = 26
 
 
-def find_conflict(board: Board, timeout: float | None) -> Board | Exit:
-    """A minimal conflict, or, having said why there is none, the status to exit with."""
+def show_conflict(
+    board: Board, timeout: float | None, is_result: bool, output: Path | None
+) -> Exit:
+    """Beside a named format the explanation is a remark, which keeps the document valid."""
     from nqsolve.solvers.explain import minimal_conflict
 
     found: list[Board] = []
-    progress = _progress()
-    task = progress.add_task("Explaining", total=len(board.queens) + len(board.blocked))
+    cells = len(board.queens) + len(board.blocked)
 
     def work() -> Outcome:
-        with progress:
-            found.append(minimal_conflict(board, lambda: progress.advance(task)))
+        with bar:
+            bar.start(cells, "cells")
+            found.append(minimal_conflict(board, bar.advance))
         return Complete(0)
 
-    ending = run_to_end(work, lambda: 0, timeout)
-    if ending.status is Exit.OK:
-        return found[0]
-    tried = f"{progress.tasks[0].completed:,.0f} of {progress.tasks[0].total:,.0f}"
-    tell(f"{ending.cause} before an explanation was found, with {tried} cells tried.")
-    return ending.status
+    bar = ProgressBar()
+    ending = guarded(work, timeout=timeout)
+    if (status := status_of(ending)) is not Exit.OK:
+        tried = f"{bar.done:,.0f} of {cells:,} cells tried"
+        tell(f"{cause_of(ending)} before an explanation was found, with {tried}.")
+    elif is_result and output:
+        _save(found[0], board, output)
+    else:
+        _print(found[0], board, sys.stdout if is_result else sys.stderr)
+    return status
 
 
-def _progress() -> "Progress":
-    """Each cell costs a search, so a published instance may take minutes."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    return Progress(
-        "{task.description}",
-        BarColumn(),
-        MofNCompleteColumn(),
-        "cells",
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-
-
-def print_conflict(conflict: Board, board: Board, stream: TextIO) -> None:
+def _print(conflict: Board, board: Board, stream: TextIO) -> None:
     look = look_of(stream) if stream.isatty() else None
     print(_description(conflict, board, look), end="", file=stream, flush=True)
 
 
-def save_conflict(conflict: Board, board: Board, path: Path) -> None:
+def _save(conflict: Board, board: Board, path: Path) -> None:
     """A picture, or text. Text that has the drawing can be read back as a board."""
     if is_picture(path):
         from nqsolve.writing.pictures.sheets import write_picture
 
         write_picture(path, conflict, [])
-        print_conflict(conflict, board, sys.stdout)
+        _print(conflict, board, sys.stdout)
     else:
         with writing_whole(path) as stream:
             stream.write(_description(conflict, board, None).encode())

@@ -10,6 +10,8 @@ from nqsolve.errors import Setting
 from nqsolve.wording import printable
 from nqsolve.writing.terminal import Look
 
+END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+
 
 class Exit(IntEnum):
     OK = 0
@@ -42,3 +44,10 @@ def look_of(stream: TextIO) -> Look:
     colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     unicode = (stream.encoding or "").lower().startswith("utf")
     return Look(shutil.get_terminal_size().columns, colour, unicode)
+
+
+def quieten_dask() -> None:
+    """Dask logs a traceback for each error that it also raises."""
+    import logging
+
+    logging.disable()

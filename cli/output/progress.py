@@ -19,6 +19,7 @@ class ProgressBar(Progress):
 
     def __init__(self, logged: bool = False) -> None:
         self._bar: rich.progress.Progress | None = None
+        self.done = 0.0
         self._log_due = time.monotonic() + _LOG_SECONDS if logged else None
 
     def __enter__(self) -> Self:
@@ -31,12 +32,14 @@ class ProgressBar(Progress):
 
     def start(self, total: float | None, noun: str = "") -> None:
         self.__exit__()
+        self.done = 0
         if sys.stderr.isatty():
             self._bar = _bar(noun)
             self._task = self._bar.add_task("", total=total)
             self._bar.start()
 
     def advance(self, steps: float = 1) -> None:
+        self.done += steps
         if self._bar:
             self._bar.advance(self._task, steps)
 

@@ -2,8 +2,10 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 from nqsolve.board import Board, Placement
@@ -12,21 +14,49 @@ from nqsolve.cli.output.spool import Spool
 from nqsolve.errors import InputError
 from nqsolve.files import writing_whole
 from nqsolve.outcome import Outcome
+from nqsolve.solvers.interface import PlacementArray
+from nqsolve.solvers.running.execute import Sink
 from nqsolve.wording import quoted
 from nqsolve.writing.formats import Format, Writer, writer_for
-from nqsolve.writing.labels import Labels
+from nqsolve.writing.labels import Labels, labellings, merged_labellings
 from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
 
 LARGEST_DEFAULT_GRID = 64
 
 _FORMAT_OF_SUFFIX = {".json": Format.JSON, ".csv": Format.CSV}
-_OTHER_SUFFIXES = (".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".eps", ".html", ".xlsx", ".docx")
+# Kinds of file that plain text would only pretend to be.
+_OTHER_KINDS = (
+    "jpg jpeg gif webp bmp tif tiff eps ps tex latex html htm xml yaml yml ipynb pgn "
+    "xlsx xls ods docx doc odt rtf pptx ppt zip gz"
+)
 # Once the search is cut short, a slow reader gets this long for the backlog, then for one write.
 _BACKLOG_SECONDS, _WRITE_SECONDS = 0.15, 0.45
 
 
-class Listing(ABC):
-    added = 0
+@dataclass(frozen=True)
+class Selection:
+    limit: int | None
+    labelled: bool
+    merged: bool  # the labellings of all the solutions in one order, as Pepcoding has them
+
+
+class Listing(Sink, ABC):
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self.wants_few = selection.limit is not None and selection.limit <= 100_000
+
+    def take(self, placements: Iterator[Placement]) -> bool:
+        entries: Iterable[tuple[Placement, Labels | None]] = zip(placements, repeat(None))
+        if self._selection.merged:
+            entries = merged_labellings(placements)
+        elif self._selection.labelled:
+            entries = chain.from_iterable(map(labellings, placements))
+        for entry in entries:
+            self.add(*entry)
+            if self.seen == self._selection.limit:
+                break
+        self.drain()
+        return self.seen != self._selection.limit
 
     @abstractmethod
     def add(self, placement: Placement, labels: Labels | None) -> None: ...
@@ -34,16 +64,13 @@ class Listing(ABC):
     @abstractmethod
     def finish(self, outcome: Outcome) -> None: ...
 
-    def drain(self) -> None:  # noqa: B027
+    def drain(self) -> None:
         """Wait until the reader has all that was added."""
-
-    def stop(self) -> int:
-        """The search was cut short. Returns how many solutions the reader gets."""
-        return self.added
 
 
 class _SpooledListing(Listing):
-    def __init__(self, spool: Spool) -> None:
+    def __init__(self, selection: Selection, spool: Spool) -> None:
+        super().__init__(selection)
         self._spool = spool
         self._stalled = False
         self._patience: float | None = None
@@ -63,32 +90,39 @@ class _SpooledListing(Listing):
 
 
 class TextListing(_SpooledListing):
-    def __init__(self, writer: Writer, spool: Spool) -> None:
-        super().__init__(spool)
+    def __init__(self, selection: Selection, writer: Writer, spool: Spool) -> None:
+        super().__init__(selection, spool)
         self.writer = writer
+        self.takes_arrays = not (writer.separator is None or selection.limit or selection.labelled)
         spool.add(writer.head().encode())
 
     def add(self, placement: Placement, labels: Labels | None) -> None:
-        self._spool.add(self.writer.entry(self.added, placement, labels).encode(), 1)
-        self.added += 1
+        self._spool.add(self.writer.entry(self.seen, placement, labels).encode(), 1)
+        self.seen += 1
 
-    def add_lines(self, text: memoryview, solutions: int) -> None:
-        self._spool.add_lines(text, solutions)
-        self.added += solutions
+    def take_arrays(self, arrays: Iterator[PlacementArray]) -> bool:
+        from nqsolve.writing.bulk import lines
+
+        assert self.writer.separator is not None
+        for array in arrays:
+            self._spool.add_lines(lines(array, self.writer.separator), len(array))
+            self.seen += len(array)
+        self.drain()
+        return True
 
     def finish(self, outcome: Outcome) -> None:
         self._end_with(self.writer.tail(outcome))
 
 
 class ChessboardListing(_SpooledListing):
-    def __init__(self, board: Board, look: Look, spool: Spool) -> None:
-        super().__init__(spool)
+    def __init__(self, selection: Selection, board: Board, look: Look, spool: Spool) -> None:
+        super().__init__(selection, spool)
         self._board, self._look = board, look
         self._waiting: list[list[str]] = []
 
     def add(self, placement: Placement, labels: Labels | None) -> None:
-        self.added += 1
-        queens, title = enumerate(placement), f"#{self.added}"
+        self.seen += 1
+        queens, title = enumerate(placement), f"#{self.seen}"
         self._waiting.append(draw(self._board, queens, self._look, title, labels=labels or ()))
         if len(self._waiting) == boards_per_line(self._board.n, self._look):
             self._send_waiting()
@@ -112,20 +146,21 @@ class ChessboardListing(_SpooledListing):
 
 
 class PictureListing(Listing):
-    def __init__(self, board: Board, path: Path) -> None:
+    def __init__(self, selection: Selection, board: Board, path: Path) -> None:
         from nqsolve.writing.pictures.sheets import most_boards
 
+        super().__init__(selection)
         self._board, self._path, self._most = board, path, most_boards(board)
         self._placements: list[Placement] = []
 
     def add(self, placement: Placement, labels: Labels | None) -> None:
-        if self.added == self._most:
+        if self.seen == self._most:
             raise InputError(
                 f"a picture holds up to {self._most:,} of these boards, and there are more: "
                 f"add --limit {self._most}, or write text"
             )
         self._placements.append(placement)
-        self.added += 1
+        self.seen += 1
 
     def finish(self, outcome: Outcome) -> None:
         from nqsolve.writing.pictures.sheets import write_picture
@@ -145,25 +180,28 @@ def format_for(output: Path, format: Format | None, labelled: bool) -> Format | 
     if is_picture(output) and (format or labelled):
         option = "--format" if format else "--labelled"
         raise InputError(f"{option} is for text, and {quoted(output.name)} is a picture")
-    if suffix in _OTHER_SUFFIXES and not format:
+    if suffix[1:] in _OTHER_KINDS.split() and not format:
         raise InputError(f"--output writes .svg, .png, .pdf, .json, .csv or text, not {suffix}")
     return format or _FORMAT_OF_SUFFIX.get(suffix)
 
 
 @contextmanager
 def open_listing(
-    board: Board, format: Format | None, labelled: bool, output: Path | None
+    board: Board, format: Format | None, selection: Selection, output: Path | None
 ) -> Iterator[Listing]:
     """A text file appears when the block ends without an exception, and a picture at `finish`."""
     if output and is_picture(output):
-        yield PictureListing(board, output)
+        yield PictureListing(selection, board, output)
         return
     look, on_screen = look_of(sys.stdout), output is None and sys.stdout.isatty()
     drawn = on_screen and format is None and board.n > 0 and boards_per_line(board.n, look) > 0
     largest_grid = min(LARGEST_DEFAULT_GRID, look.width) if on_screen else LARGEST_DEFAULT_GRID
     format = format or (Format.GRID if board.n <= largest_grid else Format.COLUMNS)
-    writer = writer_for(format, board, labelled)
+    writer = writer_for(format, board, selection.labelled)
     with ExitStack() as stack:
         stream = stack.enter_context(writing_whole(output)) if output else sys.stdout.buffer
         spool = stack.enter_context(closing(Spool(stream)))
-        yield ChessboardListing(board, look, spool) if drawn else TextListing(writer, spool)
+        if drawn:
+            yield ChessboardListing(selection, board, look, spool)
+        else:
+            yield TextListing(selection, writer, spool)

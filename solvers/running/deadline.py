@@ -1,10 +1,16 @@
-"""A time limit that stops the main thread as Ctrl-C does."""
+"""A time limit that stops a thread as Ctrl-C does."""
 
 import _thread
+import math
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from numbers import Real
+
+from nqsolve.errors import InputError, Setting
+from nqsolve.wording import quoted
 
 # Some library code swallows exceptions, in callbacks and finalisers, so the alarm rings again.
 _REPEAT_SECONDS = 0.6
@@ -14,37 +20,85 @@ class TimeLimit(KeyboardInterrupt):
     """The time is up. Whatever cleans up after Ctrl-C cleans up after this too."""
 
 
+class Deadline:
+    """One time limit, shared by the steps of a job."""
+
+    def __init__(self, timeout: float | None) -> None:
+        timeout = checked_timeout(timeout)
+        self._end = None if timeout is None else time.monotonic() + timeout
+
+    @property
+    def left(self) -> float | None:
+        return None if self._end is None else max(0.0, self._end - time.monotonic())
+
+
+def checked_timeout(seconds: object) -> float | None:
+    if seconds is None:
+        return None
+    if not (isinstance(seconds, Real) and 0 < float(seconds) < math.inf):
+        given = quoted(seconds)
+        raise InputError(Setting("timeout"), f" must be a positive number of seconds, not {given}")
+    return float(seconds)
+
+
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
-    """Raise TimeLimit inside the block once `seconds` have passed. For the main thread only."""
+    """Raise TimeLimit inside the block once `seconds` have passed."""
     if seconds is None:
         yield
         return
-    over, expired = threading.Event(), threading.Event()
-    main_thread = threading.get_ident()
+    over, on_main = threading.Event(), threading.current_thread() is threading.main_thread()
+    with (_by_signal if on_main else _by_exception)(over) as interrupt:
 
-    def ring() -> None:
-        wait = min(seconds, threading.TIMEOUT_MAX)
-        while not over.wait(wait):
-            expired.set()
-            if hasattr(signal, "pthread_kill"):  # a real signal also ends a blocked read or write
-                signal.pthread_kill(main_thread, signal.SIGINT)
-            else:
-                _thread.interrupt_main()
-            wait = _REPEAT_SECONDS
+        def ring() -> None:
+            wait = min(seconds, threading.TIMEOUT_MAX)
+            while not over.wait(wait):
+                interrupt()
+                wait = _REPEAT_SECONDS
 
-    def on_interrupt(*_: object) -> None:
-        if not expired.is_set():
-            raise KeyboardInterrupt
-        if not over.is_set():
+        alarm = threading.Thread(target=ring, daemon=True)
+        try:
+            alarm.start()
+            yield
+        finally:
+            over.set()
+            with suppress(TimeLimit):
+                alarm.join()
+
+
+@contextmanager
+def _by_signal(over: threading.Event) -> Iterator[Callable[[], None]]:
+    main_thread, rung = threading.get_ident(), threading.Event()
+
+    def interrupt() -> None:
+        rung.set()
+        if hasattr(signal, "pthread_kill"):  # a real signal also ends a blocked read or write
+            signal.pthread_kill(main_thread, signal.SIGINT)
+        else:
+            _thread.interrupt_main()
+
+    def on_signal(number: int, _: object) -> None:
+        if not rung.is_set():  # Ctrl-C, or an outer time limit
+            (previous if callable(previous) else signal.default_int_handler)(number, None)
+        elif not over.is_set():
             raise TimeLimit
 
-    alarm = threading.Thread(target=ring, daemon=True)
-    previous = signal.signal(signal.SIGINT, on_interrupt)
+    previous = signal.signal(signal.SIGINT, on_signal)
     try:
-        alarm.start()
-        yield
+        yield interrupt
     finally:
-        over.set()
-        alarm.join()
         signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _by_exception(over: threading.Event) -> Iterator[Callable[[], None]]:
+    """Only the main thread gets signals. Another meets the exception at its next Python step."""
+    import ctypes
+
+    raise_in, thread = ctypes.pythonapi.PyThreadState_SetAsyncExc, threading.get_ident()
+
+    def interrupt() -> None:
+        if not over.is_set():
+            raise_in(ctypes.c_ulong(thread), ctypes.py_object(TimeLimit))
+
+    yield interrupt

@@ -1,27 +1,30 @@
-"""One search in this process: choose the backend, check what it gives, and track progress."""
+"""One search: choose the backend, and check what it gives."""
 
+import operator
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from nqsolve.board import Board, Placement, whole
+from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
 from nqsolve.checking.rules import obstacle, violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp, InputError
+from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers import auto
-from nqsolve.solvers.interface import Backend, BulkBackend, Task, closing_search
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.interface import (
+    Backend,
+    BulkBackend,
+    PlacementArray,
+    Task,
+    WrongAnswer,
+    closing_search,
+)
+from nqsolve.solvers.long_count import LongCounter, LongCountOptions
 from nqsolve.solvers.registry import Choice, choose, is_auto
-from nqsolve.wording import quoted
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from nqsolve.wording import listed, quoted
 
 MAX_JOBS = 1024
-
-
-class WrongAnswer(RuntimeError):
-    """A backend gave a placement that is not a solution."""
 
 
 def all_cores() -> int:
@@ -32,90 +35,168 @@ def all_cores() -> int:
 
 def choices_for(backend: str, board: Board, task: Task) -> list[Choice]:
     """The backends to try in turn: the one named, or auto's plan."""
+    if not isinstance(backend, str):
+        raise InputError(f"backend must be one backend's name, not {quoted(backend)}")
     return auto.plan(board, task) if is_auto(backend) else [choose(backend)]
 
 
-class Search:
-    """A board, a task and a backend. Bad requests are refused here, before any search."""
+def counting_search(
+    board: Board,
+    backend: str,
+    jobs: int | None,
+    options: LongCountOptions,
+    progress: Progress = SILENT,
+) -> "Search":
+    """A count, on a backend that can honour the options."""
+    able = [info.name for info in BUILT_IN if info.long_counts]
+    by_auto = options.asked and isinstance(backend, str) and is_auto(backend)
+    search = Search(board, able[0] if by_auto else backend, Task.COUNT, jobs)
+    if isinstance(search.backend, LongCounter):
+        search.backend.long_count, search.backend.progress = options, progress
+    elif options.asked:
+        raise InputError(options.asked, f" works only with the {listed(able)} backend")
+    return search
 
-    def __init__(self, board: Board, backend: str, task: Task, jobs: int | None = None) -> None:
-        if jobs is not None and not 1 <= (jobs := whole(jobs, "jobs")) <= MAX_JOBS:
-            raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-        if not isinstance(backend, str):
-            raise InputError(f"backend must be one backend's name, not {quoted(backend)}")
-        self.board, self.task = board, task
-        self.chosen_by_auto = is_auto(backend)
-        self.obstacle = obstacle(board)
-        self._jobs = jobs or all_cores()
-        self.choice, *self._fallbacks = choices_for(backend, board, task)
-        if refusal := self.choice.info.refusal(board, task):
-            raise InputError(refusal)
-        self.backend: Backend = self.choice.create(self._jobs)
+
+class UncheckedSearch:
+    """The backend's answers as it gives them, for a caller that checks them itself."""
+
+    def __init__(self, board: Board, choices: Sequence[Choice], task: Task, jobs: int) -> None:
+        self.board, self.task, self._jobs = board, task, jobs
+        self.choice, *fallbacks = choices
+        self.backend: Backend = self.choice.create(jobs)
+        self.build_seconds = 0.0  # of the backends that gave up
+        self._fallbacks: Iterator[tuple[Choice, Backend]] = ((c, c.create(jobs)) for c in fallbacks)
         self._seen = 0
 
     @property
     def seen(self) -> int:
         """How many solutions, or classes, it has met so far."""
-        return self._seen or self.backend.seen
+        return self._seen or int(self.backend.seen)
+
+    def prepare(self) -> None:
+        """Import and compile now, to keep that out of the solving time."""
+        fallbacks = list(self._fallbacks)
+        self._fallbacks = iter(fallbacks)
+        for _, backend in (self.choice, self.backend), *fallbacks:
+            backend.prepare(self.board, self.task)
 
     def first(self) -> Placement | None:
-        while not self.obstacle:
-            try:
-                placement = self.backend.first(self.board)
-            except GaveUp:
-                if not self._fallbacks:
-                    raise
-                self.choice = self._fallbacks.pop(0)
-                self.backend = self.choice.create(self._jobs)
-            else:
-                return None if placement is None else self._checked(placement)
-        return None
+        try:
+            placement = self.backend.first(self.board)
+            if placement is None and not self.choice.info.proves_none:
+                raise GaveUp("it found nothing, and its search is not exhaustive")
+        except GaveUp:
+            if (fallback := next(self._fallbacks, None)) is None:
+                raise
+            self.build_seconds += self.backend.build_seconds
+            self.choice, self.backend = fallback
+            return self.first()
+        return placement
 
     def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
-        """The solutions, each checked. `few` says that the caller will soon stop asking."""
-        if self.obstacle:
-            return
-        symmetries = symmetries_of(self.board) if unique else ()
-        given: set[Placement] = set()
-        with closing_search(self.backend.solutions(self.board)) as found:
-            for placement in map(self._checked, found):
-                least = representative(placement, symmetries) if unique else placement
-                if unique and few:
-                    # A backend may take ages to reach a class's least member, so remember classes.
-                    if least in given:
-                        continue
-                    given.add(least)
-                elif least != placement:
-                    continue
-                self._seen += 1
-                yield least
+        """With `unique`, the least of each class. `few` says that the caller will soon stop."""
+        return self._classes(few) if unique else self.backend.solutions(self.board)
 
-    def batches(self) -> "Iterator[NDArray[np.uint8]] | None":
+    def batches(self) -> Iterator[PlacementArray] | None:
         """The solutions as arrays, if the backend has them in that form."""
-        if isinstance(self.backend, BulkBackend) and not self.obstacle:
-            return self._checked_batches(self.backend)
-        return None
+        return self.backend.batches(self.board) if isinstance(self.backend, BulkBackend) else None
 
     def count(self, unique: bool = False) -> int:
-        if self.obstacle:
-            return 0
         if not unique:
-            return self.backend.count(self.board)
-        if isinstance(self.backend, BulkBackend):
-            return self.backend.count_classes(self.board)
-        return sum(1 for _ in self.placements(unique=True))
+            count = self.backend.count(self.board)
+        elif (classes := self.backend.count_classes(self.board)) is not None:
+            count = classes
+        elif not self.choice.info.lists:
+            raise InputError(f"{self.choice.name} only counts, so it cannot tell classes apart")
+        else:
+            count = sum(1 for _ in self._classes(few=False))
+        if operator.index(count) < 0:
+            raise WrongAnswer(f"it counted {count} solutions")
+        return operator.index(count)
 
-    def _checked_batches(self, backend: BulkBackend) -> "Iterator[NDArray[np.uint8]]":
-        from nqsolve.checking.compiled_rules import BulkCheck
-
-        check = BulkCheck(self.board)
-        with closing_search(backend.batches(self.board)) as batches:
-            for batch in batches:
-                if (index := check.first_invalid(batch)) is not None:
-                    self._checked(tuple(batch[index].tolist()))  # raises, and names the fault
-                yield batch
+    def _classes(self, few: bool) -> Iterator[Placement]:
+        symmetries, given = symmetries_of(self.board), set[Placement]()
+        # Remembering classes takes memory, but a class's least member may come late, or never.
+        remember = few or not self.backend.gives_least
+        with closing_search(self.backend.representatives(self.board)) as found:
+            for placement in found:
+                least = representative(placement := self._checked(placement), symmetries)
+                if least in given if remember else least != placement:
+                    continue
+                if remember:
+                    given.add(least)
+                self._seen += 1
+                yield least
 
     def _checked(self, placement: Placement) -> Placement:
         if fault := violation(self.board, placement):
             raise WrongAnswer(f"it gave a placement that is not a solution: {fault.message}")
         return tuple(placement)
+
+
+class Search(UncheckedSearch):
+    """A search whose answers can be shown. Bad requests are refused here, before any search."""
+
+    def __init__(self, board: Board, backend: str, task: Task, jobs: int | None = None) -> None:
+        if jobs is not None and not 1 <= (jobs := whole(jobs, "jobs")) <= MAX_JOBS:
+            raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+        choices = choices_for(backend, board, task)
+        if refusal := choices[0].info.refusal(board, task):
+            raise InputError(refusal)
+        super().__init__(board, choices, task, jobs or all_cores())
+        self.chosen_by_auto = is_auto(backend)
+        self.obstacle = obstacle(board)
+
+    def first(self) -> Placement | None:
+        if self.obstacle:
+            return None
+        if (placement := super().first()) is not None:
+            return self._checked(placement)
+        self._vouch_for(0, unique=False)
+        return None
+
+    def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
+        if self.obstacle:
+            return
+        total = 0
+        with closing_search(super().placements(unique, few)) as found:
+            for placement in found if unique else map(self._checked, found):
+                total += 1
+                yield placement
+        self._vouch_for(total, unique)
+
+    def batches(self) -> Iterator[PlacementArray] | None:
+        arrays = None if self.obstacle else super().batches()
+        return arrays and self._checked_arrays(arrays)
+
+    def count(self, unique: bool = False) -> int:
+        if self.obstacle:
+            return 0
+        self._refuse_unsound()
+        self._vouch_for(total := super().count(unique), unique)
+        return total
+
+    def _checked_arrays(self, arrays: Iterator[PlacementArray]) -> Iterator[PlacementArray]:
+        from nqsolve.checking.compiled_rules import BulkCheck
+
+        check, total = BulkCheck(self.board) if self.board.n <= 32 else None, 0
+        with closing_search(arrays):
+            for array in arrays:
+                if check is None or check.first_invalid(array) is not None:
+                    for placement in array.tolist():
+                        self._checked(placement)  # raises, and names the fault
+                total += len(array)
+                yield array
+        self._vouch_for(total, unique=False)
+
+    def _vouch_for(self, total: int, unique: bool) -> None:
+        """Raise rather than present a total that is known to be unsound."""
+        self._refuse_unsound()
+        published = (SYMMETRY_CLASSES if unique else ALL_SOLUTIONS).get(self.board.n, total)
+        if self.board.is_empty and total != published:
+            raise WrongAnswer(f"its total differs from the published count of {published:,}")
+
+    def _refuse_unsound(self) -> None:
+        if reason := self.backend.unsound(self.task):
+            raise GaveUp(reason)

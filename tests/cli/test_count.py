@@ -39,7 +39,9 @@ def test_an_estimate_shows_its_progress_and_counts_nothing(cli, monkeypatch):
     masks, shown = masks_of(Board(15)), []
     assert estimate.estimate(masks, plan(masks), shown.append).samples == 5
     assert set(shown) == {0, 1, 2, 3, 4}
-    assert re.fullmatch(r"about [0-9.]+ s on 1 thread\n", cli("count", 15, "--estimate", "-j1").out)
+    assert re.fullmatch(
+        r"about [0-9.]+ m?s on 1 thread\n", cli("count", 15, "--estimate", "-j1").out
+    )
 
 
 def test_a_unit_that_cannot_be_joined_compiles_its_kernel_in_the_background(monkeypatch):

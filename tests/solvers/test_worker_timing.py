@@ -19,7 +19,7 @@ def test_waiting_for_an_engines_thread_is_not_taken_off_the_solving_time(monkeyp
     monkeypatch.setattr(child, "perf_counter", lambda: clocks["wall"])
     monkeypatch.setattr(child, "thread_time", lambda: clocks["thread"])
     output = child._Output(Request((), Board(4), Task.ALL), Spool(), send=None)
-    assert output.take_all([(1, 3, 0, 2), (2, 0, 3, 1)])
+    assert output.take([(1, 3, 0, 2), (2, 0, 3, 1)])
     assert output.writing_seconds == 2
 
 

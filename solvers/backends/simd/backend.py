@@ -1,23 +1,24 @@
 """The `simd` backend."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from nqsolve.board import Board, Placement
 from nqsolve.solvers.backends.simd.count_unit import count_unit, ready
 from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
 from nqsolve.solvers.backends.simd.listing import Placements, find_one, list_all
-from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
-from nqsolve.solvers.backends.simd.long_count.total import LongCount
+from nqsolve.solvers.backends.simd.long_count.estimate import FEWEST_SAMPLES, estimate
+from nqsolve.solvers.backends.simd.long_count.run import count_in_units
 from nqsolve.solvers.backends.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled, turns_of
 from nqsolve.solvers.backends.simd.planning import ONE_UNIT_ROWS, plan
 from nqsolve.solvers.backends.simd.rotations import count_fixed
 from nqsolve.solvers.interface import BulkBackend, Task
+from nqsolve.solvers.long_count import Estimate, LongCounter
 from nqsolve.solvers.running.background import awaited
 
 
-class Simd(BulkBackend):
+class Simd(BulkBackend, LongCounter):
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
         self.statistics["vector_bits"] = VECTOR_BITS
@@ -51,24 +52,21 @@ class Simd(BulkBackend):
         return None if found is None else tuple(found[0].tolist())
 
     def count(self, board: Board) -> int:
-        if (masks := settled(masks_of(board))) is None:
-            return 0
-        with self.building():
-            split = plan(masks)
-        if board.n <= ONE_UNIT_ROWS:  # over before a thread would start
-            tally = count_unit(masks, 0)
-            self.statistics.update(tally.effort)
-            return tally.count
-        return self.finish(LongCount(masks, split), Threads(self.jobs))
+        if board.n > ONE_UNIT_ROWS or self.long_count.asked:
+            return count_in_units(board, self)
+        tally = count_unit(masks_of(board), 0)  # over before a thread would start
+        self.statistics.update(tally.effort)
+        return tally.count
 
-    def finish(
-        self, run: LongCount, pool: Pool, on_progress: Callable[[LongCount], None] | None = None
-    ) -> int:
-        try:
-            return run.run(pool, on_progress)
-        finally:
-            self.seen = run.seen
-            self.statistics.update(run.effort, units=run.units_counted)
+    def estimate(self, board: Board) -> Estimate:
+        if (masks := settled(masks_of(board))) is None:
+            return Estimate(0, 0, 0)
+
+        def show(done: int) -> None:
+            self.progress.show(f"Timing sample units: {done} done, of at least {FEWEST_SAMPLES}")
+
+        self.progress.start(None)
+        return estimate(masks, plan(masks), show)
 
     def count_classes(self, board: Board) -> int:
         return classes_among(self.count(board), board)

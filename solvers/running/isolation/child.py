@@ -12,10 +12,11 @@ from time import perf_counter, process_time, thread_time
 from typing import BinaryIO
 
 from nqsolve.board import Placement
-from nqsolve.errors import GaveUp, InputError
-from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
-from nqsolve.solvers.interface import Backend, BulkBackend, Task, closing_search
+from nqsolve.errors import InputError
+from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
+from nqsolve.solvers.interface import PlacementArray
 from nqsolve.solvers.running import background
+from nqsolve.solvers.running.execute import DiskFull, Ending, Sink, execute, guarded
 from nqsolve.solvers.running.isolation.footprint import Footprint
 from nqsolve.solvers.running.isolation.protocol import (
     GREETING,
@@ -25,31 +26,28 @@ from nqsolve.solvers.running.isolation.protocol import (
     Solving,
     spool_code,
 )
-from nqsolve.wording import describe_error, printable
+from nqsolve.solvers.running.search import UncheckedSearch
 
 Send = Callable[[object], None]
 
 _WRITTEN_AT_ONCE = 1_000  # so many placements survive a crash for certain; the rest are buffered
 _MAX_MISFITS = 1_000
+_GAVE_UP_AT_ONCE = Stopped(StopReason.GAVE_UP, 0)
 
 
-class _DiskFull(Exception):
-    pass
-
-
-class _Output:
-    """Where one search's placements go."""
+class _Output(Sink):
+    """Writes placements to the spool, and sends those that do not fit there."""
 
     def __init__(self, request: Request, spool: BinaryIO, send: Send) -> None:
         self.seen, self.misfits = 0, 0
         self.first_at: float | None = None
         self.writing_seconds = 0.0
         self._n, self._code = request.board.n, spool_code(request.board.n)
+        self.takes_arrays = self._n > 0
         self._most = request.most or math.inf
         self._spool, self._send = spool, send
 
-    def take_all(self, placements: Iterable[Placement]) -> bool:
-        """Whether the placements ended before there were too many."""
+    def take(self, placements: Iterable[Placement]) -> bool:
         for placement in placements:
             if self.seen < _WRITTEN_AT_ONCE:
                 start, cpu_start = perf_counter(), thread_time()
@@ -61,28 +59,28 @@ class _Output:
             else:
                 self._take(placement)
             if self.seen >= self._most or self.misfits >= _MAX_MISFITS:
-                return False
-        return True
+                break
+        self.flush()
+        return self.seen < self._most and self.misfits < _MAX_MISFITS
 
-    def take_batches(self, backend: BulkBackend, request: Request) -> bool:
-        with closing_search(backend.batches(request.board)) as batches:
-            for batch in batches:
-                if len(batch):
-                    self.first_at = self.first_at or perf_counter()
-                if batch.shape[1:] == (self._n,) and batch.dtype.char == self._code:
-                    self._write(batch.tobytes())
-                    self.seen += len(batch)
-                elif not self.take_all(batch.tolist()):
-                    return False
-                if self.seen >= self._most:
-                    return False
-        return True
+    def take_arrays(self, arrays: Iterable[PlacementArray]) -> bool:
+        for rows in arrays:
+            if len(rows):
+                self.first_at = self.first_at or perf_counter()
+            if rows.shape[1:] == (self._n,) and rows.dtype.char == self._code:
+                self._write(rows.tobytes())
+                self.seen += len(rows)
+            elif not self.take(rows.tolist()):
+                return False
+            if self.seen >= self._most:
+                break
+        return self.take([])
 
     def flush(self) -> None:
         try:
             self._spool.flush()
         except OSError:
-            raise _DiskFull from None
+            raise DiskFull from None
 
     def _take(self, placement: Placement) -> None:
         try:
@@ -102,77 +100,44 @@ class _Output:
         try:
             self._spool.write(data)
         except OSError:
-            raise _DiskFull from None
-
-
-def _search(backend: Backend, request: Request, output: _Output) -> Outcome:
-    board = request.board
-    if request.task is Task.COUNT:
-        if (count := operator.index(backend.count(board))) < 0:
-            raise ValueError(f"it counted {count} solutions")
-        return Complete(count)
-    if request.task is Task.FIRST:
-        if (placement := backend.first(board)) is None:
-            return Complete(0)
-        output.take_all([placement])
-        return Stopped(StopReason.LIMIT, 1)
-    if isinstance(backend, BulkBackend) and board.n:
-        ended = output.take_batches(backend, request)
-    else:
-        with closing_search(backend.solutions(board)) as placements:
-            ended = output.take_all(placements)
-    output.flush()
-    return Complete(output.seen) if ended else Stopped(StopReason.LIMIT, output.seen)
+            raise DiskFull from None
 
 
 def _serve(request: Request, output: _Output, footprint: Footprint, send: Send) -> Reply:
-    reply = Reply(Stopped(StopReason.GAVE_UP, 0))
-    backends: list[Backend] = []
-    try:
-        for choice in request.choices:
-            backends.append(choice.create(request.jobs))
-            backends[-1].prepare(request.board, request.task)
-    except BaseException as error:
-        return _ended_by(error, reply, 0)
+    searches = []
+
+    def prepare() -> Outcome:
+        searches.append(UncheckedSearch(request.board, request.choices, request.task, request.jobs))
+        searches[0].prepare()
+        return Complete(0)
+
+    if (ending := guarded(prepare)).error:
+        return _reply_to(ending)
+    search = searches.pop()
     footprint.start()
     send(Solving())
     start, cpu_start = perf_counter(), process_time()
-    for choice, backend in zip(request.choices, backends, strict=True):
-        reply.chosen, reply.detail = choice.name, None
-        try:
-            reply.outcome = _search(backend, request, output)
-        except BaseException as error:
-            _ended_by(error, reply, output.seen or int(backend.seen))
-            if isinstance(error, GaveUp) and not output.seen:
-                continue
-        break
-    reply.seconds = _rounded(perf_counter() - start - output.writing_seconds)
-    reply.cpu_seconds = _rounded(process_time() - cpu_start - output.writing_seconds)
+    ending = execute(search, output, unique=request.unique)
+    cpu_seconds, reply = process_time() - cpu_start, _reply_to(ending)
+    reply.chosen = search.choice.name
+    reply.seconds = _rounded(ending.seconds - output.writing_seconds)
+    reply.cpu_seconds = _rounded(cpu_seconds - output.writing_seconds)
     reply.peak_bytes = footprint.peak()
     reply.first_seconds = _rounded(output.first_at - start) if output.first_at else None
-    reply.build_seconds = _rounded(sum(b.build_seconds for b in backends)) or None
-    reply.statistics = _plain_numbers(backend.statistics)
-    del backend, backends
+    reply.build_seconds = _rounded(search.build_seconds + search.backend.build_seconds) or None
+    reply.statistics = _plain_numbers(search.backend.statistics)
+    del search, ending
     reply.retiring |= background.any_running() or footprint.is_bloated()
     return reply
 
 
-def _ended_by(error: BaseException, reply: Reply, seen: int) -> Reply:
-    match error:
-        case GaveUp():
-            reply.outcome = Stopped(StopReason.GAVE_UP, seen)
-            reply.detail = printable(str(error), 300) or None
-        case MemoryError():
-            reply.outcome = Stopped(StopReason.MEMORY, seen)
-        case _DiskFull():
-            reply.outcome = Stopped(StopReason.DISK, seen)
-        case SystemExit():
-            reply.outcome = Failed(f"exited with status {error.code or 0} before it had finished")
-        case _:
-            reply.outcome = Failed(describe_error(error))
-            reply.bad_request = str(error) if isinstance(error, InputError) else None
-    # After anything but giving up, the library's state and the spool are in doubt.
-    reply.retiring = not isinstance(error, GaveUp) or seen > 0
+def _reply_to(ending: Ending) -> Reply:
+    reply, error = Reply(ending.outcome, detail=ending.detail), ending.error
+    if isinstance(error, InputError) and isinstance(ending.outcome, Failed):
+        reply.bad_request = str(error)
+    # After anything but giving up at once, the library's state and the spool are in doubt.
+    harmless = isinstance(ending.outcome, Skipped) or ending.outcome == _GAVE_UP_AT_ONCE
+    reply.retiring = error is not None and not harmless
     return reply
 
 

@@ -22,6 +22,7 @@ class Request:
     task: Task
     jobs: int = 1
     most: int | None = None  # a search that lists this many placements is stopped
+    unique: bool = False  # one solution of each symmetry class
 
 
 @dataclass(frozen=True)

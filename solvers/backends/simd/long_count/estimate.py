@@ -4,20 +4,14 @@ import random
 import time
 from collections.abc import Callable
 from statistics import fmean, stdev
-from typing import NamedTuple
 
 from nqsolve.solvers.backends.simd.count_unit import count_unit, ready
 from nqsolve.solvers.backends.simd.masks import Masks
 from nqsolve.solvers.backends.simd.units import Split, random_unit
+from nqsolve.solvers.long_count import Estimate
 
 FEWEST_SAMPLES, _MOST_SAMPLES = 5, 200
 _SECONDS = 3.0
-
-
-class Estimate(NamedTuple):
-    seconds: float  # on one thread
-    error: float  # the standard error of `seconds`
-    samples: int
 
 
 def estimate(masks: Masks, split: Split, on_progress: Callable[[int], object] = int) -> Estimate:

@@ -1,0 +1,79 @@
+"""How a search of `solve` or `count` ended: the last sentence, and the exit status."""
+
+import sys
+import textwrap
+
+from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.errors import InputError
+from nqsolve.outcome import Complete, Failed, Stopped, StopReason
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.long_count import AuditFailure
+from nqsolve.solvers.running.execute import Ending
+from nqsolve.solvers.running.search import Search
+from nqsolve.wording import duration, plural
+
+_CAUSES = {
+    StopReason.LIMIT: "Stopped at the limit",
+    StopReason.TIME: "Timed out",
+    StopReason.MEMORY: "Out of memory",
+    StopReason.DISK: "Out of disk space",
+    StopReason.GAVE_UP: "Gave up",
+    StopReason.INTERRUPTED: "Interrupted",
+}
+
+
+def status_of(ending: Ending) -> Exit:
+    """Bad input and failing output are raised again, to end as they do in any command."""
+    if isinstance(ending.error, InputError | OSError):
+        raise ending.error
+    match ending.outcome:
+        case Complete() | Stopped(StopReason.LIMIT):
+            return Exit.OK
+        case Stopped(StopReason.INTERRUPTED):
+            return Exit.INTERRUPTED
+    return Exit.WRONG if isinstance(ending.error, AuditFailure) else Exit.NO_ANSWER
+
+
+def cause_of(ending: Ending) -> str:
+    """What cut it short, as the start of a sentence."""
+    match ending.outcome:
+        case Stopped(reason):
+            return _CAUSES[reason] + (f" ({ending.detail})" if ending.detail else "")
+        case Failed(error):
+            return f"Failed ({error})"
+    return "Ended"
+
+
+def say(sentence: str) -> None:
+    """Like `tell`, but a terminal gets it broken between words."""
+    width = max(20, look_of(sys.stderr).width) if sys.stderr.isatty() else sys.maxsize
+    for line in textwrap.wrap(sentence, width):
+        tell(line)
+
+
+def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: bool = False) -> None:
+    name = f"auto chose {search.choice.name}" if search.chosen_by_auto else search.choice.name
+    how = f"({name}, {duration(ending.seconds)})"
+    match ending.outcome:
+        case Complete(0) if search.obstacle:
+            say(f"No solution: {search.obstacle.message}.")
+        case Complete(0):
+            say(f"No solution {how}.")
+        case Complete(count):
+            say(f"{plural(count, noun)} {how}.")
+        case Stopped(StopReason.LIMIT) if first:
+            say(f"Found a solution {how}.")
+        case Stopped(StopReason.LIMIT, seen):
+            say(f"Stopped at the limit of {plural(seen, noun)}; there may be more {how}.")
+        case Stopped(_, seen):
+            unknown = "the total" if seen or search.task is Task.COUNT else "whether there is one"
+            say(f"{cause_of(ending)} after {plural(seen, noun)}: {unknown} is unknown {how}.")
+        case Failed(error):
+            tell(f"nqsolve: {search.choice.name} failed: {error}")
+    if stats:
+        for key, value in search.backend.statistics.items():
+            tell(f"{key}: {value:,}")
+
+
+def noun_for(unique: bool, labelled: bool) -> str:
+    return f"{'labelled ' if labelled else ''}{'unique ' if unique else ''}solution"

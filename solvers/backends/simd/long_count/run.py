@@ -1,0 +1,96 @@
+"""A long count with what was asked for around it: a checkpoint, an audit, a cluster."""
+
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
+
+from nqsolve.board import Board
+from nqsolve.progress import Progress
+from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
+from nqsolve.solvers.backends.simd.long_count.total import LongCount
+from nqsolve.solvers.backends.simd.masks import masks_of, settled
+from nqsolve.solvers.backends.simd.planning import plan
+from nqsolve.solvers.backends.simd.units import Split
+from nqsolve.solvers.long_count import AuditFailure, LongCounter
+from nqsolve.wording import duration, plural
+
+if TYPE_CHECKING:
+    from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
+
+
+def count_in_units(board: Board, counter: LongCounter) -> int:
+    options, progress = counter.long_count, counter.progress
+    if options.checkpoint:
+        from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
+    if (masks := settled(masks_of(board))) is None:
+        if options.checkpoint and options.checkpoint.exists():  # it may be another board's
+            Checkpoint(options.checkpoint, board, masks_of(board), Split()).close()
+        return 0
+    with counter.building():
+        split, store = plan(masks), None
+    with ExitStack() as opened:
+        pool = opened.enter_context(closing(_pool(options.scheduler, counter.jobs, progress)))
+        if options.checkpoint:
+            store = Checkpoint(options.checkpoint, board, masks, split)
+            opened.callback(store.close)
+            masks, split = store.masks, store.split
+            if store.size:
+                progress.note(f"Resuming with {plural(store.size, 'finished unit')}.")
+        # A long count can be audited on its way, without waiting for its end.
+        early = store is not None and store.size >= (options.audit or 0)
+        if store and options.audit and early:
+            _audit(store, options.audit, progress)
+        total = _finish(LongCount(masks, split, store), pool, counter)
+        if store and options.audit and not early:
+            _audit(store, options.audit, progress)
+    return total
+
+
+def _pool(scheduler: str | None, jobs: int, progress: Progress) -> Pool:
+    if scheduler is None:
+        return Threads(jobs)
+    from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
+
+    cluster = Cluster(scheduler)
+    if not cluster.capacity():
+        progress.note("The scheduler has no workers yet; waiting for one.")
+    return cluster
+
+
+def _finish(run: LongCount, pool: Pool, counter: LongCounter) -> int:
+    progress, shown = counter.progress, 0.0
+
+    def show(_: LongCount) -> None:
+        nonlocal shown
+        left = run.seconds_left()
+        forecast = "timing the first units" if left is None else f"about {duration(left)} left"
+        progress.advance(run.share - shown)
+        progress.show(
+            f"{min(run.share, 0.999):.1%} done, {forecast}, {run.seen:,} solutions so far"
+        )
+        shown = run.share
+
+    progress.start(1)
+    try:
+        return run.run(pool, show)
+    except KeyboardInterrupt:
+        saved = counter.long_count.checkpoint
+        kept = "the same command resumes" if saved else "a checkpoint would keep it"
+        progress.note(f"About {min(run.share, 0.99):.0%} of the work is done; {kept}.")
+        raise
+    finally:
+        counter.seen = run.seen
+        counter.statistics.update(run.effort, units=run.units_counted)
+
+
+def _audit(store: "Checkpoint", units: int, progress: Progress) -> None:
+    from nqsolve.solvers.backends.simd.long_count.audit import audit
+
+    wanted, disputed = min(units, store.size), 0
+    progress.note(f"Auditing {plural(wanted, 'unit')} with a plain search, which is far slower.")
+    for unit, stored, found in audit(store.stored(), wanted):
+        if stored != found:
+            disputed += 1
+            progress.note(f"Unit {unit} is stored as {stored}, and a plain search finds {found}.")
+    if disputed:
+        raise AuditFailure(f"the audit contradicts {plural(disputed, 'unit')}")
+    progress.note("The audit agrees.")

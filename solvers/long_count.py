@@ -1,0 +1,59 @@
+"""Counts that may take days: checkpoints, audits, clusters and estimates, on a backend that can."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from nqsolve.board import Board
+from nqsolve.errors import InputError, Setting
+from nqsolve.files import check_output
+from nqsolve.progress import SILENT, Progress
+from nqsolve.solvers.interface import Backend, WrongAnswer
+
+
+@dataclass(frozen=True)
+class LongCountOptions:
+    checkpoint: Path | None = None
+    audit: int | None = None  # how many stored units to recount
+    scheduler: str | None = None
+    estimate: bool = False
+
+    def __post_init__(self) -> None:
+        checkpoint, scheduler = Setting("checkpoint"), Setting("scheduler")
+        if self.audit and not self.checkpoint:
+            raise InputError(Setting("audit"), " recounts stored units, so it needs ", checkpoint)
+        if self.estimate and (self.checkpoint or self.scheduler is not None):
+            why = " predicts a whole count here: drop "
+            raise InputError(Setting("estimate"), why, checkpoint, " and ", scheduler)
+        if self.checkpoint == Path("-"):
+            raise InputError("a checkpoint is a file, so it cannot be standard output")
+        if self.checkpoint:
+            check_output(self.checkpoint)
+
+    @property
+    def asked(self) -> Setting | None:
+        """One of the options that was given, if any was."""
+        given = (name for name, value in vars(self).items() if value not in (None, False))
+        return next(map(Setting, given), None)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float  # on one thread
+    error: float  # the standard error of `seconds`
+    samples: int
+
+
+class AuditFailure(WrongAnswer):
+    """A recount contradicts what the checkpoint holds."""
+
+
+class LongCounter(Backend):
+    """A backend that splits a count into units. Its catalog entry has `long_counts` set."""
+
+    long_count = LongCountOptions()
+    progress: Progress = SILENT
+
+    @abstractmethod
+    def estimate(self, board: Board) -> Estimate:
+        """How long `count` would take."""

@@ -1,0 +1,82 @@
+"""A plain function or a class as a backend, even one that a worker process cannot import."""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from importlib.machinery import PathFinder
+from itertools import chain
+from numbers import Integral
+from typing import Any
+
+import cloudpickle
+
+from nqsolve.board import MAX_SIZE, Board, Placement
+from nqsolve.errors import InputError
+from nqsolve.solvers.interface import Backend, BackendInfo
+from nqsolve.wording import describe_error, printable
+
+
+class FunctionBackend(Backend):
+    """The function returns or yields placements, or returns one placement, a count or None."""
+
+    def __init__(
+        self, function: Callable[[Any], Any], takes_n: bool, options: Mapping[str, str], jobs: int
+    ) -> None:
+        super().__init__(options, jobs)
+        self._call: Callable[[Board], Any] = lambda board: function(board.n if takes_n else board)
+
+    def solutions(self, board: Board) -> Iterator[Placement]:
+        if isinstance(answer := self._call(board), Integral):
+            raise TypeError("it returned a count, which only the task 'count' takes")
+        return _placements(answer)
+
+    def count(self, board: Board) -> int:
+        answer = self._call(board)
+        return int(answer) if isinstance(answer, Integral) else sum(1 for _ in _placements(answer))
+
+
+def _placements(answer: Any) -> Iterator[Placement]:
+    items = iter(() if answer is None else answer)
+    for head in items:
+        every = chain([head], items)
+        yield from [tuple(every)] if isinstance(head, Integral) else map(tuple, every)
+
+
+def packaged(source: Callable[..., Any]) -> tuple[BackendInfo, bytes]:
+    """The entry of a Backend class or a function, and what makes the backend, pickled."""
+    name = printable(getattr(source, "__name__", type(source).__name__).strip("<>"), 60)
+    is_class = isinstance(source, type) and issubclass(source, Backend)
+    takes_n = not is_class and _takes_n(source, name)
+    pickled = _pickled(source if is_class else partial(FunctionBackend, source, takes_n), source)
+    summary = " ".join((source.__doc__ or "").split())
+    model = f"Python code (SHA-256 {hashlib.sha256(pickled).hexdigest()[:12]}). {summary}".strip()
+    return BackendInfo(name, "", model, MAX_SIZE, constrained=not takes_n, family=name), pickled
+
+
+def _takes_n(function: Callable[..., Any], name: str) -> bool:
+    """It is given the Board, unless its parameter is called n or size, or is an int."""
+    try:
+        signature = inspect.signature(function)
+        parameter = signature.parameters[next(iter(signature.bind(None).arguments))]
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must take one argument: the board, or n") from None
+    return parameter.name.lower() in ("n", "size") or parameter.annotation in (int, "int")
+
+
+def _pickled(factory: object, source: object) -> bytes:
+    home = getattr(source, "__module__", None) or ""
+    # A worker could not import a module that was loaded from a path, so its code travels too.
+    by_value = home in sys.modules and not PathFinder.find_spec(home.partition(".")[0])
+    by_value &= not home.startswith("nqsolve")
+    if by_value:
+        cloudpickle.register_pickle_by_value(sys.modules[home])
+    try:
+        pickled: bytes = cloudpickle.dumps(factory)
+    except Exception as error:
+        raise InputError(f"this cannot go to a worker process: {describe_error(error)}") from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(sys.modules[home])
+    return pickled
