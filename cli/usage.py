@@ -28,9 +28,8 @@ class PlainCommand(TyperCommand):
         pieces = ["[OPTIONS]"]
         for argument in self.params:
             if isinstance(argument, TyperArgument):
-                pieces.append(
-                    str(argument.metavar) if argument.required else f"[{argument.metavar}]"
-                )
+                name = f"{argument.metavar}{'' if argument.nargs == 1 else '...'}"
+                pieces.append(name if argument.required else f"[{name}]")
         return pieces
 
     def format_options(self, ctx: Any, formatter: Any) -> None:

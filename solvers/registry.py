@@ -96,12 +96,12 @@ def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
 
 
 def plugin_names() -> list[str]:
-    return sorted(_plugin_targets())
+    return sorted(plugin_targets())
 
 
 def load_plugin(name: str) -> BackendInfo:
     """A plug-in's entry. If it is broken, the InputError says why."""
-    target = _plugin_targets()[name]
+    target = plugin_targets()[name]
     try:
         if name == AUTO or any(name == info.name for info in BUILT_IN):
             raise ValueError("a built-in backend has that name")
@@ -134,7 +134,7 @@ def _find(name: str) -> BackendInfo:
     for info in BUILT_IN:
         if info.name == name:
             return info
-    if name in _plugin_targets():
+    if name in plugin_targets():
         return load_plugin(name)
     raise InputError(_unknown(name))
 
@@ -157,7 +157,7 @@ def _unknown(name: str) -> str:
 
 
 @cache
-def _plugin_targets() -> dict[str, str]:
+def plugin_targets() -> dict[str, str]:
     from importlib.metadata import entry_points  # slow to import, and most runs never need it
 
     return {point.name.lower(): point.value for point in entry_points(group=ENTRY_POINT_GROUP)}

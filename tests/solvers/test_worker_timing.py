@@ -1,5 +1,5 @@
 import io
-from threading import current_thread
+from queue import Queue
 
 from nqsolve import Board
 from nqsolve.solvers.interface import Task
@@ -18,18 +18,23 @@ def test_waiting_for_an_engines_thread_is_not_taken_off_the_solving_time(monkeyp
 
     monkeypatch.setattr(child, "perf_counter", lambda: clocks["wall"])
     monkeypatch.setattr(child, "thread_time", lambda: clocks["thread"])
-    output = child._Output(Request((), Board(4), Task.ALL), Spool(), send=None)
+    output = child.SpoolSink(Request((), Board(4), Task.ALL), Spool(), send=None)
     assert output.take([(1, 3, 0, 2), (2, 0, 3, 1)])
     assert output.writing_seconds == 2
 
 
-def test_an_engine_waits_until_its_first_solution_is_taken():
-    backlog = []
+def test_an_engine_waits_until_its_first_solution_is_taken(monkeypatch):
+    events = []
+
+    class Watched(Queue):
+        def _get(self):
+            events.append("taken")
+            return super()._get()
 
     def work(emit):
-        (job,) = (job for job in background._running if job.thread is current_thread())
         emit("first")
-        backlog.append(job.items.qsize())
+        events.append("went on")
 
+    monkeypatch.setattr("queue.Queue", Watched)
     assert list(background.streamed(work, lambda: None)) == ["first"]
-    assert backlog == [0]
+    assert events[:2] == ["taken", "went on"]

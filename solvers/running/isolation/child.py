@@ -35,7 +35,7 @@ _MAX_MISFITS = 1_000
 _GAVE_UP_AT_ONCE = Stopped(StopReason.GAVE_UP, 0)
 
 
-class _Output(Sink):
+class SpoolSink(Sink):
     """Writes placements to the spool, and sends those that do not fit there."""
 
     def __init__(self, request: Request, spool: BinaryIO, send: Send) -> None:
@@ -103,7 +103,7 @@ class _Output(Sink):
             raise DiskFull from None
 
 
-def _serve(request: Request, output: _Output, footprint: Footprint, send: Send) -> Reply:
+def _serve(request: Request, output: SpoolSink, footprint: Footprint, send: Send) -> Reply:
     searches = []
 
     def prepare() -> Outcome:
@@ -172,5 +172,5 @@ def main(spool_path: str) -> None:
     with open(spool_path, "ab") as spool:  # noqa: PTH123
         while requests.peek(1):
             request = pickle.load(requests)
-            send(_serve(request, _Output(request, spool, send), footprint, send))
+            send(_serve(request, SpoolSink(request, spool, send), footprint, send))
     os._exit(0)
