@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.reading.api import read
     from nqsolve.solvers.api import count, first, solutions
+    from nqsolve.solvers.exporting.api import export
     from nqsolve.solvers.interface import Backend, BackendInfo
 
 __version__ = "1.0.0"
@@ -34,6 +35,7 @@ __all__ = [
     "Stopped",
     "compare",
     "count",
+    "export",
     "first",
     "judge",
     "read",
@@ -49,6 +51,7 @@ _HOMES = {
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "reading.api": ("read",),
     "solvers.api": ("count", "first", "solutions"),
+    "solvers.exporting.api": ("export",),
     "solvers.interface": ("Backend", "BackendInfo"),
 }
 

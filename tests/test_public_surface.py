@@ -22,6 +22,7 @@ PARAMETERS = {
     "Stopped": "reason seen",
     "compare": "boards backends task external repeat timeout memory jobs save",
     "count": "board backend unique jobs timeout checkpoint",
+    "export": "board to output unique encoding",
     "first": "board backend",
     "read": "source diagonals match",
     "judge": "board output task unique labelled format base transposed timeout",
@@ -39,7 +40,7 @@ OPTIONS = {
     "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed",
     "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
     "report": "--output -o --title",
-    "export": f"{BOARD} --to --output -o",
+    "export": f"{BOARD} --to --output -o --unique --encoding",
     "backends": "",
 }
 BACKENDS = {

@@ -1,7 +1,6 @@
 """`nqsolve export`: write the model for another solver."""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,17 +8,18 @@ import typer
 
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit
-from nqsolve.errors import InputError
-from nqsolve.files import check_output, writing_whole
-from nqsolve.solvers.exporting.formats import FORMAT_OF_SUFFIX, ModelFormat, model_lines
+from nqsolve.files import check_output
+from nqsolve.solvers.exporting.formats import AtMostOne, ModelFormat
 
 EXAMPLES = options.examples(
     "nqsolve export 8 --to dimacs | cadical | nqsolve judge 8",
     "nqsolve export 8 --place b4,d5 --to minizinc -o nauck.mzn",
     "nqsolve export diag-10-4-1.param --diagonals 3 --to lp",
+    "nqsolve export 12 --unique --encoding product -o queens.cnf",
 )
 
 _NAMES = ", ".join(ModelFormat)
+_ENCODINGS = f"How dimacs says 'at most one queen': {', '.join(AtMostOne)}."
 
 
 def export(
@@ -32,17 +32,24 @@ def export(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the model to this file."),
     ] = None,
+    unique: Annotated[
+        bool, typer.Option("--unique", help="Keep one solution of each symmetry class.")
+    ] = False,
+    encoding: Annotated[
+        AtMostOne | None,
+        typer.Option("--encoding", metavar="NAME", case_sensitive=False, help=_ENCODINGS),
+    ] = None,
     place: options.Place = None,
     block: options.Block = None,
     diagonals: options.Diagonals = None,
 ) -> Exit:
     """Write a board's model for another solver."""
+    from nqsolve.solvers.exporting import api
+
     if output:
         check_output(output, [source])
-        to = to or FORMAT_OF_SUFFIX.get(output.suffix.lower())
-    if to is None:
-        raise InputError(f"say which format to write with --to: {_NAMES}")
-    lines = model_lines(options.load_board(source, place, block, diagonals), to)
-    with writing_whole(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.writelines(map(str.encode, lines))
+    board = options.load_board(source, place, block, diagonals)
+    model = api.export(board, to, output, unique=unique, encoding=encoding)
+    if not output:
+        sys.stdout.buffer.writelines(map(str.encode, model.lines()))
     return Exit.OK

@@ -7,36 +7,49 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+import pyganak
 import pytest
+import z3
 from pysat.formula import CNF
 from pysat.solvers import Solver
 from solver_boards import scattered
 
 import nqsolve
-from nqsolve import Board
+from nqsolve import Board, InputError
 from nqsolve.checking.rules import violation
-from nqsolve.solvers.exporting import dimacs
-from nqsolve.solvers.exporting.formats import ModelFormat, model_lines
 
 LOPSIDED = Board(7, [(1, 0)], [(0, 2), (4, 6), (4, 1)])
 IMPOSSIBLE = Board(6, [(0, 1)], [(1, 3)])
 BOARDS = [LOPSIDED, IMPOSSIBLE, Board(1), Board(3), Board(5, [(2, 2)], [(2, 2)])]
-each_board = pytest.mark.parametrize("board", BOARDS, ids=repr)
 
 
-def expected(board):
-    return list(nqsolve.solutions(board, "backtrack"))
+# With all eight symmetries, with the quarter turns, with one mirror, and with a transposition.
+SYMMETRIC = [
+    Board(7),
+    Board(7, [], [(0, 1), (1, 6), (6, 5), (5, 0)]),
+    Board(7, [(0, 3)]),
+    Board(7, [(0, 0)]),
+]
+each_model = pytest.mark.parametrize(
+    ("board", "unique"),
+    [*((board, False) for board in BOARDS), *((board, True) for board in [LOPSIDED, *SYMMETRIC])],
+    ids=repr,
+)
+
+
+def expected(board, unique=False):
+    return sorted(nqsolve.solutions(board, "backtrack:columns", unique=unique))
 
 
 @pytest.fixture
 def solved(tmp_path):
     """What a program prints when it is given the exported file as its last argument."""
 
-    def run(board, format, suffix, *command):
+    def run(board, format, suffix, *command, unique=False):
         if not shutil.which(command[0]):
             pytest.skip(f"{command[0]} is not installed")
         path = tmp_path / f"model.{suffix}"
-        path.write_text("".join(model_lines(board, ModelFormat(format))))
+        nqsolve.export(board, format, path, unique=unique)
         done = subprocess.run([*command, path], capture_output=True, text=True, cwd=tmp_path)
         return done.stdout
 
@@ -55,15 +68,87 @@ def test_dimacs_with_cadical(solved, board):
         assert violation(board, placement) is None
 
 
-@pytest.mark.parametrize("largest_pairwise", [32, 0], ids=["pairwise", "ladder"])
-def test_dimacs_has_one_model_for_each_solution(monkeypatch, largest_pairwise):
-    monkeypatch.setattr(dimacs, "LARGEST_PAIRWISE", largest_pairwise)
-    formula = CNF(from_string="".join(model_lines(LOPSIDED, ModelFormat.DIMACS)))
-    cells = " ".join(map(str, range(1, 50)))
-    assert {f"c p show {cells} 0", f"c ind {cells} 0"} <= set(formula.comments)
+def counted_by_ganak(text, projected):
+    formula, counter = CNF(from_string=text), pyganak.Counter()
+    counter.add_clauses(formula.clauses)
+    if projected:
+        (shown,) = (line.split()[3:-1] for line in formula.comments if line.startswith("c p show"))
+        counter.set_sampling_set(list(map(int, shown)))
+    return counter.count()
+
+
+@pytest.mark.parametrize(
+    "encoding", ["pairwise", "sequential", "ladder", "bitwise", "commander", "product"]
+)
+def test_ganak_counts_each_encoding_by_its_header(encoding):
+    text = nqsolve.export(LOPSIDED, "dimacs", encoding=encoding).text
+    assert "\nc t pmc\n" in text and "c ind" not in text
+    assert counted_by_ganak(text, projected=True) == len(expected(LOPSIDED))
+    if encoding in ("pairwise", "ladder", "commander"):
+        assert counted_by_ganak(text, projected=False) == len(expected(LOPSIDED))
+
+
+def test_cryptominisat_accepts_the_header(solved):
+    assert "s SATISFIABLE" in solved(LOPSIDED, "dimacs", "cnf", "cryptominisat5")
+
+
+@each_model
+def test_dimacs_has_one_model_for_each_solution(board, unique):
+    n, formula = board.n, CNF(from_string=nqsolve.export(board, "dimacs", unique=unique).text)
     with Solver(bootstrap_with=formula) as solver:
-        found = [tuple((v - 1) % 7 for v in model[:49] if v > 0) for model in solver.enum_models()]
-    assert sorted(found) == expected(LOPSIDED) != []
+        found = [tuple((v - 1) % n for v in m[: n * n] if v > 0) for m in solver.enum_models()]
+    assert sorted(found) == expected(board, unique)
+
+
+@each_model
+def test_opb_with_clasp(solved, board, unique):
+    clasp = sys.executable, "-m", "clingo", "--mode=clasp", "--quiet=0", "0"
+    text, n = solved(board, "opb", "opb", *clasp, unique=unique), board.n
+    models = [map(int, re.findall(r" x(\d+)", model)) for model in text.split("c Answer")[1:]]
+    found = [tuple((v - 1) % n for v in model if v <= n * n) for model in models]
+    assert sorted(found) == expected(board, unique)
+    assert ("s SATISFIABLE" if found else "s UNSATISFIABLE") in text
+
+
+@each_model
+def test_smtlib_with_z3(board, unique):
+    solver, found = z3.SimpleSolver(), []
+    solver.from_string(nqsolve.export(board, "smtlib", unique=unique).text)
+    queens = [z3.Int(f"q_{row}") for row in range(board.n)]
+    while solver.check() == z3.sat:
+        found.append(tuple(solver.model()[queen].as_long() for queen in queens))
+        solver.add(z3.Or([q != column for q, column in zip(queens, found[-1], strict=True)]))
+    assert sorted(found) == expected(board, unique)
+
+
+@pytest.mark.parametrize("board", SYMMETRIC, ids=repr)
+def test_a_unique_lp_allows_only_the_least_of_a_class(solved, tmp_path, board):
+    solved(board, "lp", "lp", "glpsol", "-o", "report", "--lp", unique=True)
+    queens = sorted(re.findall(r"x_(\d)_(\d) +\* +1 ", (tmp_path / "report").read_text()))
+    assert tuple(int(column) for _, column in queens) in expected(board, unique=True)
+
+
+def test_python_gets_the_text_or_a_file(tmp_path):
+    ready, written = nqsolve.export(4, "OPB"), nqsolve.export(4, output=str(tmp_path / "4.opb"))
+    assert (ready.status, ready.path, written.status) == ("ready", None, "written")
+    assert written.path.read_text() == written.text == ready.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "`to`"),
+        ({"to": "smt"}, "unknown format 'smt'"),
+        ({"to": "dimacs", "encoding": "best"}, "unknown encoding 'best'"),
+        ({"to": "lp", "encoding": "ladder"}, "for the dimacs format"),
+        ({"to": "dimacs", "encoding": "pairwise"}, "up to n = 150"),
+        ({"to": "asp", "unique": True}, "up to n = 200"),
+        ({"to": "asp", "output": 3}, "must be a path"),
+    ],
+)
+def test_a_bad_request_is_refused_at_once(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        nqsolve.export(201, **settings)
 
 
 @pytest.mark.parametrize("board", [*BOARDS, scattered(0, 12, 1, 40)], ids=lambda b: b.n)
@@ -78,21 +163,21 @@ def test_lp_with_glpk(solved, tmp_path, board):
         assert "INTEGER EMPTY" in report
 
 
-@each_board
-def test_minizinc(solved, board):
-    text = solved(board, "minizinc", "mzn", "minizinc", "--solver", "gecode", "-a")
+@each_model
+def test_minizinc(solved, board, unique):
+    text = solved(board, "minizinc", "mzn", "minizinc", "--solver", "gecode", "-a", unique=unique)
     arrays = re.findall(r"q = .*\[(.*)\]", text)
     found = [tuple(int(word) - 1 for word in array.split(",")) for array in arrays]
-    assert sorted(found) == expected(board)
+    assert sorted(found) == expected(board, unique)
     assert ("==========" if found else "=====UNSATISFIABLE=====") in text
 
 
-@each_board
-def test_asp_with_clingo(solved, board):
-    text = solved(board, "asp", "lp", sys.executable, "-m", "clingo", "--models=0")
+@each_model
+def test_asp_with_clingo(solved, board, unique):
+    text = solved(board, "asp", "lp", sys.executable, "-m", "clingo", "0", unique=unique)
     answers = [sorted(re.findall(r"queen\((\d),(\d)\)", line)) for line in text.splitlines()]
     found = [tuple(int(column) for _, column in queens) for queens in answers if queens]
-    assert sorted(found) == expected(board)
+    assert sorted(found) == expected(board, unique)
     assert ("\nSATISFIABLE" if found else "\nUNSATISFIABLE") in text
 
 
@@ -132,9 +217,9 @@ print("COMPLETE EXPLORATION")
 """
 
 
-def assert_xcsp3_solutions(text, board):
-    found = {tuple(map(int, row.split())) for row in re.findall("<values>(.*)</values>", text)}
-    assert sorted(found) == expected(board)
+def assert_xcsp3_solutions(text, board, unique=False):
+    found = {tuple(map(int, row.split()[: board.n])) for row in re.findall("<values>(.*)</", text)}
+    assert sorted(found) == expected(board, unique)
     assert "COMPLETE EXPLORATION" in text
 
 
@@ -149,10 +234,12 @@ def test_xcsp3_with_pycsp3s_reader(solved, board):
 
 @needs_pycsp3
 @pytest.mark.skipif(not shutil.which("java"), reason="java is not installed")
-@pytest.mark.parametrize("board", [LOPSIDED, IMPOSSIBLE], ids=repr)
-def test_xcsp3_with_the_ace_solver(tmp_path, board):
+@pytest.mark.parametrize(
+    ("board", "unique"), [(LOPSIDED, False), (IMPOSSIBLE, False), (Board(7), True)], ids=repr
+)
+def test_xcsp3_with_the_ace_solver(tmp_path, board, unique):
     (jar,) = Path(find_spec("pycsp3").origin).parent.glob("solvers/ace/*.jar")
-    (tmp_path / "model.xml").write_text("".join(model_lines(board, ModelFormat.XCSP3)))
+    nqsolve.export(board, output=tmp_path / "model.xml", unique=unique)
     command = ["java", "-jar", jar, "model.xml", "-s=all", "-xe", "-xc=false"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
-    assert_xcsp3_solutions(done.stdout, board)
+    assert_xcsp3_solutions(done.stdout, board, unique)

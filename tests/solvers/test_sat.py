@@ -6,11 +6,10 @@ from pysat.solvers import Solver
 from solver_boards import nearly_full, scattered
 
 import nqsolve
-from nqsolve import Board, InputError
+from nqsolve import Board, GaveUp, InputError
 from nqsolve.solvers.backends.sat import encodings
 from nqsolve.solvers.backends.sat.driver import SOLVERS
 from nqsolve.solvers.registry import choose
-from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 
 ENCODINGS = ["pairwise", "sequential", "ladder", "bitwise", "commander", "product"]
 
@@ -49,8 +48,8 @@ def test_every_solver_lists_a_lopsided_board_silently_and_can_be_stopped(solver,
     board, name = scattered(1, 8, 0, 9), f"sat:solver={solver}"
     assert sorted(nqsolve.solutions(board, name)) == list(nqsolve.solutions(board, "backtrack"))
     assert nqsolve.first(3, name) is None
-    with pytest.raises(TimeLimit), time_limit(0.05):  # not pysolvers.error
-        nqsolve.count(20, name)
+    with pytest.raises(GaveUp, match="time ran out"):  # not pysolvers.error
+        nqsolve.count(20, name, timeout=0.05)
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
     assert capfd.readouterr().out == ""
 
@@ -74,3 +73,17 @@ def test_a_search_of_many_slices_is_the_same_on_every_run():
     assert one.first(Board(36)) == other.first(Board(36))
     assert one.statistics == other.statistics
     assert one.statistics["conflicts"] > 500
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_takes_a_board_with_little_or_nothing_to_decide(solver):
+    full = list(enumerate((1, 3, 0, 2)))
+    for board in Board(0), Board(1), Board(1, [(0, 0)]), Board(4, full), Board(4, full[1:]):
+        assert nqsolve.count(board, f"sat:solver={solver}") == 1
+        assert len(nqsolve.first(board, f"sat:solver={solver}")) == board.n
+
+
+def test_a_seed_changes_the_search_and_not_the_solutions():
+    one, again, other = (list(nqsolve.solutions(8, f"sat:seed={seed}")) for seed in (1, 1, 2))
+    assert one == again != other
+    assert sorted(one) == sorted(other) == list(nqsolve.solutions(8, "backtrack"))

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.errors import GaveUp, InputError
+from nqsolve.errors import GaveUp
 from nqsolve.solvers.backends.local.search import Numbers, search
 from nqsolve.solvers.interface import Backend, Task
+from nqsolve.solvers.option_values import whole_option
 from nqsolve.solvers.running.background import awaited
-from nqsolve.wording import quoted
 
 _STEPS_A_QUEEN, _MOST_STEPS = 2_000, 200_000
 _PIECE = 65_536
@@ -20,7 +20,8 @@ class MinConflicts(Backend):
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
-        self.seed, self.steps = self._number("seed"), self._number("steps")
+        self.seed = whole_option(self.options, "seed")
+        self.steps = whole_option(self.options, "steps")
 
     def prepare(self, board: Board, task: Task) -> None:
         MinConflicts().first(Board(1))
@@ -61,9 +62,3 @@ class MinConflicts(Backend):
         placement = np.empty(n, np.int32)
         placement[rows], placement[given_rows] = columns, given_columns
         return placement
-
-    def _number(self, name: str) -> int:
-        text = self.options.get(name, "0")
-        if not (text.isascii() and text.isdigit() and len(text) <= 10 and int(text) < 2**32):
-            raise InputError(f"{name} must be a whole number below 2^32, not {quoted(text)}")
-        return int(text)

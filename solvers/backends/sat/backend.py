@@ -3,24 +3,29 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count
+from random import Random
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.solvers.backends.sat import encodings
 from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver, solver_named
+from nqsolve.solvers.backends.sat.symmetry import breaking_clauses
 from nqsolve.solvers.interface import Backend, closing_search
+from nqsolve.solvers.option_values import whole_option
 
 
 class Sat(Backend):
-    option_names = ("solver",)
+    option_names = ("solver", "seed")
     at_most_one = staticmethod(encodings.mixed)
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
         self.solver = solver_named(self.options.get("solver", SOLVERS[0]))
+        self.seed = whole_option(self.options, "seed")
 
-    def clauses(self, cells: list[Cell]) -> Iterator[encodings.Clause]:
+    def clauses(self, board: Board, cells: list[Cell], unique: bool) -> Iterator[encodings.Clause]:
+        variable_of = dict(zip(cells, count(1)))
         lines = defaultdict(list)
-        for variable, (r, c) in enumerate(cells, 1):
+        for (r, c), variable in sorted(variable_of.items()):
             for line in ("row", r), ("column", c), ("rising", r + c), ("falling", r - c):
                 lines[line].append(variable)
         fresh = count(len(cells) + 1)
@@ -28,20 +33,27 @@ class Sat(Backend):
             if kind in ("row", "column"):
                 yield variables
             yield from self.at_most_one(variables, fresh)
+        if unique:
+            yield from breaking_clauses(board, variable_of, fresh)
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         return self.search(board, every=True)
+
+    def representatives(self, board: Board) -> Iterator[Placement]:
+        return self.search(board, every=True, unique=True)
 
     def first(self, board: Board) -> Placement | None:
         with closing_search(self.search(board, every=False)) as found:
             return next(found, None)
 
-    def search(self, board: Board, every: bool) -> Iterator[Placement]:
+    def search(self, board: Board, every: bool, unique: bool = False) -> Iterator[Placement]:
         self.statistics.update(variables=0, clauses=0)
         with self.building():
             if (cells := live_cells(board)) is None:
                 return
-            driver = Driver(self.solver, len(cells), self.clauses(cells))
+            if self.seed:  # few of the solvers take a seed, but all break ties by variable number
+                Random(self.seed).shuffle(cells)
+            driver = Driver(self.solver, len(cells), self.clauses(board, cells, unique))
         self.statistics = driver.statistics
         placement = [0] * board.n
         for row, column in board.queens:

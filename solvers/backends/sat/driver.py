@@ -46,6 +46,7 @@ class Driver:
         for clause in clauses:
             add(clause)
             added += 1
+        self._empty = not added
         self._budget = min(_FEWEST_CONFLICTS + _SLICE_WORK // (added + 1), _MOST_CONFLICTS)
         self.statistics.update(variables=max(cells, self._solver.nof_vars()), clauses=added)
         self.statistics.update(self._solver.accum_stats())
@@ -63,6 +64,8 @@ class Driver:
                 # The library's own enumeration repeats a board for each way to set the rest.
                 self._solver.add_clause([-literal for literal in true])
 
+        if self._empty:  # MapleSAT crashes on a formula with no clause
+            return iter([[]])
         # On the main thread, PySAT takes over SIGINT and jumps out of the solver's C++ frames.
         return streamed(work, self._stop)
 
