@@ -1,14 +1,16 @@
-"""The options that `compare` and `fuzz` share, and how to write a command that repeats one."""
+"""The options of `compare` and `fuzz`, and how to write a command that repeats one."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nqsolve.errors import InputError
+from nqsolve.files import check_output
 from nqsolve.wording import quoted
 
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:([kmgt])(i?)b?)?\s*", re.IGNORECASE)
@@ -26,6 +28,27 @@ Memory = Annotated[
     str | None,
     typer.Option(metavar="SIZE", help="Stop a run that uses more memory, as 500MB or 2GB."),
 ]
+Diagonals = Annotated[
+    str | None,
+    typer.Option(metavar="D", help="Use the first D diagonals of .param files; or a range."),
+]
+Match = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="Take only these files of a folder or an archive."),
+]
+Expect = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Score against published verdicts.")
+]
+Repeat = Annotated[int, typer.Option(metavar="K", min=1, help="Warm up, then time each run K times.")]
+SkipAfter = Annotated[
+    int | None,
+    typer.Option(
+        metavar="K",
+        min=0,
+        help="Skip larger sizes after K timeouts in a row; 0 for never. "
+        "[default: 2, or 0 with --task first]",
+    ),
+]
 
 
 def parse_memory(text: str | None) -> int | None:
@@ -39,14 +62,25 @@ def parse_memory(text: str | None) -> int | None:
     return min(max(1, int(size)), 10**17)
 
 
-def repeated(option: str, values: Iterable[object] | None) -> list[str]:
-    return [word for value in values or () for word in (option, str(value))]
+def check_outputs(save: Path | None, report: Path | None, inputs: list[str | Path]) -> None:
+    if save:
+        check_output(save, inputs)
+    if report:
+        from nqsolve.comparisons.report.render import check_report_path
+
+        check_report_path(report)
+        check_output(report, inputs)
+        if save and save.resolve() == report.resolve():
+            raise InputError("--save and --report need different files")
 
 
-def command_line(command: str, operands: Iterable[str], options: Iterable[str]) -> str:
-    """An nqsolve command, quoted for the user's shell."""
+def command_line(command: str, operands: Iterable[str], flags: Mapping[str, object]) -> str:
+    """An nqsolve command, quoted for the user's shell. A list repeats its flag; None omits it."""
     operands = (f"./{word}" if word.startswith("-") and word != "-" else word for word in operands)
-    words = ["nqsolve", command, *operands, *options]
+    words = ["nqsolve", command, *operands]
+    for flag, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            words += [] if value is None else [flag, str(value)]
     if os.name == "nt":
         from subprocess import list2cmdline
 

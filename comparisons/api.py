@@ -1,31 +1,36 @@
-"""The public function that cross-checks backends."""
+"""The public functions that cross-check solvers and open a record."""
 
-import math
-from collections.abc import Iterable
-from itertools import islice
-from os import PathLike
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import SupportsIndex
 
-from nqsolve.board import Board, as_board
-from nqsolve.comparisons.crosscheck.loop import MAX_BOARDS, Session
-from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, convene
+from nqsolve.board import Board
+from nqsolve.comparisons.comparison import Comparison
+from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection
+from nqsolve.comparisons.crosscheck.loop import CrossCheck
+from nqsolve.comparisons.crosscheck.settings import settings_for
+from nqsolve.comparisons.crosscheck.solvers import (
+    DEFAULT_BACKENDS,
+    BackendLike,
+    choices_of,
+    commands_of,
+    start_solvers,
+)
 from nqsolve.comparisons.records.header import header_for
+from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
-from nqsolve.comparisons.results import Comparison, Job, Settings
-from nqsolve.errors import InputError
-from nqsolve.packed_board import pack
-from nqsolve.solvers.interface import BackendInfo, Task
-from nqsolve.solvers.registry import split_names
-from nqsolve.solvers.running.search import MAX_JOBS
-from nqsolve.wording import printable, quoted
-
-MAX_REPEAT = 10_000
+from nqsolve.comparisons.results import Settings
+from nqsolve.errors import InputError, Setting
+from nqsolve.progress import SILENT, Progress
+from nqsolve.solvers.registry import AUTO, Choice
+from nqsolve.wording import printable
 
 
 def compare(
-    boards: Board | int | Iterable[Board | int],
-    backends: str | Iterable[str | BackendInfo] = DEFAULT_BACKENDS,
+    boards: BoardLike | Iterable[BoardLike],
+    backends: BackendLike | Iterable[BackendLike] = DEFAULT_BACKENDS,
     *,
     task: str = "all",
     external: str | Iterable[str] = (),
@@ -33,67 +38,80 @@ def compare(
     timeout: float | None = None,
     memory: int | None = None,
     jobs: int = 1,
-    save: str | PathLike[str] | None = None,
+    save: str | os.PathLike[str] | None = None,
+    diagonals: int | range | str | None = None,
+    match: str | Iterable[str] = (),
+    expect: str | os.PathLike[str] | None = None,
+    skip_after: int | None = None,
 ) -> Comparison:
-    """Run each backend on each board, in worker processes, and cross-check their answers.
+    """Run each solver on each board, in a process of its own, and cross-check their answers.
 
     `timeout` is in seconds and `memory` in bytes, for each run. `save` names a record to write,
     or to carry on from. A disagreement is a result, not an exception.
     """
-    settings = settings_for(task, repeat, timeout, memory, jobs)
-    given = [boards] if isinstance(boards, Board | SupportsIndex | str | float) else boards
-    todo = [_job(as_board(board), i) for i, board in enumerate(islice(given, MAX_BOARDS + 1), 1)]
-    if not 0 < len(todo) <= MAX_BOARDS:
-        raise InputError(f"a comparison takes from 1 to {MAX_BOARDS:,} boards")
-    chosen: list[str | BackendInfo] = []
-    for backend in [backends] if isinstance(backends, str) else backends:
-        if not isinstance(backend, str | BackendInfo):
-            raise InputError(f"a backend is a name or a BackendInfo, not {quoted(backend)}")
-        chosen += split_names([backend]) if isinstance(backend, str) else [backend]
-    commands = [external] if isinstance(external, str) else list(external)
-    with convene(chosen, commands, settings) as panel:
-        names = list(panel.contenders)[: len(panel.contenders) - len(set(commands))]
-        call = (
-            f"nqsolve.compare({_source(boards)}, {names}, task={settings.task.value!r}, "
-            f"external={commands}, {repeat=}, {timeout=}, {memory=}, {jobs=})"
-        )
-        with recording(None if save is None else Path(save), header_for(panel, call)) as recorder:
-            session = Session(panel, recorder)
-            for job in dict.fromkeys(todo):
-                session.run(job)
-            return session.comparison
+    settings = settings_for(task, repeat, timeout, memory, jobs, skip_after)
+    choices, commands = choices_of(backends), commands_of(external)
+    sources = [boards] if isinstance(boards, str) or not isinstance(boards, Iterable) else boards
+    patterns = [match] if isinstance(match, str) else list(match)
+    selection = BoardSelection(sources, _as_typed(diagonals), patterns, expect)
+    options = vars(settings) | {
+        "task": settings.task.value,
+        "external": commands or None,
+        "diagonals": selection.diagonals,
+        "match": patterns or None,
+        "expect": expect and os.fspath(expect),
+    }
+    names = [choice.name if choice else AUTO for choice in choices]
+    keywords = ", ".join(f"{key}={value!r}" for key, value in options.items() if value is not None)
+    call = f"nqsolve.compare({_as_python(boards)}, {names}, {keywords})"
+    path = None if save is None else Path(save)
+    comparison = run_comparison(selection, choices, commands, settings, call, path)
+    if comparison.boards_left:
+        raise KeyboardInterrupt
+    for message in comparison.header.unreadable:
+        warnings.warn(f"left out of the comparison: {message}", stacklevel=2)
+    return comparison
 
 
-def settings_for(
-    task: str,
-    repeat: int,
-    timeout: float | None,
-    memory: int | None,
-    jobs: int,
-    skip_after: int | None = None,
-) -> Settings:
-    if task not in list(Task):
-        raise InputError(f"the task must be all, count or first, not {quoted(task)}")
-    for name, value, most in ("repeat", repeat, MAX_REPEAT), ("jobs", jobs, MAX_JOBS):
-        if not (isinstance(value, int) and 1 <= value <= most):
-            raise InputError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
-    for name, limit in ("timeout", timeout), ("memory", memory):
-        if limit is not None and not (isinstance(limit, int | float) and 0 < limit < math.inf):
-            raise InputError(f"{name} must be a positive number, not {quoted(limit)}")
-    if skip_after is None:  # one solution can be much easier to find on a larger board
-        skip_after = 0 if task == Task.FIRST else 2
-    timeout = timeout and min(timeout, 1e9)
-    return Settings(Task(task), repeat, timeout, memory and int(memory), jobs, skip_after)
+def load(path: str | os.PathLike[str]) -> Comparison:
+    """The comparison that a record holds. Nothing is run."""
+    results = read_record(path)
+    return Comparison(results.header, results.boards)
 
 
-def _job(board: Board, position: int) -> Job:
-    return Job(str(board.n) if board.is_empty else f"board {position}", pack(board))
+def run_comparison(
+    selection: BoardSelection,
+    choices: Sequence[Choice | None],
+    commands: Sequence[str],
+    settings: Settings,
+    call: str,
+    save: Path | None = None,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done."""
+    with start_solvers(choices, commands, settings) as solvers:
+        boards, unreadable = selection.load(progress)
+        with recording(save, header_for(solvers, call, unreadable)) as recorder:
+            check = CrossCheck(solvers, recorder, progress)
+            with suppress(KeyboardInterrupt):
+                check.run_all(boards)
+    left = len(boards) - len(check.results)
+    return Comparison(recorder.header, tuple(check.results), check.reused, left)
 
 
-def _source(boards: object) -> str:
+def _as_typed(diagonals: int | range | str | None) -> str | None:
+    if not isinstance(diagonals, range):
+        return None if diagonals is None else str(diagonals)
+    if diagonals.step != 1 or not diagonals:
+        raise InputError(Setting("diagonals"), " takes a range that goes up in steps of 1")
+    return f"{diagonals[0]}..{diagonals[-1]}"
+
+
+def _as_python(boards: object) -> str:
     """The argument as Python, if that is short."""
-    if isinstance(boards, Board | int | range) or (
-        isinstance(boards, list | tuple) and len(boards) <= 100
-    ):
+    if isinstance(boards, os.PathLike):
+        boards = os.fspath(boards)
+    is_short = isinstance(boards, list | tuple) and len(boards) <= 100
+    if is_short or isinstance(boards, Board | int | range | str):
         return printable(repr(boards), 2_000)
     return "boards"

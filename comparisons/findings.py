@@ -5,10 +5,6 @@ from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
 
-# Ends a finding against two counts that differ, and convicts neither. Saved records are read by
-# these words, so they must not change.
-UNDECIDED = "either may err"
-
 
 class Fault(StrEnum):
     INVALID = "invalid"  # it gave placements that break the rules
@@ -34,7 +30,4 @@ class Finding:
     total: int  # how many boards this concerns; `witnesses` holds the first few
     message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
     witnesses: tuple[Witness, ...] = ()
-
-    @property
-    def convicts(self) -> bool:
-        return not self.message.endswith(UNDECIDED)
+    convicts: bool = True  # False if two counts merely differ, and either may be the wrong one

@@ -3,31 +3,62 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
 
 from nqsolve.board import Board, Placement
 from nqsolve.comparisons.findings import Finding
-from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
+from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
 from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.interface import Task
 
 FOUND_ONE = Stopped(StopReason.LIMIT, 1)
 """The outcome of a `first` run that gave a placement. One that gave none is `Complete(0)`."""
 
+# The bounds that a record's reader enforces. No NaN is within them.
+Seconds = Annotated[float, Meta(ge=0, lt=1e18)]
+Bytes = Annotated[int, Meta(ge=0)]
+Statistic = int | Annotated[float, Meta(gt=-1e308, lt=1e308)]
+
+
+class State(StrEnum):
+    """How a solver fared on a board. Only the verdict's findings make it wrong or disputed."""
+
+    CONFIRMED = "confirmed"
+    WRONG = "wrong"
+    DISPUTED = "disputed"  # it differs from another answer, and either may be the wrong one
+    UNCONFIRMED = "unconfirmed"
+    CRASHED = "crashed"
+    TIMED_OUT = "timed out"
+    STOPPED = "stopped"
+    SKIPPED = "skipped"
+
+
+_STOPS = {
+    StopReason.LIMIT: "too much output",
+    StopReason.TIME: "timed out",
+    StopReason.MEMORY: "out of memory",
+    StopReason.DISK: "disk full",
+    StopReason.GAVE_UP: "gave up",
+    StopReason.INTERRUPTED: "interrupted",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """One backend, once, on one board. A measure is None where it was not taken."""
+    """One solver, once, on one board. A measure is None where it was not taken."""
 
     backend: str
     outcome: Outcome
-    seconds: float | None = None  # wall time of solving, with model building but no start-up
-    cpu_seconds: float | None = None
-    peak_bytes: int | None = None  # of the whole process, libraries included
-    first_seconds: float | None = None  # time to the first solution
-    build_seconds: float | None = None
-    startup_seconds: float | None = None  # starting a worker, imports and compilation
-    check_seconds: float | None = None
-    statistics: Mapping[str, int | float] = field(default_factory=dict)
+    seconds: Seconds | None = None  # wall time of solving, with model building but no start-up
+    cpu_seconds: Seconds | None = None
+    peak_bytes: Bytes | None = None  # of the whole process, libraries included
+    first_seconds: Seconds | None = None  # time to the first solution
+    build_seconds: Seconds | None = None
+    startup_seconds: Seconds | None = None  # starting a worker, imports and compilation
+    check_seconds: Seconds | None = None
+    statistics: Mapping[str, Statistic] = field(default_factory=dict)
     fingerprint: str | None = None  # of the set of valid solutions, for a complete `all` run
     chosen: str | None = None  # the backend that `auto` chose
     valid: int | None = None  # how many different valid placements it gave, if it gave any kind
@@ -53,6 +84,21 @@ class Run:
     def stopped_by(self) -> StopReason | None:
         return self.outcome.reason if isinstance(self.outcome, Stopped) else None
 
+    @property
+    def state(self) -> State:
+        if self.finished:
+            return State.CONFIRMED if self.sound else State.UNCONFIRMED
+        if isinstance(self.outcome, Stopped):
+            return State.TIMED_OUT if self.stopped_by is StopReason.TIME else State.STOPPED
+        return State.SKIPPED if isinstance(self.outcome, Skipped) else State.CRASHED
+
+    @property
+    def ending(self) -> str:
+        """Its state in a word or two, with the reason for a stop."""
+        if self.stopped_by and not self.finished:
+            return _STOPS[self.stopped_by]
+        return "failed" if self.state is State.CRASHED else self.state.value
+
     def judged(self, verdict: "Verdict") -> "Run":
         """The last step in making a run. It works in place, since a record may hold a million."""
         object.__setattr__(self, "sound", self.backend in verdict.between and self.finished)
@@ -63,6 +109,10 @@ class Status(StrEnum):
     AGREE = "agree"
     DISAGREE = "disagree"
     INCONCLUSIVE = "inconclusive"
+
+    @classmethod
+    def of(cls, faults: object, confirmed: object) -> "Status":
+        return cls.DISAGREE if faults else cls.AGREE if confirmed else cls.INCONCLUSIVE
 
 
 class Basis(StrEnum):
@@ -80,6 +130,7 @@ class Verdict:
     count: int | None = None  # the confirmed number of solutions
     solvable: bool | None = None  # None unless it is proved or confirmed
     findings: tuple[Finding, ...] = ()
+    stopped_by: StopReason | None = None  # an interruption or a full disk: run the board again
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +170,7 @@ class BoardResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class PendingBoard:
     """A board that is still to be run."""
 
     name: str
@@ -140,20 +191,21 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Entrant:
-    """A backend or an external program, as the comparison knew it."""
+class SolverInfo:
+    """A backend or a program, as the comparison knew it."""
 
     name: str
     family: str
     model: str
+    program: bool = False
 
 
 @dataclass(frozen=True)
 class Settings:
     task: Task = Task.ALL
     repeat: int = 1
-    timeout: float | None = None  # seconds for each run
-    memory: int | None = None  # bytes for each run
+    timeout: Seconds | None = None  # seconds for each run
+    memory: Bytes | None = None  # bytes for each run
     jobs: int = 1
     skip_after: int = 0  # timeouts in a row after which larger sizes are skipped; 0 for never
 
@@ -164,15 +216,13 @@ class Header:
     started: str  # ISO 8601, in UTC
     machine: Mapping[str, str]  # cpu, cores, memory, system
     versions: Mapping[str, str]  # nqsolve, Python and each library
-    backends: tuple[Entrant, ...]
+    backends: tuple[SolverInfo, ...]
     settings: Settings
     unreadable: tuple[str, ...] = ()  # a message for each file that was left out as malformed
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    """The result of `nqsolve.compare`. It prints as a table, and draws itself in a notebook."""
-
+@dataclass(frozen=True)
+class Results:
     header: Header
     boards: tuple[BoardResult, ...]
 
@@ -180,24 +230,9 @@ class Comparison:
     def status(self) -> Status:
         """Disagree if any board does, agree if all do, and otherwise inconclusive."""
         found = {result.verdict.status for result in self.boards}
-        if Status.DISAGREE in found:
-            return Status.DISAGREE
-        return Status.AGREE if found == {Status.AGREE} else Status.INCONCLUSIVE
+        return Status.of(Status.DISAGREE in found, found == {Status.AGREE})
 
     @property
     def crashed(self) -> bool:
         """Whether any run failed. The other backends may still agree."""
         return any(isinstance(run.outcome, Failed) for b in self.boards for run in b.runs)
-
-    def __str__(self) -> str:
-        from nqsolve.comparisons.report.formats.terminal import describe
-
-        return describe(self)
-
-    def _repr_html_(self) -> str:
-        from nqsolve.comparisons.report.render import notebook_html
-
-        return notebook_html(self)
-
-    def __repr__(self) -> str:
-        return f"<Comparison of {len(self.boards)} boards: {self.status}>"

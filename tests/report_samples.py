@@ -11,7 +11,7 @@ from nqsolve.comparisons.results import (
     Basis,
     BoardResult,
     Comparison,
-    Entrant,
+    SolverInfo,
     Gallery,
     Header,
     Run,
@@ -52,10 +52,10 @@ def result(board, runs, between=None, name=None, findings=(), **facts):
 
 def comparison(results, command="nqsolve compare", version="1.0", **settings):
     names = dict.fromkeys(run.backend for result in results for run in result.runs)
-    entrants = tuple(Entrant(name, name.partition(":")[0], f"Model of {name}.") for name in names)
+    infos = tuple(SolverInfo(name, name.partition(":")[0], f"Model of {name}.") for name in names)
     machine, versions = {"cpu": "Some CPU", "cores": "2"}, {"ortools": version}
     started = "2026-01-02T03:04:05+00:00"
-    header = Header(command, started, machine, versions, entrants, Settings(**settings))
+    header = Header(command, started, machine, versions, infos, Settings(**settings))
     return Comparison(header, tuple(results))
 
 

@@ -9,17 +9,14 @@ import typer
 
 from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.compare_options import External, Memory, command_line, parse_memory, repeated
+from nqsolve.cli.compare_options import External, Memory, command_line, parse_memory
 from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.comparisons.fuzzing.boards import MAX_SIZE
 from nqsolve.errors import InputError
 from nqsolve.files import check_output, writing_whole
 from nqsolve.reading.sources import read_board
 from nqsolve.solvers.registry import choose, is_auto, split_names
 from nqsolve.wording import plural, printable
-
-if TYPE_CHECKING:
-    from nqsolve.comparisons.fuzzing.hunt import Hunt
-    from nqsolve.comparisons.fuzzing.laws import Breach
 
 EXAMPLES = options.examples(
     "nqsolve fuzz",
@@ -27,7 +24,6 @@ EXAMPLES = options.examples(
     "nqsolve fuzz -b backtrack --external './queens {file}'",
 )
 
-MAX_SIZE = 14
 DEFAULT_TIMEOUT = 10.0
 
 
@@ -59,120 +55,26 @@ def fuzz(
     Backends must agree, turning a board must turn its solutions, and a count must split on any
     cell. By default it runs one complete backend of each family.
     """
-    from random import Random, randrange
-
-    from nqsolve.comparisons.api import settings_for
-    from nqsolve.comparisons.crosscheck.programs import takes_file
-    from nqsolve.comparisons.crosscheck.solvers import convene
-    from nqsolve.comparisons.fuzzing.hunt import Hunt
+    from nqsolve.cli.output import fuzzing
+    from nqsolve.cli.output.comparison import EXITS
+    from nqsolve.cli.output.progress import ProgressBar
+    from nqsolve.comparisons.crosscheck.settings import settings_for
+    from nqsolve.comparisons.crosscheck.solvers import commands_of
+    from nqsolve.comparisons.fuzzing.api import start_fuzzer
 
     settings = settings_for("all", 1, timeout, parse_memory(memory), jobs or 1)
-    # A program that takes only n is skipped on most boards, so it is no second family.
-    names = _backends(backend, sum(map(takes_file, set(external or ()))))
     board = None if replay is None else read_board(replay)
-    if board and not 0 < board.n <= MAX_SIZE:
-        raise InputError(f"fuzz replays boards from n = 1 to {MAX_SIZE}: try compare")
     if output:
         check_output(output, [replay] if replay else [])
-    seed = randrange(10**6) if seed is None else seed
-    with convene(names, external or (), settings) as panel:
-        hunt = Hunt(panel, Random(f"laws {seed}"))
+    with start_fuzzer(backend or None, commands_of(external or ()), settings, seed) as fuzzer:
         if board:
-            return _replay(hunt, board)
-        tell(f"Fuzzing {', '.join(panel.contenders)} with --seed {seed}.")
-        breach, interrupted = _search(hunt, seed, runs, max_size)
-    if breach is None:
-        return _summarise(hunt, interrupted)
-    _print_breach(breach)
-    words = ["-b", ",".join(names), *repeated("--external", external)]
-    words += repeated("--jobs", [jobs] if jobs else [])
-    print(printable(f"Replay it: {_save(breach, output, seed, words)}"))
-    return Exit.WRONG
-
-
-def _backends(backend: list[str] | None, programs: int) -> list[str]:
-    from nqsolve.comparisons.fuzzing.hunt import REFERENCE, complete_backends
-
-    if not backend:
-        return complete_backends()
-    names = split_names(backend)
-    infos = [choose(name).info for name in names if not is_auto(name)]
-    for info in infos:
-        if not info.exhaustive:
-            raise InputError(f"fuzz needs backends that list every solution: {info.name} does not")
-    families = {info.family for info in infos}
-    if len(families) + programs < 2:  # alone, a backend can only contradict itself
-        names.append("constraint" if REFERENCE in families or not infos else REFERENCE)
-    return names
-
-
-def _search(hunt: "Hunt", seed: int, runs: int, largest: int) -> tuple["Breach | None", bool]:
-    """The smallest breach found, if any, and whether the search was interrupted."""
-    from random import Random
-
-    from nqsolve.cli.output.progress import ProgressBar
-    from nqsolve.comparisons.fuzzing.boards import random_boards
-
-    breach = None
-    try:
+            fuzzing.print_replay(fuzzer.replay(board))
+            return EXITS[fuzzer.result.status]
+        tell(f"Fuzzing {', '.join(fuzzer.active)} with --seed {fuzzer.result.seed}.")
         with ProgressBar() as bar:
-            bar.start(runs, "boards")
-            for board in islice(random_boards(Random(seed), largest), runs):
-                if not hunt.active:
-                    break
-                if breach := hunt.check(board):
-                    bar.show(f"shrinking a fault in {breach.culprit}")
-                    return hunt.shrunk(breach), False
-                bar.advance()
-    except KeyboardInterrupt:
-        if breach:
-            tell("Interrupted while shrinking, so this board may not be minimal.")
-        return breach, True
-    return None, False
-
-
-def _replay(hunt: "Hunt", board: Board) -> Exit:
-    if breach := hunt.check_fully(board, hunt.active, hunt.active):
-        _print_breach(breach)
+            result = fuzzer.search(runs, max_size, bar)
+    if result.counterexample:
+        fuzzing.print_and_save(result, output, {"--external": external, "--jobs": jobs})
         return Exit.WRONG
-    print("No fault, but some runs did not finish." if hunt.unconfirmed else "Every law holds.")
-    return Exit.NO_ANSWER if hunt.unconfirmed else Exit.OK
-
-
-def _summarise(hunt: "Hunt", interrupted: bool) -> Exit:
-    print(f"No fault in {plural(hunt.boards, 'board')}, {hunt.solvable:,} of them solvable.")
-    for name, boards in hunt.skipped.items():
-        hint = ": only a command with {file} gets givens and blocks" * name.startswith("external:")
-        tell(f"{name} was skipped on {plural(boards, 'board')}{hint}.")
-    for name, how in hunt.unfinished:
-        tell(f"{name}{'' if name in hunt.active else ', which was dropped'}: {how}.")
-    if hunt.unconfirmed:
-        tell(f"{plural(hunt.unconfirmed, 'board')} had no second family to confirm the answer.")
-    if interrupted:
-        return Exit.INTERRUPTED
-    return Exit.NO_ANSWER if hunt.unfinished or hunt.unconfirmed else Exit.OK
-
-
-def _print_breach(breach: "Breach") -> None:
-    from nqsolve.cli.output.findings import print_findings, print_wrapped
-    from nqsolve.writing.terminal import draw, side_by_side
-
-    print_wrapped(f"{breach.culprit} breaks the law that {breach.law}, on this board:", sys.stdout)
-    print("\n" + side_by_side([draw(breach.board, breach.board.queens, look_of(sys.stdout))]))
-    print_findings(breach.shown_on or breach.board, breach.findings)
-
-
-def _save(breach: "Breach", output: Path | None, seed: int, words: list[str]) -> str:
-    """Write the board, and return the command that shows its fault again."""
-    from nqsolve.comparisons.fuzzing.laws import Law
-    from nqsolve.writing.formats import grid_rows
-
-    names = (Path(f"fuzz-{seed}{f'-{i}' * (i > 1)}.txt") for i in count(1))
-    path = output or next(name for name in names if not name.exists())
-    with writing_whole(path) as stream:
-        stream.write("".join(f"{row}\n" for row in grid_rows(breach.board)).encode())
-    print(printable(f"Saved the board as {path}."))
-    source = str(path) if path.suffix else str(path.absolute())  # a name such as 8 is a size
-    if breach.law is Law.AGREEMENT:
-        return command_line("compare", [source], words)
-    return command_line("fuzz", [], ["--replay", source, *words])
+    fuzzing.print_summary(result, fuzzer.active)
+    return Exit.INTERRUPTED if result.interrupted else EXITS[result.status]

@@ -2,46 +2,65 @@
 
 import json
 import os
-import re
 import sys
+from pathlib import Path
 
-from nqsolve.cli.output.console import look_of
+from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
 from nqsolve.comparisons.records.schema import comparison_to_json
-from nqsolve.comparisons.report.formats.terminal import notes, summary, table
-from nqsolve.comparisons.results import Comparison, Status
-from nqsolve.wording import printable
+from nqsolve.comparisons.report.formats.terminal import notes, summary
+from nqsolve.comparisons.report.formats.terminal_table import table
+from nqsolve.comparisons.comparison import Comparison
+from nqsolve.comparisons.results import Status
+from nqsolve.wording import plural, printable
 
 MAX_DRAWN = 3  # boards whose findings are drawn
 MAX_NAMED = 20
 
-_COLOURED = re.compile(r"(?<=  )(?:(WRONG|DISAGREE|failed)|(agree(?: on |: ).*$)|(inconclusive))")
+EXITS = {Status.AGREE: Exit.OK, Status.DISAGREE: Exit.WRONG, Status.INCONCLUSIVE: Exit.NO_ANSWER}
 
 
-def print_comparison(comparison: Comparison, as_json: bool, left: int) -> None:
-    """`left` is how many boards an interruption has left undone."""
+def print_comparison(comparison: Comparison, as_json: bool, save: Path | None, report: Path | None) -> None:
+    done, left = len(comparison.boards), comparison.boards_left
+    if comparison.reused:
+        tell(f"Took {plural(comparison.reused, 'finished board')} from {save}.")
+    if report and not left:  # before the table, whose reader may close the pipe
+        comparison.write_report(report)
+        tell(f"Wrote {report}.")
     try:
         if as_json:
-            _print_json(comparison, left)
-        elif comparison.boards:
+            _print_json(comparison)
+        elif done:
             _print_text(comparison)
         sys.stdout.flush()
     except BrokenPipeError:  # after `| head`, the exit status must still tell of a disagreement
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if left:
+        advice = "The same command carries on." if save else "--save FILE would let it carry on."
+        tell(f"Interrupted after {done:,} of {done + left:,} boards. {advice}")
+    elif unreadable := comparison.header.unreadable:
+        tell(f"nqsolve: {plural(len(unreadable), 'file')} could not be read.")
 
 
-def _print_json(comparison: Comparison, left: int) -> None:
-    fields = comparison_to_json(comparison) | {"boards_left": left}
-    if left and comparison.status is Status.AGREE:
+def exit_status(comparison: Comparison) -> Exit:
+    if comparison.boards_left:
+        return Exit.INTERRUPTED
+    if comparison.status is Status.DISAGREE or comparison.crashed:
+        return Exit.WRONG
+    return Exit.BAD_INPUT if comparison.header.unreadable else EXITS[comparison.status]
+
+
+def _print_json(comparison: Comparison) -> None:
+    fields = comparison_to_json(comparison) | {"boards_left": comparison.boards_left}
+    if comparison.boards_left and comparison.status is Status.AGREE:
         fields["status"] = Status.INCONCLUSIVE
     print(json.dumps(fields))
 
 
 def _print_text(comparison: Comparison) -> None:
     look = look_of(sys.stdout)
-    for line in table(comparison, look.width if sys.stdout.isatty() else sys.maxsize):
-        print(_COLOURED.sub(_painted, line) if look.colour else line)
-    print()
+    width = look.width if sys.stdout.isatty() else sys.maxsize
+    print(*table(comparison, width, look.colour), "", sep="\n")
     wrong = [result for result in comparison.boards if result.verdict.findings]
     for result in wrong[:MAX_DRAWN]:
         if len(comparison.boards) > 1:
@@ -51,9 +70,5 @@ def _print_text(comparison: Comparison) -> None:
         print_wrapped(f"On {result.name}: {result.verdict.message}.", sys.stdout)
     if wrong[MAX_NAMED:]:
         print(f"{len(wrong) - MAX_NAMED:,} more disagreements are in --json and --report.")
-    for line in *notes(comparison), summary(comparison):
+    for line in *notes(comparison, as_flag), summary(comparison):
         print_wrapped(line, sys.stdout)
-
-
-def _painted(match: re.Match[str]) -> str:
-    return f"\x1b[{'1;31' if match[1] else '32' if match[2] else '33'}m{match[0]}\x1b[0m"

@@ -16,8 +16,9 @@ from nqsolve.comparisons.report.render import write_report
 from nqsolve.comparisons.results import (
     FOUND_ONE,
     Basis,
-    Entrant,
+    SolverInfo,
     Header,
+    PendingBoard,
     Run,
     Settings,
     Status,
@@ -33,21 +34,22 @@ BACKENDS = ("backtrack", "cpsat", "sat", "asp")
 def record_lines(runs: int) -> Iterator[schema.Json]:
     """The worst case for a report: one run for each board and backend, so nothing merges."""
     chance = random.Random(1)
-    entrants = tuple(Entrant(name, name, "Synthetic.") for name in BACKENDS)
+    infos = tuple(SolverInfo(name, name, "Synthetic.") for name in BACKENDS)
     settings = Settings(Task.FIRST, timeout=60.0)
-    yield schema.header_to_json(Header("synthetic", "2000-01-01", {}, {}, entrants, settings))
+    yield schema.header_to_json(Header("synthetic", "2000-01-01", {}, {}, infos, settings))
     for index in range(runs // len(BACKENDS)):
         seed, d = divmod(index, 25)
         solvable = chance.gauss(15, 2) > d
         board = Board(20, blocked=[divmod(cell, 20) for cell in chance.sample(range(400), 10 * d)])
         name = f"diag-20-4-{seed}.param d={d}"
-        yield {"board": schema.board_to_json(name, pack(board), d, solvable)}
+        yield {"board": schema.board_to_json(PendingBoard(name, pack(board), d, solvable))}
         for rank, backend in enumerate(BACKENDS):
             time = chance.lognormvariate(rank / 2 - abs(d - 16) / 3 - 2, 0.7)
             outcome, steps = FOUND_ONE if solvable else Complete(0), {"nodes": int(1e5 * time)}
             run = Run(backend, outcome, time, time, 10**8, time, time / 9, statistics=steps)
             yield {"run": schema.run_to_json(run)}
-        verdict = Verdict(Status.AGREE, Basis.SOLVABILITY, "agreed", BACKENDS, None, solvable)
+        count = None if solvable else 0
+        verdict = Verdict(Status.AGREE, Basis.SOLVABILITY, "agreed", BACKENDS, count, solvable)
         yield {"verdict": schema.verdict_to_json(verdict)}
 
 

@@ -1,4 +1,4 @@
-"""Any program as one more backend. It runs with no shell, and is read as `judge` reads."""
+"""A program as a solver. It runs with no shell, and is read as `judge` reads."""
 
 import hashlib
 import os
@@ -17,12 +17,12 @@ from typing import IO
 
 from nqsolve.board import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.comparisons.crosscheck.backend_solver import Attempt, checked, skipped
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.comparisons.outputs.answer import Hints, UnreadableOutput
 from nqsolve.comparisons.outputs.reader import OutputReader
-from nqsolve.comparisons.results import FOUND_ONE, Entrant, Run, Settings
+from nqsolve.comparisons.results import FOUND_ONE, SolverInfo, Run, Settings
 from nqsolve.comparisons.sets.solutions import SolutionSet
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.isolation.supervisor import (
@@ -38,17 +38,13 @@ MAX_OUTPUT = 16 << 30
 _OUTPUT_ALLOWANCE = 16 << 20  # besides the room for every solution as a wide grid
 _READ_OF_A_FLOOD = 1 << 20
 _SHORTEST_SAMPLED = 0.2  # seconds; the watchdog sees too little of a quicker run's memory
+_EXTERNAL = Setting("external")
 _SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null"}
 
 
-def names_for(commands: Sequence[str]) -> list[str]:
-    """Short names: `python queens.py {n}` is external:queens.py."""
-    names, uses = [], Counter[str]()
-    for words in map(split_command, commands):
-        name = f"external:{printable(_program(words).name, 40)}"
-        uses[name] += 1
-        names.append(name if uses[name] == 1 else f"{name}#{uses[name]}")
-    return names
+def name_of(command: str) -> str:
+    """A short name: `python queens.py {n}` is external:queens.py."""
+    return f"external:{printable(_program(split_command(command)).name, 40)}"
 
 
 def _program(words: Sequence[str]) -> Path:
@@ -69,18 +65,18 @@ def split_command(command: str) -> list[str]:
     try:
         words = shlex.split(command, posix=os.name != "nt")  # a backslash is a path's on Windows
     except ValueError as error:
-        raise InputError(f"cannot split --external {quoted(command)}: {error}") from None
+        raise InputError("cannot split ", _EXTERNAL, f" {quoted(command)}: {error}") from None
     if os.name == "nt":
         words = [word.strip('"') for word in words]
     if not words or "\0" in command:
-        raise InputError("--external needs a command, such as 'python queens.py {n}'")
+        raise InputError(_EXTERNAL, " needs a command, such as 'python queens.py {n}'")
     if operator := next((word for word in words if word in _SHELL_WORDS), None):
-        raise InputError(f"--external runs with no shell, so {quoted(operator)} needs a script")
+        raise InputError(_EXTERNAL, f" runs with no shell, so {quoted(operator)} needs a script")
     if shutil.which(words[0]) is None:
         cause = "is not a program that can be found"
         if os.path.isfile(words[0]):  # noqa: PTH113
             cause = "cannot be run by that name: put ./ or its interpreter in front, or chmod +x it"
-        raise InputError(f"--external: {quoted(words[0])} {cause}")
+        raise InputError(_EXTERNAL, f": {quoted(words[0])} {cause}")
     return words
 
 
@@ -95,18 +91,18 @@ def output_limit(n: int) -> int:
     return min(MAX_OUTPUT, _OUTPUT_ALLOWANCE + room)
 
 
-class ExternalContender:
+class ProgramSolver:
     def __init__(self, name: str, command: str, supervisor: Supervisor, settings: Settings) -> None:
-        self.entrant = Entrant(name, name, _description(command))
+        self.info = SolverInfo(name, name, _description(command), program=True)
         self.library: str | None = None
         self._words, self._supervisor, self._settings = split_command(command), supervisor, settings
         self._takes_file = takes_file(command)
         self._takes_n = any("{n}" in word for word in self._words)
 
-    def attempt(self, board: Board, task: Task) -> Attempt:
+    def run(self, board: Board, task: Task) -> CheckedRun:
         if refusal := self._refusal(board):
-            return skipped(self.entrant, refusal)
-        name = self.entrant.name
+            return skipped(self.info, refusal)
+        name = self.info.name
         with ExitStack() as files:
             # Files, unlike pipes, never make the program wait while its output is checked.
             try:
@@ -119,7 +115,7 @@ class ExternalContender:
                 outcome: Outcome = Failed(f"cannot be started: {error.strerror or error}")
                 if error.errno in (ENOSPC, EDQUOT, EFBIG):
                     outcome = Stopped(StopReason.DISK, 0)
-                return Attempt(Run(name, outcome), name)
+                return CheckedRun(Run(name, outcome), name)
             ambiguous = board.n == 1 and re.search(r"(?m)\b0\s*$", _tail(output)) is not None
             hints = Hints(counting=ambiguous and self._only_counts)
             return checked(run, name, board, task, partial(_read, output, hints, run.outcome, task))
@@ -127,9 +123,9 @@ class ExternalContender:
     @cached_property
     def _only_counts(self) -> bool:
         """At n = 1, `0` is the right board or a wrong count. What it prints for n = 4 tells."""
-        attempt = self.attempt(Board(4), Task.ALL)
-        attempt.close()
-        return not (attempt.solutions and attempt.solutions.seen)
+        probe = self.run(Board(4), Task.ALL)
+        probe.close()
+        return not (probe.solutions and probe.solutions.seen)
 
     def _refusal(self, board: Board) -> str | None:
         if not self._takes_file:
@@ -175,7 +171,7 @@ class ExternalContender:
             outcome = Failed(describe_exit(status) + _last_words(errors))
         cpu_seconds = None if cpu is None or cpu_before is None else round(cpu - cpu_before, 6)
         peak = watch.peak_bytes if seconds >= _SHORTEST_SAMPLED else 0
-        return Run(self.entrant.name, outcome, round(seconds, 6), cpu_seconds, peak or None)
+        return Run(self.info.name, outcome, round(seconds, 6), cpu_seconds, peak or None)
 
 
 def _read(
@@ -202,7 +198,7 @@ def _read(
     if answer.unfinished:
         return Stopped(StopReason.GAVE_UP, answer.boards)
     if task is Task.FIRST and answer.is_bare_count:
-        return Failed("printed a count, where --task first needs a board")
+        return Failed("printed a count, where the task first needs a board")
     return Complete(answer.boards if answer.count is None else answer.count)
 
 

@@ -1,62 +1,87 @@
-"""The contenders of one comparison, with the processes that they run in."""
+"""The solvers of one comparison, with the processes that they run in."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from nqsolve.board import Board
-from nqsolve.comparisons.crosscheck.backend_solver import Attempt, BackendContender, Contender
+from nqsolve.comparisons.crosscheck.backends import BackendSolver
 from nqsolve.comparisons.crosscheck.count_difference import narrow
-from nqsolve.comparisons.crosscheck.programs import ExternalContender, names_for
+from nqsolve.comparisons.crosscheck.programs import ProgramSolver, name_of
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver
 from nqsolve.comparisons.crosscheck.verdicts import decide
-from nqsolve.comparisons.findings import Finding
 from nqsolve.comparisons.results import Settings, Verdict
 from nqsolve.errors import InputError
 from nqsolve.solvers.interface import BackendInfo, Task
+from nqsolve.solvers.registry import AUTO, Choice, choice_of, is_auto, split_names
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
 
 DEFAULT_BACKENDS = ("backtrack", "cpsat", "constraint")
-MAX_CONTENDERS = 64
+MAX_SOLVERS = 64
+
+BackendLike = str | BackendInfo | Callable[..., Any]
+"""A name, an entry of the registry, a `Backend` class or a function."""
 
 
 @dataclass(frozen=True)
-class Panel:
-    contenders: Mapping[str, Contender]
+class SolverGroup:
+    by_name: Mapping[str, Solver]
     settings: Settings
 
     def decide(
-        self, board: Board, task: Task, attempts: Sequence[Attempt], expected: bool | None = None
+        self, board: Board, task: Task, checked: Sequence[CheckedRun], expected: bool | None = None
     ) -> Verdict:
-        """The verdict on these attempts. Counts that differ are narrowed down by further runs."""
+        """The verdict on these runs. Counts that differ are narrowed down by further runs."""
+        return decide(board, task, checked, expected, partial(narrow, board, count=self._count))
 
-        def explain(counts: Mapping[str, int]) -> list[Finding]:
-            return narrow(board, counts, self.count)
+    def _count(self, name: str, board: Board) -> int | None:
+        checked = self.by_name[name].run(board, Task.COUNT)
+        checked.close()
+        return checked.run.count
 
-        return decide(board, task, attempts, expected, explain)
 
-    def count(self, name: str, board: Board) -> int | None:
-        attempt = self.contenders[name].attempt(board, Task.COUNT)
-        attempt.close()
-        return attempt.run.count
+def choices_of(backends: BackendLike | Iterable[BackendLike]) -> list[Choice | None]:
+    """Each backend once. None stands for `auto`."""
+    if isinstance(backends, str) or not isinstance(backends, Iterable):
+        backends = [backends]
+    choices: list[Choice | None] = []
+    for given in backends:
+        for backend in split_names([given]) if isinstance(given, str) else [given]:
+            choice = None if isinstance(backend, str) and is_auto(backend) else choice_of(backend)
+            if choice not in choices:
+                choices.append(choice)
+    return choices
+
+
+def commands_of(external: str | Iterable[str]) -> list[str]:
+    return [external] if isinstance(external, str) else list(dict.fromkeys(external))
 
 
 @contextmanager
-def convene(
-    backends: Iterable[str | BackendInfo], external: Iterable[str], settings: Settings
-) -> Iterator[Panel]:
-    """Bad names, options and commands are refused here, before any board is run."""
-    backends, commands = list(backends), list(dict.fromkeys(external))
-    if not 0 < len(backends) + len(commands) <= MAX_CONTENDERS:
-        raise InputError(f"a comparison takes from 1 to {MAX_CONTENDERS} backends")
+def start_solvers(
+    choices: Sequence[Choice | None], commands: Sequence[str], settings: Settings
+) -> Iterator[SolverGroup]:
+    """Bad options and commands are refused here, before any board is run."""
+    if not 0 < len(choices) + len(commands) <= MAX_SOLVERS:
+        raise InputError(f"a comparison takes from 1 to {MAX_SOLVERS} backends")
+    uses = Counter[str]()
+
+    def unique(name: str) -> str:
+        uses[name] += 1
+        return name if uses[name] == 1 else f"{name}#{uses[name]}"
+
     with ExitStack() as stack:
         supervisor = stack.enter_context(Supervisor())
-        own = []
+        backends = []
+        for choice in choices:
+            name = unique(choice.name if choice else AUTO)
+            backends.append(BackendSolver(name, choice, supervisor, settings))
+            stack.callback(backends[-1].close)
+        programs = [ProgramSolver(unique(name_of(c)), c, supervisor, settings) for c in commands]
         for backend in backends:
-            own.append(BackendContender(backend, supervisor, settings))
-            stack.callback(own[-1].close)
-        contenders: dict[str, Contender] = {contender.entrant.name: contender for contender in own}
-        for name, command in zip(names_for(commands), commands, strict=True):
-            contenders[name] = ExternalContender(name, command, supervisor, settings)
-        for contender in own:
-            contender.check_options()
-        yield Panel(contenders, settings)
+            backend.check_options()
+        solvers: list[Solver] = [*backends, *programs]
+        yield SolverGroup({solver.info.name: solver for solver in solvers}, settings)

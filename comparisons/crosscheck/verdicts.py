@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from nqsolve.board import Board
 from nqsolve.checking.published_counts import SOURCE, published_count
-from nqsolve.comparisons.crosscheck.backend_solver import Attempt
-from nqsolve.comparisons.findings import UNDECIDED, Fault, Finding, Witness
+from nqsolve.comparisons.crosscheck.runs import CheckedRun
+from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.results import Basis, Run, Status, Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
@@ -18,41 +18,33 @@ Narrow = Callable[[Mapping[str, int]], list[Finding]]
 
 PUBLISHED_VERDICT = "the published verdict"
 DISK_FULL = "the disk is full (set TMPDIR to a roomier folder)"
-_ENDINGS = {
-    StopReason.LIMIT: "too much output",
-    StopReason.TIME: "timed out",
-    StopReason.MEMORY: "out of memory",
-    StopReason.DISK: "disk full",
-    StopReason.GAVE_UP: "gave up",
-    StopReason.INTERRUPTED: "interrupted",
-}
 
 
 def decide(
     board: Board,
     task: Task,
-    attempts: Sequence[Attempt],
+    checked: Sequence[CheckedRun],
     expected: bool | None = None,
     narrow: Narrow = lambda counts: [],
 ) -> Verdict:
     """`expected` is a published verdict on whether the board has a solution."""
-    disk_full = any(attempt.run.stopped_by is StopReason.DISK for attempt in attempts)
+    disk_full = any(each.run.stopped_by is StopReason.DISK for each in checked)
     try:
-        findings = list(_set_findings(attempts))
-        findings += _refuted_verdict(attempts, expected)
+        findings = list(_set_findings(checked))
+        findings += _refuted_verdict(checked, expected)
     except DiskError:
         findings, disk_full = [], True
-    proved = max((attempt.run.valid or 0 for attempt in attempts), default=0)
+    proved = max((each.run.valid or 0 for each in checked), default=0)
     if proved and expected is False:
         expected = None
-    findings += _count_findings(board, attempts, findings, proved, expected, narrow)
+    findings += _count_findings(board, checked, findings, proved, expected, narrow)
     findings = _one_of_each(findings)
 
     blamed = list(dict.fromkeys(finding.backend for finding in findings))
-    clean = [a for a in attempts if a.run.finished and a.run.backend not in blamed]
+    clean = [each for each in checked if each.run.finished and each.run.backend not in blamed]
     support = None if disk_full else _support(board, task, clean, expected)
-    basis = _basis(task, clean or [a for a in attempts if a.run.finished])
-    between = tuple(dict.fromkeys(a.run.backend for a in clean)) if support is not None else ()
+    basis = _basis(task, clean or [each for each in checked if each.run.finished])
+    between = tuple(dict.fromkeys(each.run.backend for each in clean)) if support is not None else ()
     count = clean[0].run.count if between else None
     solvable = True if proved else None if count is None else count > 0
 
@@ -61,42 +53,36 @@ def decide(
         parts.append(_agreement([*between, *(support or ())], basis, count))
     elif not findings:
         parts.append(DISK_FULL if disk_full else _shortfall(clean))
-    if unfinished := _unfinished(attempt.run for attempt in attempts):
+    if unfinished := _unfinished(each.run for each in checked):
         parts.append(f"did not finish: {unfinished}")
-    status = Status.DISAGREE if findings else Status.AGREE if between else Status.INCONCLUSIVE
-    return Verdict(status, basis, "; ".join(parts), between, count, solvable, tuple(findings))
+    status = Status.of(findings, between)
+    message, stop = "; ".join(parts), StopReason.DISK if disk_full else None
+    return Verdict(status, basis, message, between, count, solvable, tuple(findings), stop)
 
 
-def ending_of(run: Run) -> str:
-    """In a word or two, why a run did not finish."""
-    if isinstance(run.outcome, Stopped):
-        return _ENDINGS[run.outcome.reason]
-    return "failed" if isinstance(run.outcome, Failed) else "skipped"
-
-
-def _set_findings(attempts: Sequence[Attempt]) -> Iterator[Finding]:
+def _set_findings(checked: Sequence[CheckedRun]) -> Iterator[Finding]:
     """Any run can convict itself and others. Only a complete run can lack a board."""
     different: dict[object, SolutionSet] = {}
-    for attempt in attempts:
-        if attempt.solutions and attempt.run.valid:
-            different.setdefault(attempt.run.fingerprint or id(attempt), attempt.solutions)
-    for attempt in attempts:
-        if (own := attempt.solutions) is None:
+    for each in checked:
+        if each.solutions and each.run.valid:
+            different.setdefault(each.run.fingerprint or id(each), each.solutions)
+    for each in checked:
+        if (own := each.solutions) is None:
             continue
-        yield from own.findings(attempt.run.backend)
-        if (count := attempt.run.count) is not None and count != own.seen:
+        yield from own.findings(each.run.backend)
+        if (count := each.run.count) is not None and count != own.seen:
             message = f"states a total of {count:,}, but gave {plural(own.seen, 'board')}"
-            yield Finding(Fault.COUNT, attempt.run.backend, abs(count - own.seen), message)
-        others = [other for key, other in different.items() if key != attempt.run.fingerprint]
-        if count is not None and others and (lack := own.missing(attempt.run.backend, others)):
+            yield Finding(Fault.COUNT, each.run.backend, abs(count - own.seen), message)
+        others = [other for key, other in different.items() if key != each.run.fingerprint]
+        if count is not None and others and (lack := own.missing(each.run.backend, others)):
             yield lack
 
 
-def _refuted_verdict(attempts: Sequence[Attempt], expected: bool | None) -> list[Finding]:
-    for attempt in attempts if expected is False else ():
-        if attempt.run.valid:
-            shown = attempt.solutions.least(1) if attempt.solutions else []
-            witnesses = tuple(Witness(p, f"valid, from {attempt.run.backend}") for p in shown)
+def _refuted_verdict(checked: Sequence[CheckedRun], expected: bool | None) -> list[Finding]:
+    for each in checked if expected is False else ():
+        if each.run.valid:
+            shown = each.solutions.least(1) if each.solutions else []
+            witnesses = tuple(Witness(p, f"valid, from {each.run.backend}") for p in shown)
             message = "says that there is no solution, but there is one"
             return [Finding(Fault.VERDICT, PUBLISHED_VERDICT, 1, message, witnesses)]
     return []
@@ -104,7 +90,7 @@ def _refuted_verdict(attempts: Sequence[Attempt], expected: bool | None) -> list
 
 def _count_findings(
     board: Board,
-    attempts: Sequence[Attempt],
+    checked: Sequence[CheckedRun],
     earlier: Sequence[Finding],
     proved: int,
     expected: bool | None,
@@ -113,7 +99,7 @@ def _count_findings(
     """What can be held against the counts of the runs that their boards have not convicted."""
     findings, counts = [], dict[str, int]()
     convicted = {finding.backend for finding in earlier}
-    for run in (attempt.run for attempt in attempts):
+    for run in (each.run for each in checked):
         if (count := run.count) is None or run.backend in convicted:
             continue
         first = counts.setdefault(run.backend, count)
@@ -131,8 +117,9 @@ def _count_findings(
     left = {backend: count for backend, count in counts.items() if backend not in convicted}
     for backend, count in left.items():
         if other := next((name for name in left if left[name] != count), None):
-            message = f"counts {count:,} where {other} counts {left[other]:,}, and {UNDECIDED}"
-            findings.append(Finding(Fault.COUNT, backend, abs(count - left[other]), message))
+            message = f"counts {count:,} where {other} counts {left[other]:,}, and either may err"
+            gap = abs(count - left[other])
+            findings.append(Finding(Fault.COUNT, backend, gap, message, convicts=False))
     return findings
 
 
@@ -162,7 +149,7 @@ def _one_of_each(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _support(
-    board: Board, task: Task, clean: Sequence[Attempt], expected: bool | None
+    board: Board, task: Task, clean: Sequence[CheckedRun], expected: bool | None
 ) -> list[str] | None:
     """The published facts that back the clean runs' answer, or None if it is not confirmed."""
     if not clean:
@@ -174,13 +161,13 @@ def _support(
     if expected is not None and (task is Task.FIRST or count == 0):
         facts.append(PUBLISHED_VERDICT)
     self_evident = task is Task.FIRST and count is None  # a valid placement needs no second
-    return facts if facts or self_evident or len({a.family for a in clean}) > 1 else None
+    return facts if facts or self_evident or len({each.family for each in clean}) > 1 else None
 
 
-def _basis(task: Task, attempts: Sequence[Attempt]) -> Basis:
+def _basis(task: Task, checked: Sequence[CheckedRun]) -> Basis:
     if task is Task.FIRST:
         return Basis.SOLVABILITY
-    has_sets = task is Task.ALL and all(attempt.run.fingerprint for attempt in attempts)
+    has_sets = task is Task.ALL and all(each.run.fingerprint for each in checked)
     return Basis.SETS if has_sets else Basis.COUNTS
 
 
@@ -196,15 +183,15 @@ def _agreement(parties: Sequence[str], basis: Basis, count: int | None) -> str:
     return f"{listed(parties)} {agree}"
 
 
-def _shortfall(clean: Sequence[Attempt]) -> str:
-    if not (names := list(dict.fromkeys(attempt.run.backend for attempt in clean))):
+def _shortfall(clean: Sequence[CheckedRun]) -> str:
+    if not (names := list(dict.fromkeys(each.run.backend for each in clean))):
         return "no backend finished"
-    who = f"only {listed(names)} finished" + ", and they are one family" * (len(names) > 1)
+    who = f"only {listed(names)} finished" + (", and they are one family" if names[1:] else "")
     count = clean[0].run.count
     claim = f"a count of {count:,}" if count else "that there is no solution"
     return f"{who}: it takes another family to confirm {claim}"
 
 
 def _unfinished(runs: Iterable[Run]) -> str:
-    endings = {run.backend: ending_of(run) for run in runs if not run.finished}
+    endings = {run.backend: run.ending for run in runs if not run.finished}
     return ", ".join(f"{backend} ({ending})" for backend, ending in endings.items())

@@ -7,9 +7,8 @@ from enum import StrEnum
 
 from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import Symmetry
-from nqsolve.comparisons.crosscheck.backend_solver import Attempt
-from nqsolve.comparisons.crosscheck.solvers import Panel
-from nqsolve.comparisons.crosscheck.verdicts import ending_of
+from nqsolve.comparisons.crosscheck.runs import CheckedRun
+from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.results import Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
@@ -26,7 +25,7 @@ class Law(StrEnum):
 
 
 @dataclass(frozen=True)
-class Breach:
+class Counterexample:
     law: Law
     board: Board
     findings: tuple[Finding, ...]
@@ -37,24 +36,24 @@ class Breach:
         return self.findings[0].backend
 
 
-class Broken(Exception):
-    def __init__(self, breach: Breach) -> None:
-        self.breach = breach
+class LawBroken(Exception):
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
 
 
 class Examination:
-    """The checks on one board. Each raises `Broken` at the first breach."""
+    """The checks on one board. Each raises `LawBroken` at the first counterexample."""
 
-    def __init__(self, panel: Panel, board: Board, stack: ExitStack) -> None:
+    def __init__(self, solvers: SolverGroup, board: Board, stack: ExitStack) -> None:
         self.unfinished: dict[str, str] = {}  # by backend: how it stopped, and on which board
         self.skipped: set[str] = set()
-        self._panel, self._board, self._stack = panel, board, stack
-        self._listings: dict[str, Attempt] = {}
+        self._solvers, self._board, self._stack = solvers, board, stack
+        self._listings: dict[str, CheckedRun] = {}
 
     def agreement(self, names: Sequence[str]) -> Verdict:
         for name in names:
-            self._listings[name] = self._attempt(name, self._board, Task.ALL)
-        verdict = self._panel.decide(self._board, Task.ALL, list(self._listings.values()))
+            self._listings[name] = self._run(name, self._board, Task.ALL)
+        verdict = self._solvers.decide(self._board, Task.ALL, list(self._listings.values()))
         self._require(Law.AGREEMENT, verdict.findings)
         return verdict
 
@@ -72,11 +71,11 @@ class Examination:
     def _tasks(self, name: str, count: int, solutions: SolutionSet | None) -> None:
         if solutions is None:  # a program that only counts has no other answers
             return
-        counted = self._attempt(name, self._board, Task.COUNT).run.count
+        counted = self._run(name, self._board, Task.COUNT).run.count
         if counted not in (None, count):
             message = f"counts {counted:,} solutions, but lists {count:,}"
             self._require(Law.TASKS, [Finding(Fault.COUNT, name, 1, message)])
-        first = self._attempt(name, self._board, Task.FIRST)
+        first = self._run(name, self._board, Task.FIRST)
         if first.solutions and first.run.count == 0:
             lack = first.solutions.missing(name, [solutions])
             self._require(Law.TASKS, _reworded(lack, "finds no first solution, but lists some"))
@@ -85,7 +84,7 @@ class Examination:
         self, name: str, count: int, solutions: SolutionSet | None, symmetry: Symmetry
     ) -> None:
         board = symmetry.of_board(self._board)
-        turned = self._attempt(name, board, Task.ALL)
+        turned = self._run(name, board, Task.ALL)
         if (other := turned.run.count) is None:
             return
         message = f"finds {count:,} solutions, but {other:,} after the board's {symmetry.name}"
@@ -101,7 +100,7 @@ class Examination:
 
     def _splitting(self, name: str, count: int, cell: Cell) -> None:
         halves = self._board.adding(queens=[cell]), self._board.adding(blocked=[cell])
-        held, barred = (self._attempt(name, b, Task.COUNT).run.count for b in halves)
+        held, barred = (self._run(name, b, Task.COUNT).run.count for b in halves)
         if held is not None and barred is not None and held + barred != count:
             message = (
                 f"counts {count:,}, but {held:,} with a queen on {cell_name(cell)} "
@@ -109,26 +108,26 @@ class Examination:
             )
             self._require(Law.SPLITTING, [Finding(Fault.COUNT, name, 1, message)])
 
-    def _attempt(self, name: str, board: Board, task: Task) -> Attempt:
+    def _run(self, name: str, board: Board, task: Task) -> CheckedRun:
         """A run that is wrong in itself makes its own board the failing one."""
-        attempt = self._panel.contenders[name].attempt(board, task)
-        self._stack.callback(attempt.close)
-        findings = attempt.solutions.findings(name) if attempt.solutions else []
-        if isinstance(outcome := attempt.run.outcome, Failed):
+        checked = self._solvers.by_name[name].run(board, task)
+        self._stack.callback(checked.close)
+        findings = checked.solutions.findings(name) if checked.solutions else []
+        if isinstance(outcome := checked.run.outcome, Failed):
             findings.append(Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}"))
         if findings:
             law = Law.AGREEMENT if task is Task.ALL else Law.TASKS
-            raise Broken(Breach(law, board, tuple(findings)))
+            raise LawBroken(Counterexample(law, board, tuple(findings)))
         if isinstance(outcome, Skipped):
             self.skipped.add(name)
-        elif not attempt.run.finished:
-            detail = f" ({attempt.run.detail})" if attempt.run.detail else ""
-            self.unfinished[name] = f"{ending_of(attempt.run)}{detail} on {board!r}"
-        return attempt
+        elif not checked.run.finished:
+            detail = f" ({checked.run.detail})" if checked.run.detail else ""
+            self.unfinished[name] = f"{checked.run.ending}{detail} on {board!r}"
+        return checked
 
     def _require(self, law: Law, findings: Sequence[Finding], on: Board | None = None) -> None:
         if findings:
-            raise Broken(Breach(law, self._board, tuple(findings), on))
+            raise LawBroken(Counterexample(law, self._board, tuple(findings), on))
 
 
 def _reworded(finding: Finding | None, message: str) -> list[Finding]:

@@ -16,6 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.report.render import figures_folder, write_report
 from nqsolve.errors import InputError
@@ -123,10 +124,12 @@ def solve(report: Report, folder: Path, extra: list[str]) -> None:
 
 def _publish(source: Path, target: Path, without: tuple[str, ...]) -> None:
     with writing_whole(target) as stream, gzip.GzipFile("", "wb", 9, stream, 0) as packed:
+        checksums = Checksums()
         for _, entry in entries(source):
-            if isinstance(entry, dict) and "run" in entry:
+            assert isinstance(entry, dict)
+            if "run" in entry:
                 entry["run"] = {key: v for key, v in entry["run"].items() if key not in without}
-            packed.write(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+            packed.write(json.dumps(checksums.signed(entry), separators=(",", ":")).encode() + b"\n")
 
 
 def render(report: Report, folder: Path) -> str:

@@ -13,15 +13,15 @@ from pathlib import Path
 import psutil
 
 import nqsolve
-from nqsolve.comparisons.crosscheck.solvers import Panel
+from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.results import Header
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.running.search import all_cores
 
 
-def header_for(panel: Panel, command: str, unreadable: Sequence[str] = ()) -> Header:
-    contenders = panel.contenders.values()
-    libraries = {"numpy", *(info.library for info in BUILT_IN), *(c.library for c in contenders)}
+def header_for(group: SolverGroup, command: str, unreadable: Sequence[str] = ()) -> Header:
+    solvers = group.by_name.values()
+    libraries = {"numpy", *(info.library for info in BUILT_IN), *(s.library for s in solvers)}
     versions = {"nqsolve": nqsolve.__version__, "Python": platform.python_version()}
     for library in sorted(filter(None, libraries)):
         with suppress(PackageNotFoundError):
@@ -33,8 +33,8 @@ def header_for(panel: Panel, command: str, unreadable: Sequence[str] = ()) -> He
         "system": f"{platform.system()} {platform.machine()}",
     }
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    entrants = tuple(contender.entrant for contender in contenders)
-    return Header(command, started, machine, versions, entrants, panel.settings, tuple(unreadable))
+    infos = tuple(solver.info for solver in solvers)
+    return Header(command, started, machine, versions, infos, group.settings, tuple(unreadable))
 
 
 def _processor() -> str:

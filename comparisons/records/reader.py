@@ -1,4 +1,4 @@
-"""Reading a record: the JSON Lines file, plain or gzipped, that `compare --save` writes."""
+"""Reading a record: the JSON Lines file, plain or gzipped, in which a comparison is saved."""
 
 import codecs
 import gzip
@@ -13,19 +13,21 @@ from pathlib import Path
 from typing import IO, cast
 
 from nqsolve.comparisons.records import schema
-from nqsolve.comparisons.records.schema import typed
+from msgspec import convert
+from nqsolve.outcome import StopReason
+from nqsolve.comparisons.records.integrity import Checksums, contradictions
 from nqsolve.comparisons.results import (
     Basis,
     BoardResult,
-    Comparison,
+    Results,
     Gallery,
     Header,
-    Job,
+    PendingBoard,
     Run,
     Status,
     Verdict,
 )
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
@@ -34,16 +36,16 @@ MAX_LINE = 256 << 20
 MAX_CHARACTERS = 2 << 30
 
 _BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
-UNFINISHED = "the comparison was interrupted before this board was finished"
+_UNFINISHED = "the comparison was interrupted before this board was finished"
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
 
-def read_record(path: str | PathLike[str]) -> Comparison:
+def read_record(path: str | PathLike[str]) -> Results:
     """The comparison that a record holds. A board that was left half done is inconclusive."""
     path, name = Path(path), printable(str(path))
     lines = entries(path)
     header = _header(name, next(lines, (1, None))[1])
-    reader = _Reader(header)
+    reader = _RecordReader(header)
     for number, entry in lines:
         try:
             reader.take(entry)
@@ -51,7 +53,7 @@ def read_record(path: str | PathLike[str]) -> Comparison:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
             message = f"{name}, line {number}: the record is damaged ({printable(cause, 80)})"
             raise InputError(message) from None
-    return reader.comparison()
+    return reader.results()
 
 
 def entries(path: Path) -> Iterator[tuple[int, object]]:
@@ -84,9 +86,10 @@ def _text_of(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 def _header(name: str, entry: object) -> Header:
     if not isinstance(entry, dict) or entry.get("format") != schema.RECORD_FORMAT:
-        raise InputError(f"{name} is not an nqsolve record: `compare --save FILE` writes one")
+        raise InputError(f"{name} is not an nqsolve record: compare's ", Setting("save"), " writes one")
     try:
-        if (version := typed(entry["version"], int)) <= schema.VERSION:
+        if (version := convert(entry["version"], int)) <= schema.VERSION:
+            Checksums().verify(entry)
             return schema.header_from_json(entry)
     except _MALFORMED:
         raise InputError(f"{name}, line 1: the record's header is damaged") from None
@@ -96,46 +99,55 @@ def _header(name: str, entry: object) -> Header:
     )
 
 
-class _Reader:
+class _RecordReader:
     def __init__(self, header: Header) -> None:
-        self._header = header
+        self._header, self._checksums = header, Checksums()
         self._unreadable = {header.command: header.unreadable}  # by each command's latest run
-        self._backends = {entrant.name for entrant in header.backends}
-        self._unfinished = Verdict(Status.INCONCLUSIVE, _BASIS_OF[header.settings.task], UNFINISHED)
+        self._solvers = {info.name for info in header.backends}
         self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
-        self._job: Job | None = None  # the board whose verdict is still to come
+        self._pending: PendingBoard | None = None  # the board whose verdict is still to come
         self._runs: list[Run] = []
 
     def take(self, entry: object) -> None:
         if not isinstance(entry, dict):
             raise ValueError("it is not a JSON object")
+        self._checksums.verify(entry)
         if "board" in entry:
-            self._close(self._unfinished)
-            self._job = schema.job_from_json(entry["board"])
+            self._abandon()
+            self._pending = schema.board_from_json(entry["board"])
         elif "format" in entry:
             raise ValueError("a second header: give each record as a file of its own")
         elif "command" in entry:
-            self._unreadable[typed(entry["command"], str)] = schema.unreadable_in(entry)
-        elif self._job is None:
+            messages = convert(entry.get("unreadable", ()), tuple[str, ...])
+            self._unreadable[convert(entry["command"], str)] = messages
+        elif self._pending is None:
             raise ValueError("no board comes before this line")
         elif "run" in entry:
-            self._runs.append(schema.run_from_json(entry["run"]))
-            if self._runs[-1].backend not in self._backends:
+            self._runs.append(run := schema.run_from_json(entry["run"]))
+            if run.backend not in self._solvers:
                 raise ValueError("the header does not name this run's backend")
+            if run.seconds is None and run.finished:
+                raise ValueError("a finished run has no time")
         else:
-            verdict, drawn = schema.verdict_from_json(entry["verdict"]), entry.get("gallery")
-            if self._backends - {run.backend for run in self._runs}:
-                raise ValueError("a backend has no run before this verdict")
-            self._close(verdict, drawn and schema.gallery_from_json(drawn, self._job.packed.n))
+            gallery = convert(entry["gallery"], Gallery) if entry.get("gallery") else None
+            result = self._close(self._pending, schema.verdict_from_json(entry["verdict"]), gallery)
+            if contradiction := next(contradictions(result, self._solvers), None):
+                raise ValueError(contradiction)
 
-    def comparison(self) -> Comparison:
-        self._close(self._unfinished)
+    def results(self) -> Results:
+        self._abandon()
         messages = dict.fromkeys(chain.from_iterable(self._unreadable.values()))
         commands = "\n".join(self._unreadable)
         header = replace(self._header, command=commands, unreadable=tuple(messages))
-        return Comparison(header, tuple(self._results.values()))
+        return Results(header, tuple(self._results.values()))
 
-    def _close(self, verdict: Verdict, gallery: Gallery | None = None) -> None:
-        if job := self._job:  # a board that is entered again replaces its earlier entry
-            self._results[job.name, job.packed] = job.result(self._runs, verdict, gallery or None)
-        self._job, self._runs = None, []
+    def _abandon(self) -> None:
+        if self._pending:
+            basis, stop = _BASIS_OF[self._header.settings.task], StopReason.INTERRUPTED
+            self._close(self._pending, Verdict(Status.INCONCLUSIVE, basis, _UNFINISHED, stopped_by=stop))
+
+    def _close(self, board: PendingBoard, verdict: Verdict, gallery: Gallery | None = None) -> BoardResult:
+        """A board that is entered again replaces its earlier entry."""
+        result = self._results[board.name, board.packed] = board.result(self._runs, verdict, gallery)
+        self._pending, self._runs = None, []
+        return result

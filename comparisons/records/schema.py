@@ -1,50 +1,42 @@
-"""Results as JSON values, and back. Decoding raises ValueError, TypeError or KeyError."""
+"""Results as JSON values, and back. The classes in `results` are the schema.
 
-import math
+A field that is added to one of them with a default is written, read and validated from then on.
+"""
+
+import dataclasses
 import re
-from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
+
+import msgspec
 
 from nqsolve.board import MAX_SIZE
-from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.results import (
-    Basis,
-    BoardResult,
-    Comparison,
-    Entrant,
-    Gallery,
-    Header,
-    Job,
-    Run,
-    Settings,
-    Status,
-    Verdict,
-)
-from nqsolve.outcome import outcome_from_json, outcome_to_json
-from nqsolve.packed_board import Cells, PackedBoard
-from nqsolve.solvers.interface import Task
+from nqsolve.comparisons.results import BoardResult, Header, PendingBoard, Results, Run, Verdict
+from nqsolve.outcome import StopReason, outcome_from_json, outcome_to_json
+from nqsolve.packed_board import Cells
 
 Json = dict[str, Any]
-Value = TypeVar("Value")
 
 VERSION = 1
 RECORD_FORMAT = "nqsolve-record"
-_TIMES = tuple(f"{part}seconds" for part in ("", "cpu_", "first_", "build_", "startup_", "check_"))
+_COUNTS = ("count", "valid", "total")  # written as strings, which no JSON reader rounds
 _MASK = re.compile("[1-9a-f][0-9a-f]*")
 
+# A run's line holds its outcome inline, and whether it is sound follows from the verdict.
+_RUN_FIELDS = [f for f in dataclasses.fields(Run) if f.name not in ("outcome", "sound")]
+_RunLine = msgspec.defstruct("RunLine", [(f.name, f.type, msgspec.UNSET) for f in _RUN_FIELDS])
 
-def comparison_to_json(comparison: Comparison) -> Json:
-    """What `compare --json` prints."""
-    return header_to_json(comparison.header) | {
+
+def comparison_to_json(results: Results) -> Json:
+    return header_to_json(results.header) | {
         "format": "nqsolve-comparison",
-        "status": comparison.status,
-        "boards": [_result_to_json(result) for result in comparison.boards],
+        "status": results.status,
+        "boards": [_result_to_json(result) for result in results.boards],
     }
 
 
 def _result_to_json(result: BoardResult) -> Json:
     queens, blocked = result.packed.cells()
-    return board_to_json(result.name, result.packed, result.diagonals, result.expected) | {
+    return board_to_json(result) | {
         "queens": queens,
         "blocked": blocked,
         "runs": [run_to_json(run) | {"sound": run.sound} for run in result.runs],
@@ -53,167 +45,66 @@ def _result_to_json(result: BoardResult) -> Json:
 
 
 def header_to_json(header: Header) -> Json:
-    return {"format": RECORD_FORMAT, "version": VERSION, **asdict(header)}
+    return {"format": RECORD_FORMAT, "version": VERSION, **msgspec.to_builtins(header)}
 
 
 def header_from_json(fields: Json) -> Header:
-    given = fields["settings"]
-    settings = Settings(
-        Task(given["task"]),
-        typed(given["repeat"], int),
-        _measure(given.get("timeout")),
-        optional(given.get("memory"), int),
-        typed(given["jobs"], int),
-        typed(given["skip_after"], int),
-    )
-    machine, versions = (
-        {key: typed(text, str) for key, text in typed(fields[part], dict).items()}
-        for part in ("machine", "versions")
-    )
-    backends = tuple(
-        Entrant(*(typed(entry[key], str) for key in ("name", "family", "model")))
-        for entry in fields["backends"]
-    )
-    command, started = typed(fields["command"], str), typed(fields["started"], str)
-    return Header(command, started, machine, versions, backends, settings, unreadable_in(fields))
+    # Early records tell a program only by its name.
+    infos = [{"program": info["name"].startswith("external:")} | info for info in fields["backends"]]
+    return msgspec.convert(fields | {"backends": infos}, Header)
 
 
-def unreadable_in(fields: Json) -> tuple[str, ...]:
-    return tuple(typed(message, str) for message in typed(fields.get("unreadable", []), list))
-
-
-def board_to_json(
-    name: str, packed: PackedBoard, diagonals: int | None, expected: bool | None
-) -> Json:
+def board_to_json(board: PendingBoard | BoardResult) -> Json:
+    fields = {field.name: getattr(board, field.name) for field in dataclasses.fields(PendingBoard)}
+    packed = fields.pop("packed")
     cells = {"queens": packed.queens or None, "blocked": packed.blocked or None}
-    facts = {"diagonals": diagonals, "expected": expected}
-    return _present({"name": name, "n": packed.n} | cells | facts)
+    return _written({"name": board.name, "n": packed.n} | cells | fields)
 
 
-def job_from_json(fields: Json) -> Job:
-    n = typed(fields["n"], int)
-    if not 0 <= n <= MAX_SIZE:
-        raise ValueError("not a board's size")
-    return Job(
-        typed(fields["name"], str),
-        PackedBoard(n, _cells(fields.get("queens", ()), n), _cells(fields.get("blocked", ()), n)),
-        optional(fields.get("diagonals"), int),
-        optional(fields.get("expected"), bool),
-    )
+def board_from_json(fields: Json) -> PendingBoard:
+    board = msgspec.convert(fields | {"packed": fields}, PendingBoard)
+    n = board.packed.n
+    if not (0 <= n <= MAX_SIZE and _fit(board.packed.queens, n) and _fit(board.packed.blocked, n)):
+        raise ValueError("the size or a cell is out of range")
+    return board
 
 
-def _cells(cells: Any, n: int) -> Cells:
+def _fit(cells: Cells, n: int) -> bool:
     if isinstance(cells, str):
-        if _MASK.fullmatch(cells) and int(cells, 16).bit_length() <= n * n:
-            return cells
-    elif all(0 <= typed(number, int) < n * n for number in cells):
-        return tuple(cells)
-    raise ValueError("a cell is off the board")
+        return bool(_MASK.fullmatch(cells)) and int(cells, 16).bit_length() <= n * n
+    return all(0 <= number < n * n for number in cells)
 
 
 def run_to_json(run: Run) -> Json:
-    fields: Json = {"backend": run.backend, **outcome_to_json(run.outcome)}
-    for name in _TIMES:
-        fields[name] = getattr(run, name)
-    fields["peak_bytes"], fields["statistics"] = run.peak_bytes, dict(run.statistics) or None
-    fields["valid"] = None if run.valid is None else str(run.valid)
-    texts = {"fingerprint": run.fingerprint, "chosen": run.chosen, "detail": run.detail}
-    return _present(fields | texts)
+    fields = msgspec.to_builtins({field.name: getattr(run, field.name) for field in _RUN_FIELDS})
+    fields["statistics"] = dict(run.statistics) or None
+    return _written({"backend": run.backend} | outcome_to_json(run.outcome) | fields)
 
 
 def run_from_json(fields: Json) -> Run:
-    statistics = typed(fields.get("statistics", {}), dict)
-    if not all(map(math.isfinite, statistics.values())):
-        raise ValueError("a statistic is not a number")
-    wall, cpu, first, build, startup, check = map(_measure, map(fields.get, _TIMES))
-    run = Run(
-        typed(fields["backend"], str),
-        outcome_from_json(fields),
-        wall,
-        cpu,
-        optional(_measure(fields.get("peak_bytes")), int),
-        first,
-        build,
-        startup,
-        check,
-        statistics,
-        optional(fields.get("fingerprint"), str),
-        optional(fields.get("chosen"), str),
-        int(typed(fields["valid"], str)) if "valid" in fields else None,
-        optional(fields.get("detail"), str),
-    )
-    if wall is None and run.finished:
-        raise ValueError("a finished run has no time")
-    return run
+    line = msgspec.structs.asdict(msgspec.convert(_read(fields), _RunLine))
+    given = {key: value for key, value in line.items() if value is not msgspec.UNSET}
+    return Run(outcome=outcome_from_json(fields), **given)
 
 
 def verdict_to_json(verdict: Verdict) -> Json:
-    findings = [asdict(finding) | {"total": str(finding.total)} for finding in verdict.findings]
-    return _present(
-        {
-            "status": verdict.status,
-            "basis": verdict.basis,
-            "message": verdict.message,
-            "between": verdict.between,
-            "count": None if verdict.count is None else str(verdict.count),
-            "solvable": verdict.solvable,
-            "findings": findings or None,
-        }
-    )
+    fields = msgspec.to_builtins(verdict)
+    return _written(fields | {"findings": list(map(_written, fields["findings"])) or None})
 
 
 def verdict_from_json(fields: Json) -> Verdict:
-    return Verdict(
-        Status(fields["status"]),
-        Basis(fields["basis"]),
-        typed(fields["message"], str),
-        tuple(typed(name, str) for name in fields["between"]),
-        int(typed(fields["count"], str)) if "count" in fields else None,
-        optional(fields.get("solvable"), bool),
-        tuple(map(_finding, fields.get("findings", ()))),
-    )
+    # Early records hold `convicts` and `stopped_by` only in these words.
+    findings = [
+        {"convicts": not finding["message"].endswith("either may err")} | _read(finding)
+        for finding in fields.get("findings", ())
+    ]
+    stop = StopReason.DISK if fields["message"].startswith("the disk is full") else None
+    return msgspec.convert({"stopped_by": stop} | _read(fields) | {"findings": findings}, Verdict)
 
 
-def _finding(fields: Json) -> Finding:
-    witnesses = tuple(
-        Witness(
-            _numbers(witness["placement"]),
-            typed(witness["note"], str),
-            tuple((row, column) for row, column in map(_numbers, witness["marked"])),
-        )
-        for witness in fields["witnesses"]
-    )
-    backend, message = typed(fields["backend"], str), typed(fields["message"], str)
-    total = int(typed(fields["total"], str))
-    return Finding(Fault(fields["fault"]), backend, total, message, witnesses)
+def _written(fields: Json) -> Json:
+    return {key: str(v) if key in _COUNTS else v for key, v in fields.items() if v is not None}
 
 
-def gallery_from_json(fields: Json, n: int) -> Gallery:
-    distinct, heat = (tuple(map(_numbers, fields[part])) for part in ("distinct", "heat"))
-    if len(heat) != n or any(len(row) != n for row in distinct + heat):
-        raise ValueError("the gallery does not fit the board")
-    return Gallery(typed(fields["classes"], int), distinct, heat)
-
-
-def typed(value: object, kind: type[Value]) -> Value:
-    if type(value) is not kind:
-        raise TypeError(f"expected {kind.__name__}")
-    return value
-
-
-def optional(value: object, kind: type[Value]) -> Value | None:
-    return None if value is None else typed(value, kind)
-
-
-def _measure(value: float | None) -> float | None:
-    if value is not None and not (isinstance(value, (float, int)) and 0 <= value < 1e18):
-        raise ValueError("a time or a size is not a number from 0 up")
-    return value
-
-
-def _numbers(values: list[object]) -> tuple[int, ...]:
-    return tuple(typed(value, int) for value in values)
-
-
-def _present(fields: Json) -> Json:
-    return {key: value for key, value in fields.items() if value is not None}
+def _read(fields: Json) -> Json:
+    return fields | {key: int(fields[key], 10) for key in _COUNTS if key in fields}

@@ -11,8 +11,9 @@ from typing import IO, BinaryIO, cast
 
 from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.records.reader import entries, read_record
-from nqsolve.comparisons.results import BoardResult, Gallery, Header, Job, Run, Verdict
-from nqsolve.errors import InputError
+from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
+from nqsolve.errors import InputError, Setting
+from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.files import check_output, writing_whole
 from nqsolve.packed_board import PackedBoard
 from nqsolve.wording import printable
@@ -25,11 +26,11 @@ class Recorder:
     header: Header
     saved: dict[tuple[str, PackedBoard], BoardResult] = field(default_factory=dict)
     stream: IO[bytes] | None = None
+    checksums: Checksums = field(default_factory=Checksums)
 
-    def board(self, job: Job) -> None:
+    def board(self, board: PendingBoard) -> None:
         if self.stream:
-            entry = schema.board_to_json(job.name, job.packed, job.diagonals, job.expected)
-            self.write({"board": entry})
+            self.write({"board": schema.board_to_json(board)})
 
     def run(self, run: Run) -> None:
         if self.stream:
@@ -40,9 +41,9 @@ class Recorder:
             drawn = {"gallery": asdict(gallery)} if gallery else {}
             self.write({"verdict": schema.verdict_to_json(verdict), **drawn})
 
-    def write(self, entry: object) -> None:
+    def write(self, entry: schema.Json) -> None:
         assert self.stream
-        self.stream.write(_line(entry))
+        self.stream.write(_line(self.checksums.signed(entry)))
         self.stream.flush()
 
 
@@ -66,7 +67,7 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
             _rewrite(path)
         else:
             with writing_whole(path) as stream, _compressing(path, stream) as lines:
-                lines.write(_line(schema.header_to_json(header)))
+                lines.write(_line(Checksums().signed(schema.header_to_json(header))))
         locks.enter_context(_locked(path))  # the name now belongs to a new file
         with path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
@@ -88,30 +89,24 @@ def _rewrite(path: Path) -> None:
 
 def _require_same_conditions(name: str, old: Header, new: Header) -> None:
     """Timings taken under different conditions must not meet in one table."""
-    differences = {
-        "backends": [", ".join(entrant.name for entrant in h.backends) for h in (old, new)],
-        **{
-            f"--{setting.name.replace('_', '-')}": [
-                getattr(h.settings, setting.name) for h in (old, new)
-            ]
-            for setting in fields(new.settings)
-        },
-        **{
-            f"{library} version": [h.versions[library] for h in (old, new)]
-            for library in sorted(old.versions.keys() & new.versions.keys())
-        },
-        "processor": [h.machine.get("cpu") for h in (old, new)],
-    }
-    for what, (then, now) in differences.items():
-        if then != now:
-            change = printable(f"{what} {then or 'unset'}, not {now or 'unset'}", 300)
-            raise InputError(f"{name} was recorded with {change}: save to another file")
+    then, now = _conditions(old), _conditions(new)
+    for what in then:
+        if what in now and then[what] != now[what]:
+            change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
+            raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
     for before, after in zip(old.backends, new.backends, strict=True):
-        if before.family.startswith("external") and before.model != after.model:
-            program = printable(before.name)
-            raise InputError(
-                f"{program} has changed since {name} was recorded: save to another file"
-            )
+        if before.program and before.model != after.model:
+            change = f"{printable(before.name)} has changed since {name} was recorded"
+            raise InputError(f"{change}: save to another file")
+
+
+def _conditions(header: Header) -> dict[str | Setting, object]:
+    return {
+        "backends": ", ".join(info.name for info in header.backends),
+        **{Setting(key): value for key, value in vars(header.settings).items()},
+        **{f"{library} version": version for library, version in header.versions.items()},
+        "processor": header.machine.get("cpu"),
+    }
 
 
 @contextmanager

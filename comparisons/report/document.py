@@ -97,13 +97,13 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Gallery:
+class Pictures:
     id: str
     pictures: Sequence[Picture]
     pixels: int = 140  # the width of each
 
 
-Block = Paragraph | Heading | Bullets | Command | Table | Figure | Gallery
+Block = Paragraph | Heading | Bullets | Command | Table | Figure | Pictures
 
 
 @dataclass(frozen=True)

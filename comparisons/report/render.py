@@ -9,11 +9,11 @@ from nqsolve.comparisons.report.formats import html
 from nqsolve.comparisons.report.formats.latex import latex
 from nqsolve.comparisons.report.formats.markdown import markdown
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
-from nqsolve.comparisons.report.sections import changes, evidence, method, tables
+from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
 from nqsolve.comparisons.report.sections.performance import performance
-from nqsolve.comparisons.report.sections.solver_table import scoreboard
+from nqsolve.comparisons.report.sections.solver_table import solver_table
 from nqsolve.comparisons.report.sections.summary import summary
-from nqsolve.comparisons.results import Comparison
+from nqsolve.comparisons.results import Results
 from nqsolve.errors import InputError
 from nqsolve.files import check_output, writing_whole
 from nqsolve.wording import printable, quoted
@@ -46,7 +46,7 @@ def figures_folder(path: Path) -> Path:
 
 
 def write_report(
-    comparisons: Sequence[Comparison],
+    comparisons: Sequence[Results],
     path: Path,
     names: Sequence[str] = (),
     *,
@@ -76,7 +76,7 @@ def write_report(
     _write(path, text)
 
 
-def notebook_html(comparison: Comparison) -> str:
+def notebook_html(comparison: Results) -> str:
     return html.fragment(_document([Study(comparison)], (), "", ""))
 
 
@@ -85,7 +85,7 @@ def _write(path: Path, text: str) -> None:
         stream.write(text.encode())
 
 
-def _studies(comparisons: Sequence[Comparison]) -> list[Study]:
+def _studies(comparisons: Sequence[Results]) -> list[Study]:
     if len(comparisons) not in (1, 2):
         raise InputError(f"a report takes one record, or two to compare, not {len(comparisons)}")
     first, last = comparisons[0].header.settings.task, comparisons[-1].header.settings.task
@@ -99,10 +99,10 @@ def _document(studies: Sequence[Study], names: Sequence[str], title: str, note: 
     sections = [
         changes.changes(studies[0], study, names) if len(studies) == 2 else None,
         summary(study),
-        evidence.disagreements(study),
+        drawn_boards.disagreements(study),
         performance(study),
         tables.results(study),
-        evidence.solutions(study),
+        drawn_boards.solutions(study),
         method.method(study),
     ]
     present = [section for section in sections if section]
@@ -115,8 +115,8 @@ def _headline_tables(studies: Sequence[Study]) -> list[Table]:
     if len(studies) == 2:
         return [changes.by_backend(*studies)]
     if study.kind is Kind.SIZES:
-        starts = range(0, len(study.contests), _LATEX_SIZES)
-        return [tables.medians(study, study.contests[at : at + _LATEX_SIZES]) for at in starts]
+        starts = range(0, len(study.boards), _LATEX_SIZES)
+        return [tables.medians(study, study.boards[at : at + _LATEX_SIZES]) for at in starts]
     if study.kind is Kind.INSTANCES:
-        return [scoreboard(study)]
+        return [solver_table(study)]
     return [tables.details(study, without=_LATEX_OMITS)]

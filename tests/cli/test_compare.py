@@ -7,7 +7,7 @@ import pytest
 
 import nqsolve
 from nqsolve.cli.compare_options import parse_memory
-from nqsolve.comparisons.crosscheck.loop import Session
+from nqsolve.comparisons.crosscheck.loop import CrossCheck
 from nqsolve.comparisons.records.reader import read_record
 
 TWO = "-b", "backtrack,constraint"
@@ -108,7 +108,7 @@ def test_a_published_archive_matches_its_verdicts(cli, corpus):
 
 
 def test_ctrl_c_keeps_the_finished_boards_and_the_command_carries_on(cli, tmp_path, monkeypatch):
-    record, report, run = tmp_path / "runs.jsonl", tmp_path / "report.csv", Session.run
+    record, report, run = tmp_path / "runs.jsonl", tmp_path / "report.csv", CrossCheck.run
     words = "compare", "4..6", "-b", "backtrack", "--save", record, "--report", report
 
     def interrupted(self, job):
@@ -117,7 +117,7 @@ def test_ctrl_c_keeps_the_finished_boards_and_the_command_carries_on(cli, tmp_pa
         return run(self, job)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Session, "run", interrupted)
+        patch.setattr(CrossCheck, "run", interrupted)
         result = cli(*words)
     assert (result.status, report.exists()) == (130, False)
     assert "after 2 of 3 boards" in result.err

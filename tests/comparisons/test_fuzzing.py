@@ -8,9 +8,9 @@ from faulty_backends import faulty, right
 
 from nqsolve import Board
 from nqsolve.checking.symmetry import symmetries_of
-from nqsolve.comparisons.crosscheck.solvers import convene
+from nqsolve.comparisons.crosscheck.solvers import start_solvers
 from nqsolve.comparisons.fuzzing.boards import random_boards
-from nqsolve.comparisons.fuzzing.hunt import Hunt, complete_backends
+from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer, complete_backends
 from nqsolve.comparisons.fuzzing.laws import Law
 from nqsolve.comparisons.results import Settings
 
@@ -36,30 +36,30 @@ def test_the_default_is_one_complete_backend_of_each_family():
     [("BlindSpot", Law.TURNING), ("OffByOne", Law.TASKS), ("Repeat", Law.AGREEMENT)],
 )
 def test_a_backend_alone_contradicts_itself(name, law):
-    with convene([faulty(name)], [], Settings()) as panel:
-        hunt = Hunt(panel, Random(0))
-        assert hunt.check_fully(Board(5, blocked=[(0, 0)]), hunt.active, hunt.active).law is law
+    with start_solvers([faulty(name)], [], Settings()) as panel:
+        fuzzer = Fuzzer(panel, Random(0))
+        assert fuzzer.check_fully(Board(5, blocked=[(0, 0)]), fuzzer.active, fuzzer.active).law is law
 
 
 def test_a_count_that_does_not_split_is_caught():
-    with convene([faulty("OneExtraIfBlocked")], [], Settings()) as panel:
-        hunt = Hunt(panel, Random(0))
-        assert hunt.check_fully(Board(4), hunt.active, hunt.active).law is Law.SPLITTING
+    with start_solvers([faulty("OneExtraIfBlocked")], [], Settings()) as panel:
+        fuzzer = Fuzzer(panel, Random(0))
+        assert fuzzer.check_fully(Board(4), fuzzer.active, fuzzer.active).law is Law.SPLITTING
 
 
 def test_a_failure_shrinks_to_a_minimal_board():
     board = Board(7, [(0, 1)], [(6, column) for column in range(6)] + [(2, 2), (3, 5)])
-    with convene(["backtrack", faulty("IgnoresLastRow")], [], Settings()) as panel:
-        hunt = Hunt(panel, Random(0))
-        breach = hunt.shrunk(hunt.check(board))
-    assert (breach.culprit, breach.board) == ("ignoreslastrow", Board(1, blocked=[(0, 0)]))
+    with start_solvers(["backtrack", faulty("IgnoresLastRow")], [], Settings()) as panel:
+        fuzzer = Fuzzer(panel, Random(0))
+        counterexample = fuzzer.shrunk(fuzzer.check(board))
+    assert (counterexample.culprit, counterexample.board) == ("ignoreslastrow", Board(1, blocked=[(0, 0)]))
 
 
 def test_a_backend_that_keeps_hanging_is_dropped():
-    with convene(["backtrack", faulty("Hang")], [], Settings(timeout=0.2)) as panel:
-        hunt = Hunt(panel, Random(0))
-        assert [hunt.check(Board(n)) for n in (5, 6)] == [None, None]
-        assert hunt.active == ["backtrack"]
+    with start_solvers(["backtrack", faulty("Hang")], [], Settings(timeout=0.2)) as panel:
+        fuzzer = Fuzzer(panel, Random(0))
+        assert [fuzzer.check(Board(n)) for n in (5, 6)] == [None, None]
+        assert fuzzer.active == ["backtrack"]
 
 
 def test_a_program_that_takes_only_n_is_not_the_second_family(cli):

@@ -11,11 +11,11 @@ from report_samples import TELLTALE, TIMED_OUT, comparison, instances, result, r
 
 from nqsolve import Board, Complete, Failed, InputError
 from nqsolve.comparisons.api import compare
-from nqsolve.comparisons.crosscheck.backend_solver import Attempt
+from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.records.reader import UNFINISHED
-from nqsolve.comparisons.report.analysis.measures import Timing
+from nqsolve.comparisons.report.analysis.measurements import Timing
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.figures import charts
 from nqsolve.comparisons.report.figures.palette import styles_for
@@ -97,7 +97,7 @@ def test_an_interrupted_board_is_not_charged_as_a_timeout():
     cut = result(Board(8), runs("sat", FOUND_ONE, 1) + runs("asp", FOUND_ONE, 1), between=[])
     cut = replace(cut, verdict=replace(cut.verdict, message=UNFINISHED))
     studies = Study(whole), Study(replace(whole, boards=(*whole.boards, cut)))
-    assert [[study.par2(s) for s in study.standings] for study in studies] == [[5, 17.5]] * 2
+    assert [[study.par2(s) for s in study.solvers] for study in studies] == [[5, 17.5]] * 2
 
 
 def test_auto_is_not_an_independent_family(render):
@@ -137,8 +137,8 @@ def test_threads_that_a_backend_starts_itself_are_shown(render):
 def test_counts_that_merely_differ_blame_nobody(render):
     own = runs("a", Complete(5), TELLTALE) + runs("b", Complete(6), TELLTALE)
     board = Board(30, queens=[(0, 0)])
-    attempts = [Attempt(run, run.backend) for run in own]
-    findings = decide(board, Task.COUNT, attempts).findings
+    checked = [CheckedRun(run, run.backend) for run in own]
+    findings = decide(board, Task.COUNT, checked).findings
     text = render(".md", comparison([result(board, own, findings=findings)], task=Task.COUNT))
     assert "nothing shows who is wrong" in text and text.count("**disputed**") == 2
     assert "WRONG" not in str(comparison([result(board, own, findings=findings)]))
@@ -182,7 +182,7 @@ def test_fixed_costs_and_noise_are_not_growth():
             long=[1, 2, 4, 8],
         )
     )
-    growth = {standing.backend: study.growth(standing) for standing in study.standings}
+    growth = {solver.backend: study.growth(solver) for solver in study.solvers}
     assert growth == pytest.approx({"flat": None, "late": 5, "lucky": None, "long": 2})
 
 
@@ -259,7 +259,7 @@ def test_powers_of_ten_get_a_log_axis_and_an_exponent():
     results = [result(Board(10**k), runs("local", FOUND_ONE, 10.0 ** (k - 4))) for k in range(1, 7)]
     study = Study(comparison(results, task=Task.FIRST))
     assert study.log_sizes and not Study(sizes()).log_sizes
-    assert study.growth(study.standings[0]) == pytest.approx(1)
+    assert study.growth(study.solvers[0]) == pytest.approx(1)
 
 
 def test_two_records_show_what_changed(render):

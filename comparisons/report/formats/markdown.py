@@ -10,7 +10,7 @@ from nqsolve.comparisons.report.document import (
     Command,
     Document,
     Figure,
-    Gallery,
+    Pictures,
     Heading,
     Paragraph,
     Table,
@@ -56,7 +56,7 @@ def _paragraphs(block: Block, folder: str, figures: dict[str, str]) -> Iterator[
             figures[f"{id}.svg"] = chart.svg()
             yield f"![{chart.y.label} against {chart.x.label}]({folder}/{id}.svg)"
             yield _inline(caption)
-        case Gallery(id, pictures, pixels):
+        case Pictures(id, pictures, pixels):
             cells = []
             for number, picture in enumerate(pictures, 1):
                 file = f"{id}-{number}.svg"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from operator import attrgetter
 
-from nqsolve.comparisons.report.analysis.measures import Contest, Measurement
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.wording import printable
 
@@ -22,26 +22,26 @@ _FORMULA = re.compile(r'(^|;)(?=[ "]*[-=+@])')
 
 
 def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
-    runs = (run for study in studies for c in study.contests for run in c.result.runs)
+    runs = (run for study in studies for b in study.boards for run in b.result.runs)
     keys = sorted({key for run in runs for key in run.statistics})[:MOST_STATISTICS]
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(map(_cell, [*_COLUMNS, *(f"stat_{key}" for key in keys)]))
     for study, label in zip(studies, labels, strict=True):
-        for contest in study.contests:
-            for found in contest.measurements.values():
+        for board in study.boards:
+            for found in board.measurements.values():
                 own = found.telling.statistics
                 statistics = [found.statistic(key) if key in own else None for key in keys]
-                writer.writerow(map(_cell, [label, *_row(study, contest, found), *statistics]))
+                writer.writerow(map(_cell, [label, *_row(study, board, found), *statistics]))
     return output.getvalue()
 
 
-def _row(study: Study, contest: Contest, found: Measurement) -> list[object]:
-    result, speed = contest.result, list[object]([None] * 6)
+def _row(study: Study, board: MeasuredBoard, found: Measurement) -> list[object]:
+    result, speed = board.result, list[object]([None] * 6)
     if timing := found.timing:
-        ratio = timing.median / contest.ranking[0][1].median
+        ratio = timing.median / board.ranking[0][1].median
         speed = [len(timing.samples), timing.median, timing.samples[0], timing.samples[-1]]
-        speed += [round(ratio, 4), found.backend in contest.winners]
+        speed += [round(ratio, 4), found.backend in board.winners]
     return [
         *(result.name, result.n, result.diagonals, study.settings.task, result.verdict.status),
         *(result.expected, found.backend, study.families[found.backend], found.state),

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from statistics import geometric_mean
 
-from nqsolve.comparisons.report.analysis.measures import Measurement, State
+from nqsolve.comparisons.report.analysis.measurements import Measurement
+from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -96,12 +97,12 @@ def by_backend(before: Study, after: Study) -> Table:
 
 def _pairs(before: Study, after: Study) -> Iterator[Pair]:
     # A board is the same board under any name, but one record may hold it under several.
-    by_board = {contest.result.packed: contest for contest in before.contests}
-    by_name = {(c.result.name, c.result.packed): c for c in before.contests}
-    for contest in after.contests:
-        result = contest.result
+    by_board = {board.result.packed: board for board in before.boards}
+    by_name = {(b.result.name, b.result.packed): b for b in before.boards}
+    for board in after.boards:
+        result = board.result
         earlier = by_name.get((result.name, result.packed)) or by_board.get(result.packed)
-        for backend, new in contest.measurements.items():
+        for backend, new in board.measurements.items():
             if earlier and (old := earlier.measurements.get(backend)):
                 yield Pair(result, _change(old, new), old, new)
 
@@ -156,7 +157,7 @@ def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
     for study, other, age in (before, after, "earlier"), (after, before, "later"):
         if extra := [backend for backend in study.families if backend not in other.families]:
             yield f"Only the {age} record has {names(extra)}."
-        if (unmatched := sum(len(c.measurements) for c in study.contests) - shared) > 0:
+        if (unmatched := sum(len(b.measurements) for b in study.boards) - shared) > 0:
             yield f"The {age} record has {plural(unmatched, 'result')} that the other lacks."
 
 

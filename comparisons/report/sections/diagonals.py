@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
-from nqsolve.comparisons.report.analysis.measures import Contest, Measurement
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import Block, Entry, Figure, Heading, Table, name
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
@@ -13,7 +13,7 @@ from nqsolve.comparisons.report.figures.palette import Style
 from nqsolve.comparisons.report.figures.scales import EFFORT, EFFORT_NOTE, MOST_POINTS, TIME
 from nqsolve.wording import duration
 
-Groups = dict[int, dict[int, list[Contest]]]
+Groups = dict[int, dict[int, list[MeasuredBoard]]]
 """The boards by n and then by d, both ascending."""
 
 MOST_SIZES = 12
@@ -66,16 +66,16 @@ def hardest_regions(study: Study) -> Iterator[str]:
 
 def _grouped(study: Study) -> Groups:
     groups: Groups = defaultdict(lambda: defaultdict(list))
-    for contest in study.contests if study.kind is Kind.INSTANCES else ():
-        if contest.result.diagonals is not None:
-            groups[contest.result.n][contest.result.diagonals].append(contest)
+    for board in study.boards if study.kind is Kind.INSTANCES else ():
+        if board.result.diagonals is not None:
+            groups[board.result.n][board.result.diagonals].append(board)
     varied = sorted(n for n in groups if len(groups[n]) > 1)
     return {n: dict(sorted(groups[n].items())) for n in thinned(varied, MOST_SIZES)}
 
 
-def _share(boards: Sequence[Contest]) -> float | None:
+def _share(boards: Sequence[MeasuredBoard]) -> float | None:
     """A solvable board is the easier to decide, so many undecided ones would inflate the share."""
-    decided = [c.result.verdict.solvable for c in boards if c.result.verdict.solvable is not None]
+    decided = [b.result.verdict.solvable for b in boards if b.result.verdict.solvable is not None]
     return (
         100 * sum(decided) / len(decided) if len(decided) >= LEAST_DECIDED * len(boards) else None
     )
@@ -86,10 +86,10 @@ def _seconds(found: Measurement) -> float | None:
 
 
 def _median(
-    boards: Sequence[Contest], backend: str, measure: Callable[[Measurement], float | None]
+    boards: Sequence[MeasuredBoard], backend: str, measure: Callable[[Measurement], float | None]
 ) -> float:
     """An unsolved board ranks as the hardest, so that timeouts cannot flatter a backend."""
-    values = (measure(c.measurements[backend]) for c in boards if backend in c.measurements)
+    values = (measure(b.measurements[backend]) for b in boards if backend in b.measurements)
     return median([math.inf if value is None else value for value in values] or [math.inf])
 
 
@@ -99,7 +99,7 @@ def _panels(
     panels = []
     for n, by_d in groups.items():
         lines = []
-        for backend in (standing.backend for standing in study.standings):
+        for backend in (solver.backend for solver in study.solvers):
             medians = ((d, _median(boards, backend, measure)) for d, boards in by_d.items())
             if points := [(d, value) for d, value in medians if 0 < value < math.inf]:
                 lines.append(Series(backend, study.styles[backend], thinned(points, MOST_POINTS)))
@@ -112,7 +112,7 @@ def _table(groups: Groups) -> Table:
     rows = []
     for n, by_d in groups.items():
         for d, boards in thinned(list(by_d.items()), MOST_POINTS):
-            answers = [contest.result.verdict.solvable for contest in boards]
+            answers = [board.result.verdict.solvable for board in boards]
             counts = (n, d, len(boards), *map(answers.count, (True, False, None)))
             share = _share(boards)
             last = Entry() if share is None else Entry(f"{share:.1f}%", share)

@@ -23,7 +23,7 @@ _EXTERNAL = " An external program's time includes start-up and printing, and its
 
 
 def title(study: Study) -> str:
-    results = [contest.result for contest in study.contests]
+    results = [board.result for board in study.boards]
     if study.kind is Kind.SIZES:
         boards = f"n = {results[0].n:,} to {results[-1].n:,}"
     else:
@@ -34,7 +34,7 @@ def title(study: Study) -> str:
 
 
 def subtitle(study: Study) -> str:
-    runs = sum(len(contest.result.runs) for contest in study.contests)
+    runs = sum(len(board.result.runs) for board in study.boards)
     facts = [plural(len(study.families), "backend"), plural(runs, "run")]
     facts += [study.header.machine.get("cpu", ""), study.header.started[:10]]
     return " · ".join(filter(None, facts))
@@ -42,7 +42,7 @@ def subtitle(study: Study) -> str:
 
 def method(study: Study) -> Section:
     header = study.header
-    models = [[Entry(name(entrant.name)), Entry(entrant.model)] for entrant in header.backends]
+    models = [[Entry(name(info.name)), Entry(info.model)] for info in header.backends]
     facts = {_MACHINE.get(key, key): value for key, value in header.machine.items()}
     facts["Started"] = header.started
     facts["Versions"] = ", ".join(f"{key} {value}" for key, value in header.versions.items())
@@ -61,7 +61,7 @@ def method(study: Study) -> Section:
 def _procedure(study: Study) -> str:
     settings = study.settings
     how_often = "once" if settings.repeat == 1 else f"{settings.repeat:,} times"
-    external = any(family.startswith("external") for family in study.families.values())
+    external = any(info.program for info in study.header.backends)
     limits = [name(f"--jobs {settings.jobs}") if study.is_parallel else "one thread"]
     limits += [f"a limit of {round_seconds(settings.timeout)}"] if settings.timeout else []
     limits += [f"at most {megabytes(settings.memory)}"] if settings.memory else []

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from nqsolve.comparisons.report.analysis.measures import State
-from nqsolve.comparisons.report.analysis.study import Kind, Standing, Study
+from nqsolve.comparisons.results import State
+from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study
 from nqsolve.comparisons.report.document import Entry, Table, Tone, name
 from nqsolve.wording import duration, megabytes
 
 
-def scoreboard(study: Study) -> Table:
+def solver_table(study: Study) -> Table:
     if study.kind is Kind.INSTANCES:
         caption = (
             "PAR-2 is the sum of the times, with twice the time limit for each board without a "
@@ -17,10 +17,10 @@ def scoreboard(study: Study) -> Table:
             else "With no time limit, only a backend that solved every board has a PAR-2 score: "
             "the sum of its times."
         )
-        rows = [_on_instances(study, standing) for standing in study.standings]
+        rows = [_on_instances(study, solver) for solver in study.solvers]
     else:
         caption = "How far each backend got, and how its time grows."
-        rows = [_on_sizes(study, standing) for standing in study.standings]
+        rows = [_on_sizes(study, solver) for solver in study.solvers]
     return table_of("standings", f"{caption} A tie counts as fastest for both.", rows)
 
 
@@ -42,34 +42,34 @@ def memory_entry(size: float | None) -> Entry:
     return Entry() if size is None else Entry(megabytes(size), size)
 
 
-def growth_text(study: Study, standing: Standing) -> str:
-    if (growth := study.growth(standing)) is None:
+def growth_text(study: Study, solver: SolverSummary) -> str:
+    if (growth := study.growth(solver)) is None:
         return ""
     return f"n^{growth:.1f}" if study.log_sizes else f"{growth:,.1f}×"
 
 
-def _on_sizes(study: Study, standing: Standing) -> dict[str, Entry]:
-    last = standing.solved[-1][1].median if standing.solved else None
-    growth = Entry(growth_text(study, standing), study.growth(standing))
+def _on_sizes(study: Study, solver: SolverSummary) -> dict[str, Entry]:
+    last = solver.solved[-1][1].median if solver.solved else None
+    growth = Entry(growth_text(study, solver), study.growth(solver))
     return {
-        "Backend": Entry(name(standing.backend)),
-        "Largest n": count_entry(standing.reach if standing.solved else None),
+        "Backend": Entry(name(solver.backend)),
+        "Largest n": count_entry(solver.reach if solver.solved else None),
         "Time there": time_entry(last),
         "Growth" if study.log_sizes else "Growth per step": growth,
-        **_tally(standing),
+        **_tally(solver),
     }
 
 
-def _on_instances(study: Study, standing: Standing) -> dict[str, Entry]:
-    known = [(c.result.expected, m) for c, m in standing.tried if c.result.expected is not None]
+def _on_instances(study: Study, solver: SolverSummary) -> dict[str, Entry]:
+    known = [(b.result.expected, m) for b, m in solver.tried if b.result.expected is not None]
     matches = sum(found.solvable is expected for expected, found in known if found.timing)
     mismatches = sum(found.solvable is (not expected) for expected, found in known)
-    medians = [timing.median for _, timing in standing.solved]
-    peaks = (found.typical(lambda run: run.peak_bytes) for _, found in standing.tried)
+    medians = [timing.median for _, timing in solver.solved]
+    peaks = (found.typical(lambda run: run.peak_bytes) for _, found in solver.tried)
     return {
-        "Backend": Entry(name(standing.backend)),
-        "PAR-2": time_entry(study.par2(standing) if medians else None),
-        **_tally(standing),
+        "Backend": Entry(name(solver.backend)),
+        "PAR-2": time_entry(study.par2(solver) if medians else None),
+        **_tally(solver),
         "Slowest solved": time_entry(max(medians, default=None)),
         "Peak memory": memory_entry(max(filter(None, peaks), default=None)),
         "As published": count_entry(matches if known else None),
@@ -77,10 +77,10 @@ def _on_instances(study: Study, standing: Standing) -> dict[str, Entry]:
     }
 
 
-def _tally(standing: Standing) -> dict[str, Entry]:
-    tally = {"Solved": count_entry(len(standing.solved)), "Fastest on": count_entry(standing.wins)}
+def _tally(solver: SolverSummary) -> dict[str, Entry]:
+    tally = {"Solved": count_entry(len(solver.solved)), "Fastest on": count_entry(solver.wins)}
     for state in State:
         if state is not State.CONFIRMED:
             tone: Tone = "bad" if state in (State.WRONG, State.CRASHED) else ""
-            tally[state.capitalize()] = count_entry(standing.states[state] or None, tone)
+            tally[state.capitalize()] = count_entry(solver.states[state] or None, tone)
     return tally

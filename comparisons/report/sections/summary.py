@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from nqsolve.comparisons.report.analysis.measures import Contest, State, Timing
-from nqsolve.comparisons.report.analysis.score import score_of
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
+from nqsolve.comparisons.results import State
+from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
 from nqsolve.comparisons.report.labels import board_name, names, times
@@ -36,25 +37,25 @@ def summary(study: Study) -> Section:
         blocks.append(Paragraph(f"{files} could not be read{which} {example}", "unsure"))
     if findings:
         blocks.append(Bullets(findings))
-    if study.settings.repeat == 1 and any(len(contest.ranking) > 1 for contest in study.contests):
+    if study.settings.repeat == 1 and any(len(board.ranking) > 1 for board in study.boards):
         blocks.append(Paragraph(_ONE_SAMPLE, "quiet"))
     return Section("verdict", "Verdict", blocks)
 
 
 def _verdict(study: Study) -> Paragraph:
-    total = len(study.contests)
-    statuses = Counter(contest.result.verdict.status for contest in study.contests)
+    total = len(study.boards)
+    statuses = Counter(board.result.verdict.status for board in study.boards)
     boards = plural(total, "board")
     if not total:
         return Paragraph("Inconclusive: this record holds no boards.", "unsure")
     if study.status is Status.DISAGREE:
-        findings = (f for contest in study.contests for f in contest.result.verdict.findings)
+        findings = (f for board in study.boards for f in board.result.verdict.findings)
         wrong = dict.fromkeys(finding.backend for finding in findings if finding.convicts)
         blame = f"{names(wrong)} gave wrong answers" if wrong else "nothing shows who is wrong"
         return Paragraph(
             f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}.", "bad"
         )
-    runs = (run for contest in study.contests for run in contest.result.runs)
+    runs = (run for board in study.boards for run in board.result.runs)
     crashed = dict.fromkeys(run.backend for run in runs if isinstance(run.outcome, Failed))
     but = f" However, {names(crashed)} crashed." if crashed else ""
     if study.status is Status.INCONCLUSIVE:
@@ -64,7 +65,7 @@ def _verdict(study: Study) -> Paragraph:
             "unsure",
         )
     which = "The board is" if total == 1 else f"All {boards} are"
-    bases = {c.result.verdict.basis for c in study.contests if len(c.ranking) > 1}
+    bases = {b.result.verdict.basis for b in study.boards if len(b.ranking) > 1}
     weakest = max(bases, key=list(Basis).index, default=None)
     how = f": the backends that finished {_AGREEMENT[weakest]}" if weakest else ""
     return Paragraph(f"{which} confirmed{how}.{but}", "unsure" if crashed else "good")
@@ -72,7 +73,7 @@ def _verdict(study: Study) -> Paragraph:
 
 def _witnesses(study: Study) -> Iterator[str]:
     # A backend that was wrong on one board lends no weight on the others.
-    confirmed = {s.backend: s for s in study.standings if s.solved and not s.states[State.WRONG]}
+    confirmed = {s.backend: s for s in study.solvers if s.solved and not s.states[State.WRONG]}
     tried = (found for b in study.families if b in confirmed for _, found in confirmed[b].tried)
     families = list(dict.fromkeys(study.family_of(found) for found in tried if found.timing))
     if not confirmed:
@@ -85,10 +86,10 @@ def _witnesses(study: Study) -> Iterator[str]:
     who = plural(len(confirmed), "backend")
     never_wrong = " with no wrong answer," * (study.status is Status.DISAGREE)
     yield f"The confirmed answers come from {who}{never_wrong} in {source}."
-    alone = [c for c in study.contests if len(study.witnesses(c)) == 1]
+    alone = [b for b in study.boards if len(study.witnesses(b)) == 1]
     if alone and len(families) > 1:
         where = (
-            listed((board_name(contest.result) for contest in alone), 4)
+            listed((board_name(board.result) for board in alone), 4)
             if study.kind is Kind.SIZES
             else plural(len(alone), "board")
         )
@@ -99,7 +100,7 @@ def _witnesses(study: Study) -> Iterator[str]:
 
 
 def _published(study: Study) -> Iterator[str]:
-    score = score_of(contest.result for contest in study.contests)
+    score = score_of(board.result for board in study.boards)
     if score.published:
         mismatches = plural(score.contradicted, "mismatch", "mismatches")
         yield (
@@ -110,7 +111,7 @@ def _published(study: Study) -> Iterator[str]:
 
 
 def _flattered(study: Study) -> Iterator[str]:
-    partial = [s.backend for s in study.standings if any(found.is_partial for _, found in s.tried)]
+    partial = [s.backend for s in study.solvers if any(found.is_partial for _, found in s.tried)]
     if partial:
         yield (
             f"On some boards, {names(partial)} finished only some of the repeats. "
@@ -119,12 +120,12 @@ def _flattered(study: Study) -> Iterator[str]:
 
 
 def _on_sizes(study: Study) -> Iterator[str]:
-    races = [contest for contest in study.contests if len(contest.ranking) > 1]
+    races = [board for board in study.boards if len(board.ranking) > 1]
     if races:
         yield _race(races[-1], "")
         # The last race may be between two; one that the weakest finish is decided by overheads.
-        field = 0.75 * max(len(contest.ranking) for contest in races)
-        fullest = next(contest for contest in reversed(races) if len(contest.ranking) >= field)
+        field = 0.75 * max(len(board.ranking) for board in races)
+        fullest = next(board for board in reversed(races) if len(board.ranking) >= field)
         dropped = (found.state for found in races[-1].measurements.values() if not found.timing)
         # Wrong answers thin the field too, and a smaller board says nothing about those.
         if fullest is not races[-1] and set(dropped) != {State.WRONG}:
@@ -132,17 +133,17 @@ def _on_sizes(study: Study) -> Iterator[str]:
             who = "every backend" if everyone else f"{len(fullest.ranking)} of the backends"
             yield _race(fullest, f", the largest that {who} solved")
     reaches: dict[int, list[str]] = defaultdict(list)
-    best = {study.families[standing.backend]: standing for standing in study.standings[::-1]}
-    crowded = len(study.standings) > _MOST_NAMED and len(best) > 1
-    for standing in study.standings:
-        if standing.solved and (not crowded or standing is best[study.families[standing.backend]]):
-            reaches[standing.reach].append(standing.backend)
-    nowhere = [standing.backend for standing in study.standings if not standing.solved]
+    best = {study.families[solver.backend]: solver for solver in study.solvers[::-1]}
+    crowded = len(study.solvers) > _MOST_NAMED and len(best) > 1
+    for solver in study.solvers:
+        if solver.solved and (not crowded or solver is best[study.families[solver.backend]]):
+            reaches[solver.reach].append(solver.backend)
+    nowhere = [solver.backend for solver in study.solvers if not solver.solved]
     if study.kind is Kind.SIZES and reaches:
-        if len({standing.reach for standing in study.standings}) == 1:
+        if len({solver.reach for solver in study.solvers}) == 1:
             yield f"Every backend reached n = {max(reaches):,}."
-        elif crowded and len(reaches) == 1 and all(standing.solved for standing in best.values()):
-            short = [s for s in study.standings if s.solved and s.reach not in reaches]
+        elif crowded and len(reaches) == 1 and all(solver.solved for solver in best.values()):
+            short = [s for s in study.solvers if s.solved and s.reach not in reaches]
             stops = listed((f"{name(s.backend)} at n = {s.reach:,}" for s in short), 6)
             yield (
                 f"Every family reached n = {max(reaches):,}."
@@ -152,27 +153,27 @@ def _on_sizes(study: Study) -> Iterator[str]:
             parts = (f"n = {n:,} for {names(backends, 8)}" for n, backends in reaches.items())
             who = ", by the best of each family" * crowded
             yield f"The largest board solved{who}: {'; '.join(parts)}."
-    if nowhere and study.contests:
+    if nowhere and study.boards:
         yield f"{names(nowhere)} gave no confirmed answer."
 
 
-def _race(contest: Contest, remark: str) -> str:
-    (leader, best), winners = contest.ranking[0], contest.winners
-    rest = [(backend, timing) for backend, timing in contest.ranking if backend not in winners]
+def _race(board: MeasuredBoard, remark: str) -> str:
+    (leader, best), winners = board.ranking[0], board.winners
+    rest = [(backend, timing) for backend, timing in board.ranking if backend not in winners]
     lead = f"{name(leader)} is fastest" if len(winners) == 1 else f"{names(winners)} tie"
-    text = f"On {board_name(contest.result)}{remark}, {lead} at {duration(best.median)}"
+    text = f"On {board_name(board.result)}{remark}, {lead} at {duration(best.median)}"
     rivals = rest if len(rest) < 2 else [rest[0], rest[-1]]
     margins = [f"{times(t.median / best.median)} as fast as {name(b)}" for b, t in rivals]
     text += f": {listed(margins, 8)}" if margins else ""
     if len(rivals) > 1:
         text += ", the slowest" + " to solve it" * (
-            len(contest.ranking) < len(contest.measurements)
+            len(board.ranking) < len(board.measurements)
         )
     return f"{text}."
 
 
 def _on_instances(study: Study) -> Iterator[str]:
-    scores = [(s.backend, score) for s in study.standings if s.solved and (score := study.par2(s))]
+    scores = [(s.backend, score) for s in study.solvers if s.solved and (score := study.par2(s))]
     if len(scores) > 1:
         (leader, best), (second, next_best) = scores[:2]
         if Timing.of([best]).ties_with(Timing.of([next_best])):
@@ -186,9 +187,9 @@ def _on_instances(study: Study) -> Iterator[str]:
                 f"{name(second)} is next, at {times(next_best / best)} that."
             )
     solved: dict[int, list[str]] = defaultdict(list)
-    for standing in study.standings:
-        solved[len(standing.solved)].append(standing.backend)
-    total = len(study.contests)
+    for solver in study.solvers:
+        solved[len(solver.solved)].append(solver.backend)
+    total = len(study.boards)
     if list(solved) == [total]:
         yield f"{names(solved[total])} solved every board."
         return

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from nqsolve.comparisons.report.analysis import measures
-from nqsolve.comparisons.report.analysis.measures import Contest, Measurement, State
+from nqsolve.comparisons.report.analysis import measurements
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
+from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -54,61 +55,61 @@ _MEANINGS = {
 }
 _READING = (
     "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
-    f"middle halves of their samples overlap and the medians are within {measures.WIDEST_TIE}×, "
-    f"or if the medians are within {measures.NOISE:.0%} "
-    f"({measures.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {measures.ENOUGH_SAMPLES} samples) or "
-    f"{round_seconds(measures.NOISE_SECONDS)}."
+    f"middle halves of their samples overlap and the medians are within {measurements.WIDEST_TIE}×, "
+    f"or if the medians are within {measurements.NOISE:.0%} "
+    f"({measurements.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {measurements.ENOUGH_SAMPLES} samples) or "
+    f"{round_seconds(measurements.NOISE_SECONDS)}."
 )
 
 
 def results(study: Study) -> Section | None:
-    if not any(contest.measurements for contest in study.contests):
+    if not any(board.measurements for board in study.boards):
         return None
     blocks: list[Block] = [Paragraph(_READING, "quiet")]
     if study.kind is Kind.SIZES:
-        blocks += [medians(study, thinned(study.contests, MOST_SIZES)), _boards(study)]
+        blocks += [medians(study, thinned(study.boards, MOST_SIZES)), _boards(study)]
     blocks.append(details(study))
     if reasons := list(_reasons(study)):
         blocks += [Paragraph("Why some runs were skipped or stopped:"), Bullets(reasons[:20])]
     return Section("results", "Results", blocks)
 
 
-def medians(study: Study, contests: Sequence[Contest]) -> Table:
+def medians(study: Study, boards: Sequence[MeasuredBoard]) -> Table:
     """Backends down, and sizes across."""
     rows = []
-    for backend in (standing.backend for standing in study.standings):
+    for backend in (solver.backend for solver in study.solvers):
         row = [Entry(name(backend))]
-        for contest in contests:
-            found = contest.measurements.get(backend)
+        for board in boards:
+            found = board.measurements.get(backend)
             if found and found.timing:
-                best = backend in contest.winners
+                best = backend in board.winners
                 row.append(time_entry(found.timing.median, "good" if best else ""))
             else:
                 row.append(Entry(found.state, None, _TONES[found.state]) if found else Entry())
         rows.append(row)
     caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
-    return Table("medians", caption, ["Backend", *(f"{c.result.n:,}" for c in contests)], rows)
+    return Table("medians", caption, ["Backend", *(f"{b.result.n:,}" for b in boards)], rows)
 
 
 def details(study: Study, without: Collection[str] = ()) -> Table:
     """A row for each board and backend. If some must go, the telling boards stay."""
     caption = "Each board and backend."
-    contests, total = study.contests[::-1], sum(len(c.measurements) for c in study.contests)
+    boards, total = study.boards[::-1], sum(len(b.measurements) for b in study.boards)
     if study.kind is Kind.INSTANCES or total > MAX_ROWS:
-        contests = sorted(study.contests, key=_dullness)
+        boards = sorted(study.boards, key=_dullness)
         caption += " Boards with a problem come first, and then the hardest."
     rows = (
-        {key: entry for key, entry in _detail(study, contest, found).items() if key not in without}
-        for contest in contests
-        for found in sorted(contest.measurements.values(), key=_fastest_first)
+        {key: entry for key, entry in _detail(study, board, found).items() if key not in without}
+        for board in boards
+        for found in sorted(board.measurements.values(), key=_fastest_first)
     )
     table = table_of("runs", caption, list(islice(rows, MAX_ROWS)), total)
     meanings = [f"{key} is {text}." for key, text in _MEANINGS.items() if key in table.columns]
     return replace(table, caption=" ".join([caption, *meanings]))
 
 
-def _dullness(contest: Contest) -> tuple[bool, bool, float]:
-    status, best = contest.result.verdict.status, contest.ranking[:1]
+def _dullness(board: MeasuredBoard) -> tuple[bool, bool, float]:
+    status, best = board.result.verdict.status, board.ranking[:1]
     return status is not Status.DISAGREE, status is Status.AGREE, -best[0][1].median if best else 0
 
 
@@ -116,8 +117,8 @@ def _fastest_first(found: Measurement) -> tuple[int, float]:
     return list(State).index(found.state), found.timing.median if found.timing else 0
 
 
-def _board_entry(study: Study, contest: Contest) -> dict[str, Entry]:
-    result = contest.result
+def _board_entry(study: Study, board: MeasuredBoard) -> dict[str, Entry]:
+    result = board.result
     if study.kind is Kind.SIZES:
         return {"n": count_entry(result.n)}
     return {"Board": Entry(name(result.name))} if study.kind is Kind.INSTANCES else {}
@@ -133,7 +134,7 @@ def _fingerprint(text: str | None) -> Entry:
     return Entry(name(text[:FINGERPRINT_DIGITS])) if text else Entry()
 
 
-def _detail(study: Study, contest: Contest, found: Measurement) -> dict[str, Entry]:
+def _detail(study: Study, board: MeasuredBoard, found: Measurement) -> dict[str, Entry]:
     timing, effort, check = found.timing, found.effort, str(found.state)
     spread = ratio = Entry()
     if timing:
@@ -142,13 +143,13 @@ def _detail(study: Study, contest: Contest, found: Measurement) -> dict[str, Ent
             spread = Entry(_span(low, high), (high - low) / timing.median)
         if found.is_partial:
             check += f" ({len(timing.samples)} of {len(found.runs)} runs)"
-        factor, winners = timing.median / contest.ranking[0][1].median, contest.winners
+        factor, winners = timing.median / board.ranking[0][1].median, board.winners
         ratio = Entry(times(factor), factor)
         if found.backend in winners:
             ratio = Entry("tie" if len(winners) > 1 else "best", factor, "good")
     parallel, first = study.is_parallel, study.settings.task is Task.FIRST
     return {
-        **_board_entry(study, contest),
+        **_board_entry(study, board),
         "Backend": Entry(name(found.backend)),
         **_answer(study, found.count, found.solvable),
         "Check": Entry(check, None, _TONES.get(found.state, "")),
@@ -171,28 +172,28 @@ def _span(low: float, high: float) -> str:
 
 def _boards(study: Study) -> Table:
     rows = []
-    for contest in thinned(study.contests, 200):
-        verdict = contest.result.verdict
-        confirmed = [contest.measurements[backend] for backend, _ in contest.ranking]
+    for board in thinned(study.boards, 200):
+        verdict = board.result.verdict
+        confirmed = [board.measurements[backend] for backend, _ in board.ranking]
         rows.append(
             {
-                **_board_entry(study, contest),
+                **_board_entry(study, board),
                 **_answer(study, verdict.count, verdict.solvable),
                 "Verdict": Entry(verdict.status, None, _TONES.get(verdict.status, "")),
                 "Fingerprint": _fingerprint(confirmed[0].telling.fingerprint if confirmed else ""),
                 "Backends": count_entry(len(confirmed)),
-                "Families": count_entry(len(study.witnesses(contest))),
-                "Fastest": Entry(names(contest.winners, 3)),
+                "Families": count_entry(len(study.witnesses(board))),
+                "Fastest": Entry(names(board.winners, 3)),
             }
         )
     caption = "Each board's confirmed answer, and how many backends and families gave it."
-    return table_of("boards", caption, rows, len(study.contests))
+    return table_of("boards", caption, rows, len(study.boards))
 
 
 def _reasons(study: Study) -> Iterator[str]:
     groups: dict[tuple[State, str], Counter[str]] = defaultdict(Counter)
-    for standing in study.standings:
-        for _, found in standing.tried:
+    for solver in study.solvers:
+        for _, found in solver.tried:
             if found.state in (State.SKIPPED, State.STOPPED):
                 groups[found.state, found.reason][found.backend] += 1
     for (state, reason), backends in groups.items():

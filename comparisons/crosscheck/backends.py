@@ -1,4 +1,4 @@
-"""The things that a comparison runs, and what one run of one of them leaves to be judged."""
+"""A backend as a solver. It runs in a worker process."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,9 +9,10 @@ from typing import Protocol
 
 from nqsolve.board import Board, Placement
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.comparisons.results import Entrant, Run, Settings
+from nqsolve.comparisons.results import SolverInfo, Run, Settings
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Outcome, Skipped, Stopped, StopReason
 from nqsolve.solvers.interface import BackendInfo, Task
@@ -25,37 +26,15 @@ _FEW_BYTES = 1_000
 _AUTO_MODEL = "The quickest sound choice of backend for the board and the task."
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """A run, and the placements that it gave. A count alone has none."""
+class BackendSolver:
+    """With no `choice` it is `auto`, which chooses for each board."""
 
-    run: Run
-    family: str
-    solutions: SolutionSet | None = None
-
-    def close(self) -> None:
-        if self.solutions:
-            self.solutions.close()
-
-
-class Contender(Protocol):
-    entrant: Entrant
-    library: str | None
-
-    def attempt(self, board: Board, task: Task) -> Attempt: ...
-
-
-class BackendContender:
-    """A registered backend, in a worker process."""
-
-    def __init__(self, backend: str | BackendInfo, supervisor: Supervisor, settings: Settings):
-        self._choice: Choice | None = None
-        self.entrant, self.library = Entrant(AUTO, AUTO, _AUTO_MODEL), None
-        if isinstance(backend, BackendInfo) or not is_auto(backend):
-            self._choice = Choice(backend) if isinstance(backend, BackendInfo) else choose(backend)
-            info = self._choice.info
-            self.entrant = Entrant(self._choice.name, info.family, info.model)
-            self.library = info.library
+    def __init__(self, name: str, choice: Choice | None, supervisor: Supervisor, settings: Settings):
+        self._choice = choice
+        self.info, self.library = SolverInfo(name, AUTO, _AUTO_MODEL), None
+        if choice:
+            self.info = SolverInfo(name, choice.info.family, choice.info.model)
+            self.library = choice.info.library
         self._settings = settings
         # A worker for each choice of `auto`, or one library's memory would count against the next.
         self._workers: dict[str, Worker] = defaultdict(lambda: Worker(supervisor))
@@ -70,17 +49,17 @@ class BackendContender:
             request = Request((self._choice,), Board(1), Task.FIRST, self._settings.jobs)
             worker = self._workers[self._choice.name]
             if refusal := worker.run(request, timeout=1, memory=None).bad_request:
-                raise InputError(f"{self.entrant.name}: {refusal}")
+                raise InputError(f"{self.info.name}: {refusal}")
 
-    def attempt(self, board: Board, task: Task) -> Attempt:
-        name, settings = self.entrant.name, self._settings
+    def run(self, board: Board, task: Task) -> CheckedRun:
+        name, settings = self.info.name, self._settings
         try:
             choices = [self._choice] if self._choice else choices_for(AUTO, board, task)
             refusal = choices[0].info.refusal(board, task)
         except InputError as error:
             refusal = str(error)
         if refusal:
-            return skipped(self.entrant, refusal)
+            return skipped(self.info, refusal)
         request = Request(tuple(choices), board, task, settings.jobs, too_many(board.n))
         worker = self._workers[",".join(choice.name for choice in choices)]
         reply = worker.run(request, settings.timeout, settings.memory)
@@ -102,11 +81,11 @@ class BackendContender:
             detail=reply.detail,
         )
         if task is Task.COUNT:
-            return Attempt(run, choice.info.family)
+            return CheckedRun(run, choice.info.family)
         return self._checked(worker, run, choice.info.family, board, task)
 
     @staticmethod
-    def _checked(worker: Worker, run: Run, family: str, board: Board, task: Task) -> Attempt:
+    def _checked(worker: Worker, run: Run, family: str, board: Board, task: Task) -> CheckedRun:
         if worker.spooled_bytes <= _FEW_BYTES and not worker.misfits:
             start = perf_counter()
             if faultless := _faultless_set(board, tuple(sorted(worker.placements()))):
@@ -118,7 +97,7 @@ class BackendContender:
                     valid=solutions.distinct,
                     check_seconds=round(perf_counter() - start, 4),
                 )
-                return Attempt(run, family, solutions)
+                return CheckedRun(run, family, solutions)
 
         def fill(solutions: SolutionSet) -> Outcome:
             for batch in worker.batches():
@@ -137,32 +116,6 @@ def _faultless_set(board: Board, rows: tuple[Placement, ...]) -> tuple[SolutionS
     return (solutions, solutions.fingerprint()) if solutions.distinct == len(rows) else None
 
 
-def skipped(entrant: Entrant, reason: str) -> Attempt:
-    return Attempt(Run(entrant.name, Skipped(reason)), entrant.family)
-
-
 def too_many(n: int) -> int | None:
     """A run that lists this many boards has convicted itself, and need not fill the disk."""
     return 2 * ALL_SOLUTIONS[n] + 100_000 if n in ALL_SOLUTIONS else None
-
-
-def checked(
-    run: Run, family: str, board: Board, task: Task, fill: Callable[[SolutionSet], Outcome]
-) -> Attempt:
-    """Check every placement of a run that has ended. `fill` adds them, and gives the outcome."""
-    start, solutions = perf_counter(), SolutionSet(board)
-    try:
-        outcome = fill(solutions)
-        whole = isinstance(outcome, Complete)
-        only_counts = (task is Task.COUNT and not solutions.invalid) or not solutions.seen
-        if only_counts and isinstance(outcome, Complete) and outcome.count != solutions.seen:
-            solutions.close()
-            return Attempt(replace(run, outcome=outcome), family)
-        fingerprint = solutions.fingerprint() if whole and task is not Task.FIRST else None
-        valid = solutions.distinct
-    except DiskError:
-        solutions.close()
-        return Attempt(replace(run, outcome=Stopped(StopReason.DISK, solutions.seen)), family)
-    seconds = round(perf_counter() - start, 4)
-    run = replace(run, outcome=outcome, fingerprint=fingerprint, valid=valid, check_seconds=seconds)
-    return Attempt(run, family, solutions)

@@ -7,7 +7,7 @@ from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
     Block,
     Bullets,
-    Gallery,
+    Pictures,
     Heading,
     Paragraph,
     Picture,
@@ -29,7 +29,7 @@ MOST_MARKS = 10_000  # queens and blocked cells in all the disagreements: about 
 
 
 def disagreements(study: Study) -> Section | None:
-    results = [contest.result for contest in study.contests]
+    results = [board.result for board in study.boards]
     disputed = [result for result in results if result.verdict.status is Status.DISAGREE]
     blocks: list[Block] = []
     shown = disputed[:MOST_BOARDS]
@@ -86,7 +86,7 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
                 )
                 for witness in witnesses
             ]
-            yield Gallery(f"{id}-{number}", pictures, 165 if result.n <= 16 else 340)
+            yield Pictures(f"{id}-{number}", pictures, 165 if result.n <= 16 else 340)
     if (more := len(findings) - MOST_FINDINGS) > 0:
         yield Paragraph(f"The record has {plural(more, 'more finding')} on this board.", "quiet")
 
@@ -98,10 +98,10 @@ def _columns(placement: Sequence[int]) -> str:
 def solutions(study: Study) -> Section | None:
     """Of the board nearest to the classic 8×8 that has any."""
     candidates = [
-        (contest.result, gallery)
-        for contest in study.contests
-        if (gallery := contest.result.gallery) and gallery.distinct
-        if 0 < contest.result.n <= LARGEST_DRAWN
+        (board.result, gallery)
+        for board in study.boards
+        if (gallery := board.result.gallery) and gallery.distinct
+        if 0 < board.result.n <= LARGEST_DRAWN
     ]
     if not candidates:
         return None
@@ -120,8 +120,8 @@ def solutions(study: Study) -> Section | None:
     heat = Picture(_heat_svg(gallery.heat), "How many solutions have a queen on each cell.")
     blocks: list[Block] = [
         Paragraph(text),
-        Gallery("solution", pictures),
-        Gallery("heat", [heat], 340),
+        Pictures("solution", pictures),
+        Pictures("heat", [heat], 340),
     ]
     return Section("solutions", "Solutions", blocks)
 

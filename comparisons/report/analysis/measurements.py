@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import median
 
-from nqsolve.comparisons.results import BoardResult, Run
+from nqsolve.comparisons.results import BoardResult, Run, State
 from nqsolve.outcome import Complete, Failed, Skipped, Stopped, StopReason
 
 RESOLUTION = 1e-6  # seconds; nothing takes less, so that ratios and logarithms exist
@@ -21,17 +21,6 @@ WIDEST_TIE = 2  # a ratio of medians that no outlier can explain
 
 # The engines' names for the steps of a search, best first.
 _EFFORTS = ("nodes", "branches", "decisions", "choices", "assignments", "steps", "moves", "swaps")
-
-
-class State(StrEnum):
-    CONFIRMED = "confirmed"
-    WRONG = "wrong"
-    DISPUTED = "disputed"  # it differs from another answer, and either may be the wrong one
-    UNCONFIRMED = "unconfirmed"
-    CRASHED = "crashed"
-    TIMED_OUT = "timed out"
-    STOPPED = "stopped"
-    SKIPPED = "skipped"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +57,7 @@ class Measurement:
     @property
     def count(self) -> int | None:
         """The number of solutions that it claims."""
-        outcome = self.telling.outcome
-        return outcome.count if isinstance(outcome, Complete) else None
+        return self.telling.count
 
     @property
     def solvable(self) -> bool | None:
@@ -110,7 +98,7 @@ class Measurement:
 
 
 @dataclass(frozen=True, slots=True)
-class Contest:
+class MeasuredBoard:
     """One board, and how each backend that was tried on it fared."""
 
     result: BoardResult
@@ -126,7 +114,7 @@ class Contest:
         return found.timing if (found := self.measurements.get(backend)) else None
 
 
-def contest_of(result: BoardResult) -> Contest:
+def measure(result: BoardResult) -> MeasuredBoard:
     runs: dict[str, list[Run]] = defaultdict(list)
     for run in result.runs:
         runs[run.backend].append(run)
@@ -135,7 +123,7 @@ def contest_of(result: BoardResult) -> Contest:
     blamed |= {finding.backend: State.WRONG for finding in findings if finding.convicts}
     measurements = {name: _measurement(name, own, blamed.get(name)) for name, own in runs.items()}
     timed = [(name, found.timing) for name, found in measurements.items() if found.timing]
-    return Contest(result, measurements, sorted(timed, key=lambda pair: pair[1].median))
+    return MeasuredBoard(result, measurements, sorted(timed, key=lambda pair: pair[1].median))
 
 
 def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measurement:
@@ -144,15 +132,4 @@ def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measure
         timing = Timing.of(run.seconds or 0.0 for run in sound)
         return Measurement(backend, State.CONFIRMED, runs, sound[0], timing)
     telling = next((run for run in runs if run.finished), runs[0])
-    return Measurement(backend, blamed or _state_of(telling), runs, telling, None)
-
-
-def _state_of(run: Run) -> State:
-    match run.outcome:
-        case Failed():
-            return State.CRASHED
-        case Skipped():
-            return State.SKIPPED
-        case Stopped(StopReason.TIME):
-            return State.TIMED_OUT
-    return State.UNCONFIRMED if run.finished else State.STOPPED
+    return Measurement(backend, blamed or telling.state, runs, telling, None)

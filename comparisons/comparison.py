@@ -1,0 +1,33 @@
+"""The public face of a comparison's results."""
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from nqsolve.comparisons.report.formats.terminal import describe
+from nqsolve.comparisons.results import Results
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Results):
+    """The result of `nqsolve.compare`. It prints as a table, and draws itself in a notebook."""
+
+    reused: int = field(default=0, compare=False)  # boards taken whole from a record
+    boards_left: int = field(default=0, compare=False)  # boards that Ctrl-C left undone
+
+    def write_report(self, path: str | PathLike[str], *, title: str = "") -> None:
+        """Write a .html, .md, .csv or .tex file."""
+        from nqsolve.comparisons.report.render import write_report  # slow to import
+
+        write_report([self], Path(path), title=title)
+
+    def _repr_html_(self) -> str:
+        from nqsolve.comparisons.report.render import notebook_html
+
+        return notebook_html(self)
+
+    def __str__(self) -> str:
+        return describe(self)
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self.boards)} boards: {self.status}>"

@@ -1,0 +1,59 @@
+"""What a solver is, and what one of its runs leaves to be judged."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Protocol
+
+from nqsolve.board import Board
+from nqsolve.comparisons.results import Run, SolverInfo
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.sets.store import DiskError
+from nqsolve.outcome import Complete, Outcome, Skipped, Stopped, StopReason
+from nqsolve.solvers.interface import Task
+
+
+@dataclass(frozen=True)
+class CheckedRun:
+    """A run, and the placements that it gave. A count alone has none."""
+
+    run: Run
+    family: str
+    solutions: SolutionSet | None = None
+
+    def close(self) -> None:
+        if self.solutions:
+            self.solutions.close()
+
+
+class Solver(Protocol):
+    info: SolverInfo
+    library: str | None
+
+    def run(self, board: Board, task: Task) -> CheckedRun: ...
+
+
+def skipped(info: SolverInfo, reason: str) -> CheckedRun:
+    return CheckedRun(Run(info.name, Skipped(reason)), info.family)
+
+
+def checked(
+    run: Run, family: str, board: Board, task: Task, fill: Callable[[SolutionSet], Outcome]
+) -> CheckedRun:
+    """Check every placement of a run that has ended. `fill` adds them, and gives the outcome."""
+    start, solutions = perf_counter(), SolutionSet(board)
+    try:
+        outcome = fill(solutions)
+        whole = isinstance(outcome, Complete)
+        only_counts = (task is Task.COUNT and not solutions.invalid) or not solutions.seen
+        if only_counts and isinstance(outcome, Complete) and outcome.count != solutions.seen:
+            solutions.close()
+            return CheckedRun(replace(run, outcome=outcome), family)
+        fingerprint = solutions.fingerprint() if whole and task is not Task.FIRST else None
+        valid = solutions.distinct
+    except DiskError:
+        solutions.close()
+        return CheckedRun(replace(run, outcome=Stopped(StopReason.DISK, solutions.seen)), family)
+    seconds = round(perf_counter() - start, 4)
+    run = replace(run, outcome=outcome, fingerprint=fingerprint, valid=valid, check_seconds=seconds)
+    return CheckedRun(run, family, solutions)

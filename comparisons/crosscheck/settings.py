@@ -1,0 +1,49 @@
+"""A caller's task and limits, checked."""
+
+import math
+from numbers import Real
+from typing import SupportsFloat, SupportsIndex
+
+from nqsolve.board import whole
+from nqsolve.comparisons.results import Settings
+from nqsolve.errors import InputError
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.search import MAX_JOBS
+from nqsolve.wording import quoted
+
+MAX_REPEAT = 10_000
+
+
+def settings_for(
+    task: str,
+    repeat: SupportsIndex,
+    timeout: SupportsFloat | None,
+    memory: SupportsFloat | None,
+    jobs: SupportsIndex,
+    skip_after: SupportsIndex | None = None,
+) -> Settings:
+    if task not in list(Task):
+        raise InputError(f"the task must be all, count or first, not {quoted(task)}")
+    if skip_after is None:  # one solution can be much easier to find on a larger board
+        skip_after = 0 if task == Task.FIRST else 2
+    return Settings(
+        Task(task),
+        whole_within("repeat", repeat, 1, MAX_REPEAT),
+        None if timeout is None else _limit("timeout", timeout, 1e9),
+        None if memory is None else math.ceil(_limit("memory", memory, 1e17)),
+        whole_within("jobs", jobs, 1, MAX_JOBS),
+        whole_within("skip_after", skip_after, 0),
+    )
+
+
+def whole_within(name: str, value: object, least: int, most: float = math.inf) -> int:
+    if not least <= (number := whole(value, name)) <= most:
+        end = "up" if most == math.inf else f"to {most:,}"
+        raise InputError(f"{name} must be a whole number from {least} {end}, not {number}")
+    return number
+
+
+def _limit(name: str, value: object, ceiling: float) -> float:
+    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+        raise InputError(f"{name} must be a positive number, not {quoted(value)}")
+    return min(float(value), ceiling)
