@@ -39,7 +39,9 @@ Match = Annotated[
 Expect = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Score against published verdicts.")
 ]
-Repeat = Annotated[int, typer.Option(metavar="K", min=1, help="Warm up, then time each run K times.")]
+Repeat = Annotated[
+    int, typer.Option(metavar="K", min=1, help="Warm up, then time each run K times.")
+]
 SkipAfter = Annotated[
     int | None,
     typer.Option(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nqsolve.board import Board
 from nqsolve.comparisons.comparison import Comparison
-from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection
+from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection, items_of
 from nqsolve.comparisons.crosscheck.loop import CrossCheck
 from nqsolve.comparisons.crosscheck.settings import settings_for
 from nqsolve.comparisons.crosscheck.solvers import (
@@ -51,13 +51,12 @@ def compare(
     """
     settings = settings_for(task, repeat, timeout, memory, jobs, skip_after)
     choices, commands = choices_of(backends), commands_of(external)
-    sources = [boards] if isinstance(boards, str) or not isinstance(boards, Iterable) else boards
     patterns = [match] if isinstance(match, str) else list(match)
-    selection = BoardSelection(sources, _as_typed(diagonals), patterns, expect)
+    selection = BoardSelection(items_of(boards, diagonals, patterns), Path(expect) if expect else None)
     options = vars(settings) | {
         "task": settings.task.value,
         "external": commands or None,
-        "diagonals": selection.diagonals,
+        "diagonals": diagonals,
         "match": patterns or None,
         "expect": expect and os.fspath(expect),
     }
@@ -97,14 +96,6 @@ def run_comparison(
                 check.run_all(boards)
     left = len(boards) - len(check.results)
     return Comparison(recorder.header, tuple(check.results), check.reused, left)
-
-
-def _as_typed(diagonals: int | range | str | None) -> str | None:
-    if not isinstance(diagonals, range):
-        return None if diagonals is None else str(diagonals)
-    if diagonals.step != 1 or not diagonals:
-        raise InputError(Setting("diagonals"), " takes a range that goes up in steps of 1")
-    return f"{diagonals[0]}..{diagonals[-1]}"
 
 
 def _as_python(boards: object) -> str:

@@ -198,6 +198,7 @@ class SolverInfo:
     family: str
     model: str
     program: bool = False
+    own_code: bool = False  # a caller's function or class; as a program's, its model has a digest
 
 
 @dataclass(frozen=True)

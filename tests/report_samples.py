@@ -2,7 +2,7 @@
 
 import json
 
-from nqsolve import Board, Complete, Skipped, Stopped
+from nqsolve import Comparison, Board, Complete, Skipped, Stopped
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.records import schema
@@ -10,12 +10,11 @@ from nqsolve.comparisons.results import (
     FOUND_ONE,
     Basis,
     BoardResult,
-    Comparison,
-    SolverInfo,
     Gallery,
     Header,
     Run,
     Settings,
+    SolverInfo,
     Status,
     Verdict,
 )
@@ -96,9 +95,9 @@ def instances():
 def save(comparison, path):
     lines = [schema.header_to_json(comparison.header)]
     for r in comparison.boards:
-        lines.append({"board": schema.board_to_json(r.name, r.packed, r.diagonals, r.expected)})
-        absent = [entrant for entrant in comparison.header.backends if not r.runs_of(entrant.name)]
-        every = [*r.runs, *(Run(entrant.name, Skipped("not run")) for entrant in absent)]
+        lines.append({"board": schema.board_to_json(r)})
+        absent = [info for info in comparison.header.backends if not r.runs_of(info.name)]
+        every = [*r.runs, *(Run(info.name, Skipped("not run")) for info in absent)]
         lines += ({"run": schema.run_to_json(run)} for run in every)
         lines.append({"verdict": schema.verdict_to_json(r.verdict)})
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))

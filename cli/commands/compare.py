@@ -2,17 +2,28 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from nqsolve.cli import options
-from nqsolve.cli.compare_options import External, Diagonals, Expect, Match, Memory, Repeat, SkipAfter, check_outputs, command_line, parse_memory
-from nqsolve.cli.output.console import Exit, tell
+from nqsolve.cli.compare_options import (
+    Diagonals,
+    Expect,
+    External,
+    Match,
+    Memory,
+    Repeat,
+    SkipAfter,
+    check_outputs,
+    command_line,
+    parse_memory,
+)
+from nqsolve.cli.output.console import Exit
 from nqsolve.errors import InputError
+from nqsolve.reading.sources import read_boards
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import split_names
-from nqsolve.wording import plural
 
 EXAMPLES = options.examples(
     "nqsolve compare 4..10",
@@ -77,12 +88,17 @@ def compare(
         "--expect": expect,
         "--repeat": None if repeat == 1 else repeat,
         "--timeout": timeout and f"{timeout:.10g}",
-        **{"--memory": memory, "--jobs": jobs, "--skip-after": skip_after},
-        **{"--external": external, "--place": place, "--block": block, "--match": match},
+        "--memory": memory,
+        "--jobs": jobs,
+        "--skip-after": skip_after,
+        "--external": external,
+        "--place": place,
+        "--block": block,
+        "--match": match,
     }
     call = command_line("compare", sources, flags)
     change = partial(options.with_cells, place=place, block=block)
-    selection = BoardSelection(sources, diagonals, match or (), expect, change)
+    selection = BoardSelection(read_boards(sources, diagonals, match or ()), expect, change)
     choices, commands = choices_of(backend or DEFAULT_BACKENDS), commands_of(external or ())
     with ProgressBar() as bar:
         comparison = run_comparison(selection, choices, commands, settings, call, save, bar)

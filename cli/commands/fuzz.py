@@ -1,22 +1,16 @@
 """`nqsolve fuzz`: hunt for a disagreement on random boards, and shrink it."""
 
-import sys
-from itertools import count, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from nqsolve.board import Board
 from nqsolve.cli import options
-from nqsolve.cli.compare_options import External, Memory, command_line, parse_memory
-from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.cli.compare_options import External, Memory, parse_memory
+from nqsolve.cli.output.console import Exit, tell
 from nqsolve.comparisons.fuzzing.boards import MAX_SIZE
-from nqsolve.errors import InputError
-from nqsolve.files import check_output, writing_whole
+from nqsolve.files import check_output
 from nqsolve.reading.sources import read_board
-from nqsolve.solvers.registry import choose, is_auto, split_names
-from nqsolve.wording import plural, printable
 
 EXAMPLES = options.examples(
     "nqsolve fuzz",

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
+from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.records.schema import comparison_to_json
 from nqsolve.comparisons.report.formats.terminal import notes, summary
 from nqsolve.comparisons.report.formats.terminal_table import table
-from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.results import Status
 from nqsolve.wording import plural, printable
 
@@ -20,7 +20,9 @@ MAX_NAMED = 20
 EXITS = {Status.AGREE: Exit.OK, Status.DISAGREE: Exit.WRONG, Status.INCONCLUSIVE: Exit.NO_ANSWER}
 
 
-def print_comparison(comparison: Comparison, as_json: bool, save: Path | None, report: Path | None) -> None:
+def print_comparison(
+    comparison: Comparison, as_json: bool, save: Path | None, report: Path | None
+) -> None:
     done, left = len(comparison.boards), comparison.boards_left
     if comparison.reused:
         tell(f"Took {plural(comparison.reused, 'finished board')} from {save}.")

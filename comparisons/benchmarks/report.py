@@ -16,11 +16,11 @@ from nqsolve.comparisons.report.render import write_report
 from nqsolve.comparisons.results import (
     FOUND_ONE,
     Basis,
-    SolverInfo,
     Header,
     PendingBoard,
     Run,
     Settings,
+    SolverInfo,
     Status,
     Verdict,
 )

@@ -1,22 +1,19 @@
 """A backend as a solver. It runs in a worker process."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from time import perf_counter
-from typing import Protocol
 
 from nqsolve.board import Board, Placement
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.comparisons.results import SolverInfo, Run, Settings
-from nqsolve.comparisons.sets.solutions import SolutionSet
-from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
+from nqsolve.comparisons.results import Run, Settings, SolverInfo
+from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Outcome, Skipped, Stopped, StopReason
-from nqsolve.solvers.interface import BackendInfo, Task
-from nqsolve.solvers.registry import AUTO, Choice, choose, is_auto
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.solvers.running.isolation.protocol import Request
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
 from nqsolve.solvers.running.isolation.worker import Worker
@@ -29,11 +26,16 @@ _AUTO_MODEL = "The quickest sound choice of backend for the board and the task."
 class BackendSolver:
     """With no `choice` it is `auto`, which chooses for each board."""
 
-    def __init__(self, name: str, choice: Choice | None, supervisor: Supervisor, settings: Settings):
+    def __init__(
+        self, name: str, choice: Choice | None, supervisor: Supervisor, settings: Settings
+    ):
         self._choice = choice
         self.info, self.library = SolverInfo(name, AUTO, _AUTO_MODEL), None
         if choice:
-            self.info = SolverInfo(name, choice.info.family, choice.info.model)
+            # Two functions that happen to share a name are still two families.
+            own_code = choice.pickled is not None
+            family = name if own_code and choice.family == choice.name else choice.family
+            self.info = SolverInfo(name, family, choice.info.model, own_code=own_code)
             self.library = choice.info.library
         self._settings = settings
         # A worker for each choice of `auto`, or one library's memory would count against the next.
@@ -64,12 +66,9 @@ class BackendSolver:
         worker = self._workers[",".join(choice.name for choice in choices)]
         reply = worker.run(request, settings.timeout, settings.memory)
         choice = next((c for c in choices if c.name == reply.chosen), choices[0])
-        outcome = reply.outcome
-        if outcome == Complete(0) and not choice.info.exhaustive:  # it cannot know that
-            outcome = Stopped(StopReason.GAVE_UP, 0)
         run = Run(
             name,
-            outcome,
+            reply.outcome,
             reply.seconds,
             reply.cpu_seconds,
             reply.peak_bytes,
@@ -80,9 +79,10 @@ class BackendSolver:
             chosen=None if self._choice else choice.name,
             detail=reply.detail,
         )
-        if task is Task.COUNT:
-            return CheckedRun(run, choice.info.family)
-        return self._checked(worker, run, choice.info.family, board, task)
+        family = self.info.family if self._choice else choice.family
+        if task is Task.COUNT or isinstance(run.outcome, Skipped):
+            return CheckedRun(run, family)
+        return self._checked(worker, run, family, board, task)
 
     @staticmethod
     def _checked(worker: Worker, run: Run, family: str, board: Board, task: Task) -> CheckedRun:

@@ -1,41 +1,41 @@
 """From sizes, boards, files and archives to the boards that a comparison runs."""
 
-import os
+from os import PathLike
+from pathlib import Path
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import SupportsIndex
+from typing import Any, cast
 
 from nqsolve.board import Board, whole
 from nqsolve.comparisons.results import PendingBoard
 from nqsolve.errors import InputError, Setting
 from nqsolve.packed_board import pack
 from nqsolve.progress import Progress
+from nqsolve.reading.api import Boards, Source, read
 from nqsolve.reading.sources import Instance, PassedOver, Unreadable, read_boards
 from nqsolve.reading.verdicts import read_verdicts
 from nqsolve.wording import plural, printable
 
 MAX_BOARDS = 1_000_000
 
-BoardLike = Board | Instance | SupportsIndex | str | os.PathLike[str]
+BoardLike = Board | Boards | Source
 
 
 @dataclass(frozen=True)
 class BoardSelection:
-    sources: Iterable[BoardLike]
-    diagonals: str | None = None
-    match: Sequence[str] = ()
-    expect: str | os.PathLike[str] | None = None  # a file of published verdicts
+    items: Iterable[Instance | Unreadable | PassedOver]
+    expect: Path | None = None  # a file of published verdicts
     change: Callable[[Board], Board] = lambda board: board
 
     def load(self, progress: Progress) -> tuple[list[PendingBoard], list[str]]:
         """The boards, and a message for each malformed file. The other boards still run."""
-        verdicts = read_verdicts(os.fspath(self.expect)) if self.expect else None
+        verdicts = read_verdicts(self.expect) if self.expect else None
         boards: dict[PendingBoard, None] = {}
         problems, passed_over = [], []
         progress.start(None, "boards")
         progress.show("reading")
-        for item in self._items():
+        for item in self.items:
             if isinstance(item, Unreadable):
                 problems.append(item.message)
             elif isinstance(item, PassedOver):
@@ -57,30 +57,33 @@ class BoardSelection:
             raise InputError(problems[-1] if problems else "found no board to compare")
         if self.expect and all(board.expected is None for board in boards):
             raise InputError(
-                f"{printable(os.fspath(self.expect))} has a verdict on none of these boards: "
+                f"{printable(str(self.expect))} has a verdict on none of these boards: "
                 "they are matched by their published file names"
             )
         return list(boards), problems
 
-    def _items(self) -> Iterator[Instance | Unreadable | PassedOver]:
-        any_read = False
-        for is_text, group in groupby(enumerate(self.sources, 1), lambda pair: _is_text(pair[1])):
-            if is_text:
-                any_read = True
-                names = [os.fspath(s) for _, s in group if isinstance(s, str | os.PathLike)]
-                yield from read_boards(names, self.diagonals, self.match)
-            else:
-                yield from (_instance(source, position) for position, source in group)
-        if not any_read and (self.match or self.diagonals is not None):
-            raise InputError(Setting("match" if self.match else "diagonals"), " is for files")
+
+def items_of(
+    boards: BoardLike | Iterable[BoardLike], diagonals: int | range | str | None, match: Sequence[str]
+) -> Iterator[Instance | Unreadable]:
+    """The boards in whatever form Python gives them. Nothing is read before it is needed."""
+    is_one = isinstance(boards, str | Boards) or not isinstance(boards, Iterable)
+    given, any_file = enumerate([boards] if is_one else cast(Iterable[Any], boards), 1), False
+    for are_files, group in groupby(given, lambda pair: isinstance(pair[1], str | PathLike)):
+        any_file |= are_files
+        if are_files:
+            files = cast(list[str], [source for _, source in group])
+            yield from _items(read(files, diagonals=diagonals, match=match), 0)
+        else:
+            yield from (item for position, source in group for item in _items(source, position))
+    if not any_file and (match or diagonals is not None):
+        raise InputError(Setting("match" if match else "diagonals"), " is for boards in files")
 
 
-def _is_text(source: BoardLike) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
-def _instance(source: BoardLike, position: int) -> Instance:
-    if isinstance(source, Instance):
-        return source
-    board = source if isinstance(source, Board) else Board(whole(source, "a board's size"))
-    return Instance(str(board.n) if board.is_empty else f"board {position}", board)
+def _items(source: object, position: int) -> Iterator[Instance | Unreadable]:
+    if isinstance(source, Boards):
+        yield from source.instances()
+        yield from map(Unreadable, source.unreadable)
+    else:
+        board = source if isinstance(source, Board) else Board(whole(source, "a board's size"))
+        yield Instance(str(board.n) if board.is_empty else f"board {position}", board)

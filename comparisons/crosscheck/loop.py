@@ -1,16 +1,16 @@
 """Running a comparison: every solver on every board, measured, judged and recorded."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from nqsolve.board import Board
-from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, skipped
 from nqsolve.comparisons.crosscheck.gallery import gallery_of
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, skipped
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
-from nqsolve.progress import Progress
 from nqsolve.comparisons.records.writer import Recorder
 from nqsolve.comparisons.results import BoardResult, Gallery, PendingBoard, Run, Status, Verdict
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
+from nqsolve.progress import Progress
 
 MAX_GALLERIES = 24
 

@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from errno import EDQUOT, EFBIG, ENOSPC
@@ -20,7 +19,7 @@ from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.comparisons.outputs.answer import Hints, UnreadableOutput
 from nqsolve.comparisons.outputs.reader import OutputReader
-from nqsolve.comparisons.results import FOUND_ONE, SolverInfo, Run, Settings
+from nqsolve.comparisons.results import FOUND_ONE, Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError, Setting
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason

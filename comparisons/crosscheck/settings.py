@@ -9,6 +9,7 @@ from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import MAX_JOBS
+from nqsolve.solvers.running.deadline import checked_timeout
 from nqsolve.wording import quoted
 
 MAX_REPEAT = 10_000
@@ -26,11 +27,14 @@ def settings_for(
         raise InputError(f"the task must be all, count or first, not {quoted(task)}")
     if skip_after is None:  # one solution can be much easier to find on a larger board
         skip_after = 0 if task == Task.FIRST else 2
+    if memory is not None and not (isinstance(memory, Real) and 0 < float(memory) < math.inf):
+        raise InputError(f"memory must be a positive number of bytes, not {quoted(memory)}")
+    seconds = checked_timeout(timeout)
     return Settings(
         Task(task),
         whole_within("repeat", repeat, 1, MAX_REPEAT),
-        None if timeout is None else _limit("timeout", timeout, 1e9),
-        None if memory is None else math.ceil(_limit("memory", memory, 1e17)),
+        seconds and min(seconds, 1e9),
+        None if memory is None else math.ceil(min(float(memory), 1e17)),
         whole_within("jobs", jobs, 1, MAX_JOBS),
         whole_within("skip_after", skip_after, 0),
     )
@@ -41,9 +45,3 @@ def whole_within(name: str, value: object, least: int, most: float = math.inf) -
         end = "up" if most == math.inf else f"to {most:,}"
         raise InputError(f"{name} must be a whole number from {least} {end}, not {number}")
     return number
-
-
-def _limit(name: str, value: object, ceiling: float) -> float:
-    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
-        raise InputError(f"{name} must be a positive number, not {quoted(value)}")
-    return min(float(value), ceiling)

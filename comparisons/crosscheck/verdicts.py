@@ -9,7 +9,7 @@ from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.results import Basis, Run, Status, Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
-from nqsolve.outcome import Failed, Stopped, StopReason
+from nqsolve.outcome import StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import listed, plural
 
@@ -44,7 +44,9 @@ def decide(
     clean = [each for each in checked if each.run.finished and each.run.backend not in blamed]
     support = None if disk_full else _support(board, task, clean, expected)
     basis = _basis(task, clean or [each for each in checked if each.run.finished])
-    between = tuple(dict.fromkeys(each.run.backend for each in clean)) if support is not None else ()
+    between = (
+        tuple(dict.fromkeys(each.run.backend for each in clean)) if support is not None else ()
+    )
     count = clean[0].run.count if between else None
     solvable = True if proved else None if count is None else count > 0
 

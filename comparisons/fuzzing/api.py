@@ -7,7 +7,12 @@ from random import randrange
 from nqsolve.board import Board, as_board
 from nqsolve.comparisons.crosscheck.programs import takes_file
 from nqsolve.comparisons.crosscheck.settings import settings_for, whole_within
-from nqsolve.comparisons.crosscheck.solvers import BackendLike, choices_of, commands_of, start_solvers
+from nqsolve.comparisons.crosscheck.solvers import (
+    BackendLike,
+    choices_of,
+    commands_of,
+    start_solvers,
+)
 from nqsolve.comparisons.fuzzing.boards import MAX_SIZE
 from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer, FuzzResult
 from nqsolve.comparisons.results import Settings
@@ -36,9 +41,14 @@ def fuzz(
     With `replay`, check every law on that one board instead. A fault is a result, not an exception.
     """
     settings = settings_for("all", 1, timeout, memory, jobs)
-    runs, max_size = whole_within("runs", runs, 1, 10**9), whole_within("max_size", max_size, 1, MAX_SIZE)
+    runs, max_size = (
+        whole_within("runs", runs, 1, 10**9),
+        whole_within("max_size", max_size, 1, MAX_SIZE),
+    )
     with start_fuzzer(backends, commands_of(external), settings, seed) as fuzzer:
-        result = fuzzer.search(runs, max_size) if replay is None else fuzzer.replay(as_board(replay))
+        result = (
+            fuzzer.search(runs, max_size) if replay is None else fuzzer.replay(as_board(replay))
+        )
     if result.interrupted:
         raise KeyboardInterrupt
     return result
@@ -72,12 +82,11 @@ def complete_backends() -> list[str]:
 
 def _with_a_check(choices: list[Choice | None], commands: Sequence[str]) -> list[Choice | None]:
     """Alone, a solver can only contradict itself, so it gets a backend of a second family."""
-    infos = [choice.info for choice in choices if choice]
-    for info in infos:
+    for info in (choice.info for choice in choices if choice):
         if not (info.exhaustive and info.lists):
             raise InputError(f"fuzz needs backends that list every solution: {info.name} does not")
-    families = {info.family for info in infos}
+    families = {choice.family for choice in choices if choice}
     # A program that takes only n is skipped on most boards, so it is no second family.
     if len(families) + sum(map(takes_file, commands)) > 1:
         return choices
-    return [*choices, choose("constraint" if REFERENCE in families or not infos else REFERENCE)]
+    return [*choices, choose("constraint" if REFERENCE in families or not families else REFERENCE)]

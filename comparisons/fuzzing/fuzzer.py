@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
@@ -11,13 +11,11 @@ from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.fuzzing.boards import MAX_SIZE, all_cells, random_boards
-from nqsolve.comparisons.fuzzing.laws import Counterexample, LawBroken, Examination, Law
+from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken
 from nqsolve.comparisons.fuzzing.shrinking import shrink
 from nqsolve.comparisons.results import SolverInfo, Status
-from nqsolve.progress import SILENT, Progress
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import BUILT_IN
-from nqsolve.solvers.registry import load_plugin, plugin_names
+from nqsolve.progress import SILENT, Progress
 
 _PATIENCE = 2  # boards that a solver may leave unfinished before it is dropped
 
@@ -127,7 +125,9 @@ class Fuzzer:
                 found_on[board] = found
             return board in found_on
 
-        fails(counterexample.board)  # so that the simplest law that this board breaks is the one named
+        fails(
+            counterexample.board
+        )  # so that the simplest law that this board breaks is the one named
         return found_on[shrink(counterexample.board, fails, self._chance)]
 
 

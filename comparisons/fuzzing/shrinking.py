@@ -31,7 +31,7 @@ def _simpler(board: Board, chance: Random) -> Iterator[Board]:
     while size:
         for start in range(0, len(marks), size):
             dropped = set(marks[start : start + size])
-            yield Board(n, board.queens - dropped, board.blocked - dropped)
+            yield board.replacing(board.queens - dropped, board.blocked - dropped)
         size //= 2
     if marks and n > 1:
         yield from (_without(board, cell) for cell in all_cells(n))

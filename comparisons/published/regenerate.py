@@ -129,7 +129,9 @@ def _publish(source: Path, target: Path, without: tuple[str, ...]) -> None:
             assert isinstance(entry, dict)
             if "run" in entry:
                 entry["run"] = {key: v for key, v in entry["run"].items() if key not in without}
-            packed.write(json.dumps(checksums.signed(entry), separators=(",", ":")).encode() + b"\n")
+            packed.write(
+                json.dumps(checksums.signed(entry), separators=(",", ":")).encode() + b"\n"
+            )
 
 
 def render(report: Report, folder: Path) -> str:

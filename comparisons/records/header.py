@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import psutil
@@ -15,6 +14,7 @@ import psutil
 import nqsolve
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.results import Header
+from nqsolve.solvers.interface import installed_version
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.running.search import all_cores
 
@@ -24,8 +24,8 @@ def header_for(group: SolverGroup, command: str, unreadable: Sequence[str] = ())
     libraries = {"numpy", *(info.library for info in BUILT_IN), *(s.library for s in solvers)}
     versions = {"nqsolve": nqsolve.__version__, "Python": platform.python_version()}
     for library in sorted(filter(None, libraries)):
-        with suppress(PackageNotFoundError):
-            versions[library] = version(library)
+        if version := installed_version(library):
+            versions[library] = version
     machine = {
         "cpu": _processor(),
         "cores": str(all_cores()),

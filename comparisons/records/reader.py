@@ -12,22 +12,24 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, cast
 
-from nqsolve.comparisons.records import schema
 from msgspec import convert
-from nqsolve.outcome import StopReason
+
+from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.records.integrity import Checksums, contradictions
 from nqsolve.comparisons.results import (
     Basis,
     BoardResult,
-    Results,
     Gallery,
     Header,
     PendingBoard,
+    Results,
     Run,
     Status,
     Verdict,
 )
+from nqsolve.decoding import decoded_lines
 from nqsolve.errors import InputError, Setting
+from nqsolve.outcome import StopReason
 from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
@@ -60,11 +62,12 @@ def entries(path: Path) -> Iterator[tuple[int, object]]:
     """Each line's number and JSON value, or None if it has none. A torn last line is left out."""
     name, total = printable(str(path)), 0
     try:
-        with path.open("rb") as stream, _text_of(stream) as text:
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-                total += len(line)
-                if len(line) == MAX_LINE or total > MAX_CHARACTERS:
-                    raise InputError(f"{name} is too large: the limit is 2 GiB, 256 MiB a line")
+        with path.open("rb") as stream:
+            source = gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
+            pieces = iter(lambda: source.read1(1 << 16), b"")
+            for number, line in enumerate(decoded_lines(pieces, MAX_LINE), 1):
+                if (total := total + len(line)) > MAX_CHARACTERS:
+                    raise OverflowError
                 try:
                     yield number, json.loads(line)
                 except (ValueError, RecursionError):
@@ -72,21 +75,19 @@ def entries(path: Path) -> Iterator[tuple[int, object]]:
                         yield number, None
     except EOFError:  # a gzip stream whose writer was killed
         return
-    except (UnicodeError, zlib.error, gzip.BadGzipFile):
+    except OverflowError:
+        raise InputError(f"{name} is too large: the limit is 2 GiB, 256 MiB a line") from None
+    except (zlib.error, gzip.BadGzipFile):
         raise InputError(f"{name} is not an nqsolve record, or is damaged") from None
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
 
 
-def _text_of(stream: io.BufferedReader) -> io.TextIOWrapper:
-    source = gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
-    wide = source.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return io.TextIOWrapper(cast(IO[bytes], source), "utf-16" if wide else "utf-8-sig")
-
-
 def _header(name: str, entry: object) -> Header:
     if not isinstance(entry, dict) or entry.get("format") != schema.RECORD_FORMAT:
-        raise InputError(f"{name} is not an nqsolve record: compare's ", Setting("save"), " writes one")
+        raise InputError(
+            f"{name} is not an nqsolve record: compare's ", Setting("save"), " writes one"
+        )
     try:
         if (version := convert(entry["version"], int)) <= schema.VERSION:
             Checksums().verify(entry)
@@ -144,10 +145,16 @@ class _RecordReader:
     def _abandon(self) -> None:
         if self._pending:
             basis, stop = _BASIS_OF[self._header.settings.task], StopReason.INTERRUPTED
-            self._close(self._pending, Verdict(Status.INCONCLUSIVE, basis, _UNFINISHED, stopped_by=stop))
+            self._close(
+                self._pending, Verdict(Status.INCONCLUSIVE, basis, _UNFINISHED, stopped_by=stop)
+            )
 
-    def _close(self, board: PendingBoard, verdict: Verdict, gallery: Gallery | None = None) -> BoardResult:
+    def _close(
+        self, board: PendingBoard, verdict: Verdict, gallery: Gallery | None = None
+    ) -> BoardResult:
         """A board that is entered again replaces its earlier entry."""
-        result = self._results[board.name, board.packed] = board.result(self._runs, verdict, gallery)
+        result = self._results[board.name, board.packed] = board.result(
+            self._runs, verdict, gallery
+        )
         self._pending, self._runs = None, []
         return result

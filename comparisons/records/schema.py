@@ -50,7 +50,9 @@ def header_to_json(header: Header) -> Json:
 
 def header_from_json(fields: Json) -> Header:
     # Early records tell a program only by its name.
-    infos = [{"program": info["name"].startswith("external:")} | info for info in fields["backends"]]
+    infos = [
+        {"program": info["name"].startswith("external:")} | info for info in fields["backends"]
+    ]
     return msgspec.convert(fields | {"backends": infos}, Header)
 
 

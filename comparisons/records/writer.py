@@ -5,15 +5,15 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
 from nqsolve.comparisons.records import schema
+from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
 from nqsolve.errors import InputError, Setting
-from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.files import check_output, writing_whole
 from nqsolve.packed_board import PackedBoard
 from nqsolve.wording import printable
@@ -95,7 +95,7 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
             change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
             raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
     for before, after in zip(old.backends, new.backends, strict=True):
-        if before.program and before.model != after.model:
+        if (after.program or after.own_code) and before.model != after.model:
             change = f"{printable(before.name)} has changed since {name} was recorded"
             raise InputError(f"{change}: save to another file")
 

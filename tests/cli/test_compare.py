@@ -7,8 +7,7 @@ import pytest
 
 import nqsolve
 from nqsolve.cli.compare_options import parse_memory
-from nqsolve.comparisons.crosscheck.loop import CrossCheck
-from nqsolve.comparisons.records.reader import read_record
+from nqsolve.cli.output.progress import ProgressBar
 
 TWO = "-b", "backtrack,constraint"
 
@@ -36,13 +35,11 @@ def test_an_unconfirmed_board_exits_3_and_shows_no_time(cli):
     assert " ms" not in result.out
 
 
-@pytest.mark.skipif(not version("ortools").startswith("9.15."), reason="a fault of OR-Tools 9.15")
-def test_cpsat_with_two_workers_loses_boards(cli):
-    # Its workers race, and now and then it gives up instead of claiming to be complete.
-    results = (cli("compare", 8, "-b", "backtrack", "-b", "cpsat:num_workers=2") for _ in range(4))
-    result = next(result for result in results if "gave up" not in result.out)
+def test_cpsat_loses_boards_when_presolve_may_drop_them(cli):
+    lossy = "cpsat:keep_all_feasible_solutions_in_presolve=false"
+    result = cli("compare", 8, "-b", "backtrack", "-b", lossy)
     assert result.status == 1
-    assert "cpsat:num_workers=2 lacks" in result.out
+    assert f"{lossy} lacks" in result.out
 
 
 def test_skipping_applies_to_first_on_request(cli):
@@ -108,23 +105,22 @@ def test_a_published_archive_matches_its_verdicts(cli, corpus):
 
 
 def test_ctrl_c_keeps_the_finished_boards_and_the_command_carries_on(cli, tmp_path, monkeypatch):
-    record, report, run = tmp_path / "runs.jsonl", tmp_path / "report.csv", CrossCheck.run
+    record, report = tmp_path / "runs.jsonl", tmp_path / "report.csv"
     words = "compare", "4..6", "-b", "backtrack", "--save", record, "--report", report
 
-    def interrupted(self, job):
-        if job.name == "6":
+    def interrupted(self, activity):
+        if activity == "backtrack on 6":
             raise KeyboardInterrupt
-        return run(self, job)
 
     with monkeypatch.context() as patch:
-        patch.setattr(CrossCheck, "run", interrupted)
+        patch.setattr(ProgressBar, "show", interrupted)
         result = cli(*words)
     assert (result.status, report.exists()) == (130, False)
     assert "after 2 of 3 boards" in result.err
     result = cli(*words)
     assert (result.status, report.exists()) == (0, True)
     assert "Took 2 finished boards" in result.err
-    assert read_record(record).header.command == "nqsolve compare 4..6 -b backtrack"
+    assert nqsolve.load(record).header.command == "nqsolve compare 4..6 -b backtrack"
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,13 @@ from random import Random
 import pytest
 from faulty_backends import faulty, right
 
+import nqsolve
 from nqsolve import Board
 from nqsolve.checking.symmetry import symmetries_of
-from nqsolve.comparisons.crosscheck.solvers import start_solvers
+from nqsolve.comparisons.crosscheck.solvers import choices_of, start_solvers
 from nqsolve.comparisons.fuzzing.boards import random_boards
-from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer, complete_backends
+from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer
+from nqsolve.comparisons.fuzzing.api import complete_backends
 from nqsolve.comparisons.fuzzing.laws import Law
 from nqsolve.comparisons.results import Settings
 
@@ -27,8 +29,9 @@ def test_boards_are_seeded_lopsided_and_mostly_solvable():
 
 
 def test_the_default_is_one_complete_backend_of_each_family():
-    names = complete_backends()
-    assert {"backtrack", "cpsat", "constraint", "simd", "sat", "asp", "mip"} == set(names)
+    names = set(complete_backends())
+    assert {"backtrack", "cpsat", "constraint", "simd", "sat", "asp", "mip"} <= names
+    assert not {"local", "formula", "ganak", "sat:pairwise"} & names
 
 
 @pytest.mark.parametrize(
@@ -36,30 +39,41 @@ def test_the_default_is_one_complete_backend_of_each_family():
     [("BlindSpot", Law.TURNING), ("OffByOne", Law.TASKS), ("Repeat", Law.AGREEMENT)],
 )
 def test_a_backend_alone_contradicts_itself(name, law):
-    with start_solvers([faulty(name)], [], Settings()) as panel:
-        fuzzer = Fuzzer(panel, Random(0))
-        assert fuzzer.check_fully(Board(5, blocked=[(0, 0)]), fuzzer.active, fuzzer.active).law is law
+    assert replayed_alone(name, Board(5, blocked=[(0, 0)])).law is law
 
 
 def test_a_count_that_does_not_split_is_caught():
-    with start_solvers([faulty("OneExtraIfBlocked")], [], Settings()) as panel:
-        fuzzer = Fuzzer(panel, Random(0))
-        assert fuzzer.check_fully(Board(4), fuzzer.active, fuzzer.active).law is Law.SPLITTING
+    assert replayed_alone("OneExtraIfBlocked", Board(4)).law is Law.SPLITTING
+
+
+def replayed_alone(name, board):
+    with start_solvers(choices_of(faulty(name)), [], Settings()) as solvers:
+        return Fuzzer(solvers, seed=0).replay(board).counterexample
 
 
 def test_a_failure_shrinks_to_a_minimal_board():
-    board = Board(7, [(0, 1)], [(6, column) for column in range(6)] + [(2, 2), (3, 5)])
-    with start_solvers(["backtrack", faulty("IgnoresLastRow")], [], Settings()) as panel:
-        fuzzer = Fuzzer(panel, Random(0))
-        counterexample = fuzzer.shrunk(fuzzer.check(board))
-    assert (counterexample.culprit, counterexample.board) == ("ignoreslastrow", Board(1, blocked=[(0, 0)]))
+    result = nqsolve.fuzz(faulty("IgnoresLastRow"), seed=1, max_size=5)
+    found = result.counterexample
+    assert result.status == "disagree"
+    assert (found.culprit, found.board) == ("ignoreslastrow", Board(1, blocked=[(0, 0)]))
 
 
 def test_a_backend_that_keeps_hanging_is_dropped():
-    with start_solvers(["backtrack", faulty("Hang")], [], Settings(timeout=0.2)) as panel:
-        fuzzer = Fuzzer(panel, Random(0))
-        assert [fuzzer.check(Board(n)) for n in (5, 6)] == [None, None]
-        assert fuzzer.active == ["backtrack"]
+    result = nqsolve.fuzz(faulty("Hang"), seed=0, runs=40, max_size=6, timeout=0.3)
+    assert [name for name, _ in result.unfinished] == ["hang", "hang"]
+    assert result.status == "inconclusive"
+
+
+def test_a_function_is_fuzzed():
+    assert nqsolve.fuzz(lambda board: right(board), runs=8, max_size=4).status == "agree"
+    found = nqsolve.fuzz(lambda board: right(Board(board.n)), seed=1, max_size=4).counterexample
+    assert (found.culprit, found.board.is_empty) == ("lambda", False)
+
+
+def test_a_backend_that_never_ran_has_not_passed():
+    absent = faulty("Honest", program="no-such-program")
+    result = nqsolve.fuzz(["backtrack", absent], runs=2)
+    assert (result.status, result.skipped) == ("inconclusive", {"honest": 2})
 
 
 def test_a_program_that_takes_only_n_is_not_the_second_family(cli):

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from hypothesis import strategies as st
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
 from nqsolve.packed_board import pack
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "record-1.jsonl"
+CHECKED = FIXTURE.with_name("record-1-checksums.jsonl")
 LOGGED = [faulty("Logged"), faulty("AlsoLogged")]
 
 
@@ -32,7 +33,7 @@ def runs_made(tmp_path, monkeypatch):
 
 
 def test_version_1_stays_readable():
-    four, lopsided = read_record(FIXTURE).boards
+    four, lopsided = nqsolve.load(FIXTURE).boards
     assert four.gallery.heat == ((0, 1, 1, 0), (1, 0, 0, 1), (1, 0, 0, 1), (0, 1, 1, 0))
     assert [run.sound for run in four.runs] == [True, False, False]
     assert lopsided.board == Board(5, [(0, 1)], [(4, 0), (4, 1), (4, 2)])
@@ -43,7 +44,7 @@ def test_version_1_stays_readable():
 def test_what_is_saved_is_read_back(name, tmp_path):
     boards = [4, Board(5, [(0, 1)], [(4, 0), (4, 1), (4, 2)])]
     comparison = nqsolve.compare(boards, ["backtrack", faulty("Swap")], save=tmp_path / name)
-    assert read_record(tmp_path / name) == comparison
+    assert nqsolve.load(tmp_path / name) == comparison
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
@@ -53,7 +54,7 @@ def test_a_torn_record_carries_on_from_its_last_run(task, tmp_path, runs_made):
     nqsolve.compare([4, 5, 6], LOGGED, task=task, save=path)
     lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join(lines[:7]) + lines[7][:30])  # n = 5 has had one backend
-    assert [result.verdict.status for result in read_record(path).boards] == [
+    assert [result.verdict.status for result in nqsolve.load(path).boards] == [
         "agree",
         "inconclusive",
     ]
@@ -61,7 +62,7 @@ def test_a_torn_record_carries_on_from_its_last_run(task, tmp_path, runs_made):
     comparison = nqsolve.compare([4, 5, 6], LOGGED, task=task, save=path)
     assert runs_made() == ["AlsoLogged 5", "Logged 6", "AlsoLogged 6"]
     assert all(run.sound for result in comparison.boards for run in result.runs)
-    assert read_record(path) == comparison
+    assert nqsolve.load(path) == comparison
 
 
 def test_a_disagreement_across_an_interruption_still_gets_its_boards(tmp_path):
@@ -80,7 +81,7 @@ def test_a_gzipped_record_that_was_cut_short_carries_on(tmp_path, runs_made):
     runs_made()
     assert nqsolve.compare([4, 5, 6], LOGGED, save=path).status == "agree"
     assert runs_made() == ["Logged 6", "AlsoLogged 6"]
-    assert len(read_record(path).header.command.splitlines()) == 2
+    assert len(nqsolve.load(path).header.command.splitlines()) == 2
 
 
 @pytest.mark.parametrize(
@@ -101,15 +102,77 @@ def test_other_files_are_refused_and_left_untouched(content, cause, tmp_path):
     assert path.read_bytes() == content
 
 
+def edited(source, target, old, new):
+    assert old in (text := source.read_text())
+    target.write_text(text.replace(old, new, 1))
+    return target
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"count":"2","solvable"', '"count":"3","solvable"'),
+        ('"count":"2","seconds"', '"count":"3","seconds"'),
+        ('"status":"disagree"', '"status":"agree"'),
+        ('"between":["backtrack"]', '"between":["backtrack","drop"]'),
+        ('"between":["backtrack"]', '"between":["backtrack","quitter"]'),
+        ('"solvable":true', '"solvable":false'),
+        ('"valid":"2"', '"valid":"1"'),
+        ('"n":4', '"n":5'),
+        ('"seconds":0.000105', '"seconds":NaN'),
+    ],
+)
+def test_an_early_record_that_contradicts_itself_is_damaged(old, new, tmp_path):
+    with pytest.raises(InputError, match="damaged"):
+        nqsolve.load(edited(FIXTURE, tmp_path / "runs.jsonl", old, new))
+
+
+def test_checksums_show_any_changed_or_lost_line(tmp_path):
+    path, lines = tmp_path / "runs.jsonl", CHECKED.read_text().splitlines(keepends=True)
+    assert nqsolve.load(CHECKED).status == "agree"
+    changes = [("agree on 10", "agree on 11"), ('"repeat":2', '"repeat":3'), (lines[2], "")]
+    for old, new in [*changes, (lines[3], lines[3] * 2), (lines[2][-21:], "}\n")]:
+        with pytest.raises(InputError, match="damaged"):
+            nqsolve.load(edited(CHECKED, path, old, new))
+
+
+def test_an_early_record_carries_on(tmp_path, runs_made):
+    path = tmp_path / "runs.jsonl"
+    nqsolve.compare([4, 5], LOGGED, save=path)
+    later = r',"check":"\w+"|,"program":false|,"own_code":false'
+    path.write_text("".join(re.sub(later, "", path.read_text()).splitlines(keepends=True)[:7]))
+    runs_made()
+    assert nqsolve.compare([4, 5], LOGGED, save=path) == nqsolve.load(path)
+    assert runs_made() == ["AlsoLogged 5"]
+
+
+def test_fields_are_derived_from_an_early_records_words(tmp_path):
+    path = edited(FIXTURE, tmp_path / "r.jsonl", '"lacks 1 valid board"', '"and either may err"')
+    assert [b.verdict.findings[0].convicts for b in nqsolve.load(path).boards] == [False, True]
+    path.write_text(FIXTURE.read_text().replace('"drop', '"external:drop'))
+    assert [info.program for info in nqsolve.load(path).header.backends] == [False, True, False]
+
+
+def test_huge_numbers_and_undecodable_names_survive(tmp_path):
+    def boaster(board):
+        return 10**30
+
+    boaster.__doc__ = "\udc80"
+    for task, backend in ("count", boaster), ("all", faulty("Misshapen")):
+        comparison = nqsolve.compare(4, backend, task=task, save=tmp_path / task)
+        assert comparison.status == "disagree"
+        assert nqsolve.load(tmp_path / task) == comparison
+
+
 def test_two_commands_cannot_write_one_record(tmp_path):
     pytest.importorskip("fcntl")
-    path, header = tmp_path / "runs.jsonl", read_record(FIXTURE).header
+    path, header = tmp_path / "runs.jsonl", nqsolve.load(FIXTURE).header
     with recording(path, header), pytest.raises(InputError, match="another nqsolve"):
         nqsolve.compare(4, "backtrack", save=path)
 
 
 def test_a_kill_would_leave_nothing_beside_the_record(tmp_path):
-    with recording(tmp_path / "runs.jsonl", read_record(FIXTURE).header):
+    with recording(tmp_path / "runs.jsonl", nqsolve.load(FIXTURE).header):
         assert [path.name for path in tmp_path.iterdir()] == ["runs.jsonl"]
 
 
@@ -117,7 +180,7 @@ def test_a_kill_would_leave_nothing_beside_the_record(tmp_path):
 def test_a_record_saved_by_an_editor_reads_the_same(encoding, tmp_path):
     text = "\r\n" + FIXTURE.read_text().replace("\n", "\r\n\r\n")
     (path := tmp_path / "runs.jsonl").write_bytes(text.encode(encoding))
-    assert read_record(path) == read_record(FIXTURE)
+    assert nqsolve.load(path) == nqsolve.load(FIXTURE)
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +193,7 @@ def test_any_bytes_give_a_result_or_a_clear_error(scratch, at, cut, noise, zippe
     data = gzip.compress(FIXTURE.read_bytes(), mtime=0) if zipped else FIXTURE.read_bytes()
     scratch.write_bytes(data[: at % len(data)] + noise + data[at % len(data) + cut :])
     with suppress(InputError):
-        assert str(read_record(scratch))
+        assert str(nqsolve.load(scratch))
 
 
 def test_any_value_in_any_field_gives_a_result_or_a_clear_error(scratch):
@@ -141,7 +204,7 @@ def test_any_value_in_any_field_gives_a_result_or_a_clear_error(scratch):
             for part[key] in None, -1, "x", [[]], {}:
                 scratch.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
                 with suppress(InputError):
-                    assert str(read_record(scratch))
+                    assert str(nqsolve.load(scratch))
             part[key] = original
 
 

@@ -14,7 +14,7 @@ from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.records.reader import UNFINISHED
+from nqsolve.outcome import StopReason
 from nqsolve.comparisons.report.analysis.measurements import Timing
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.figures import charts
@@ -95,7 +95,7 @@ def test_ties(one, other, tie):
 def test_an_interrupted_board_is_not_charged_as_a_timeout():
     whole = instances()
     cut = result(Board(8), runs("sat", FOUND_ONE, 1) + runs("asp", FOUND_ONE, 1), between=[])
-    cut = replace(cut, verdict=replace(cut.verdict, message=UNFINISHED))
+    cut = replace(cut, verdict=replace(cut.verdict, stopped_by=StopReason.INTERRUPTED))
     studies = Study(whole), Study(replace(whole, boards=(*whole.boards, cut)))
     assert [[study.par2(s) for s in study.solvers] for study in studies] == [[5, 17.5]] * 2
 

@@ -6,11 +6,10 @@ This is the only place that reads a run's time, and it reads only those of confi
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from statistics import median
 
 from nqsolve.comparisons.results import BoardResult, Run, State
-from nqsolve.outcome import Complete, Failed, Skipped, Stopped, StopReason
+from nqsolve.outcome import Failed, Skipped, Stopped
 
 RESOLUTION = 1e-6  # seconds; nothing takes less, so that ratios and logarithms exist
 NOISE = 0.05  # of the shorter time

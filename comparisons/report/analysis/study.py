@@ -9,11 +9,15 @@ from functools import cached_property
 from statistics import linear_regression
 from typing import TypeVar
 
-from nqsolve.outcome import StopReason
-from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement, Timing, measure
-from nqsolve.comparisons.results import State
+from nqsolve.comparisons.report.analysis.measurements import (
+    MeasuredBoard,
+    Measurement,
+    Timing,
+    measure,
+)
 from nqsolve.comparisons.report.figures.palette import styles_for
-from nqsolve.comparisons.results import Results
+from nqsolve.comparisons.results import Results, State
+from nqsolve.outcome import StopReason
 
 Item = TypeVar("Item")
 
@@ -114,7 +118,9 @@ class Study:
     def _summary(self, backend: str, wins: int) -> SolverSummary:
         tried = [(b, b.measurements[backend]) for b in self.boards if backend in b.measurements]
         solved = [(board, found.timing) for board, found in tried if found.timing]
-        return SolverSummary(backend, tried, solved, Counter(found.state for _, found in tried), wins)
+        return SolverSummary(
+            backend, tried, solved, Counter(found.state for _, found in tried), wins
+        )
 
     def _rank(self, solver: SolverSummary) -> tuple[float, float]:
         if not solver.solved:

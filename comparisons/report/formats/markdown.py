@@ -10,9 +10,9 @@ from nqsolve.comparisons.report.document import (
     Command,
     Document,
     Figure,
-    Pictures,
     Heading,
     Paragraph,
+    Pictures,
     Table,
     pieces,
 )

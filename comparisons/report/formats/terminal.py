@@ -2,18 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from statistics import median
-from typing import NamedTuple
 
 from nqsolve.comparisons.findings import Fault
-from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
 from nqsolve.comparisons.report.analysis.published_score import score_of
-from nqsolve.comparisons.results import Basis, BoardResult, Results, State, Status, Verdict
+from nqsolve.comparisons.report.formats.terminal_table import table
+from nqsolve.comparisons.results import BoardResult, Results, Status
 from nqsolve.errors import Setting
 from nqsolve.outcome import Failed, Skipped
-from nqsolve.wording import duration, listed, megabytes, plural, printable
-
-from nqsolve.comparisons.report.formats.terminal_table import table
+from nqsolve.wording import listed, plural, printable
 
 MAX_NOTES = 10
 
@@ -35,10 +31,12 @@ def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str
     return [printable(line).rstrip(".") + "." for line in lines]
 
 
-def _troubles(comparison: Results, word: Callable[[Setting], str]) -> Iterator[tuple[str, str, str]]:
+def _troubles(
+    comparison: Results, word: Callable[[Setting], str]
+) -> Iterator[tuple[str, str, str]]:
     """Each as the board's name, what happened and why."""
-    programs = {info.name for info in comparison.header.backends if info.program}
-    for result in comparison.boards:
+    programs = {info.name for info in results.header.backends if info.program}
+    for result in results.boards:
         lacking = {f.backend for f in result.verdict.findings if f.fault is Fault.MISSING}
         for run in result.runs:
             if isinstance(run.outcome, Failed):
@@ -50,7 +48,7 @@ def _troubles(comparison: Results, word: Callable[[Setting], str]) -> Iterator[t
                 yield result.name, f"{run.backend} gave one board", hint
             elif run.detail:
                 yield result.name, f"{run.backend} gave up", run.detail
-    for result in comparison.boards if len(comparison.boards) > 1 else ():
+    for result in results.boards if len(results.boards) > 1 else ():
         if result.verdict.status is Status.INCONCLUSIVE:
             yield result.name, "Inconclusive", result.verdict.message
 
@@ -94,5 +92,3 @@ def _score(results: Sequence[BoardResult]) -> str:
 
 def _few(names: Sequence[str]) -> str:
     return listed([*names[:3], f"{len(names) - 3:,} more"] if len(names) > 4 else names)
-
-

@@ -1,17 +1,13 @@
 """A comparison as a table of text."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
-from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.results import Basis, BoardResult, Results, State, Status, Verdict
-from nqsolve.errors import Setting
-from nqsolve.outcome import Failed, Skipped
-from nqsolve.wording import duration, listed, megabytes, plural, printable
+from nqsolve.wording import duration, megabytes, plural, printable
 
 MAX_ROWS = 60
 _WIDTH = 120

@@ -8,7 +8,6 @@ from enum import StrEnum
 from statistics import geometric_mean
 
 from nqsolve.comparisons.report.analysis.measurements import Measurement
-from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -26,7 +25,7 @@ from nqsolve.comparisons.report.figures.scales import MOST_POINTS, sizes
 from nqsolve.comparisons.report.labels import board_name, names, times
 from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
 from nqsolve.comparisons.report.sections.tables import FINGERPRINT_DIGITS, MAX_ROWS
-from nqsolve.comparisons.results import BoardResult
+from nqsolve.comparisons.results import BoardResult, State
 from nqsolve.wording import plural
 
 

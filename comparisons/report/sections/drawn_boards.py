@@ -7,10 +7,10 @@ from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
     Block,
     Bullets,
-    Pictures,
     Heading,
     Paragraph,
     Picture,
+    Pictures,
     Section,
     name,
 )

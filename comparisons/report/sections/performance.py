@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from nqsolve.comparisons.report.analysis.measurements import Measurement
-from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study, thinned
 from nqsolve.comparisons.report.document import Block, Figure, Section
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
@@ -19,6 +18,7 @@ from nqsolve.comparisons.report.figures.scales import (
 )
 from nqsolve.comparisons.report.sections import diagonals
 from nqsolve.comparisons.report.sections.solver_table import growth_text, solver_table
+from nqsolve.comparisons.results import State
 
 CROWD = 10  # with more lines than this, each family also gets a panel of its own
 

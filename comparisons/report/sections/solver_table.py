@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study
 from nqsolve.comparisons.report.document import Entry, Table, Tone, name
+from nqsolve.comparisons.results import State
 from nqsolve.wording import duration, megabytes
 
 

@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
-from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
 from nqsolve.comparisons.report.labels import board_name, names, times
 from nqsolve.comparisons.report.sections.diagonals import hardest_regions
-from nqsolve.comparisons.results import Basis, Status
+from nqsolve.comparisons.results import Basis, State, Status
 from nqsolve.outcome import Failed
 from nqsolve.wording import duration, listed, plural
 
@@ -166,9 +165,7 @@ def _race(board: MeasuredBoard, remark: str) -> str:
     margins = [f"{times(t.median / best.median)} as fast as {name(b)}" for b, t in rivals]
     text += f": {listed(margins, 8)}" if margins else ""
     if len(rivals) > 1:
-        text += ", the slowest" + " to solve it" * (
-            len(board.ranking) < len(board.measurements)
-        )
+        text += ", the slowest" + " to solve it" * (len(board.ranking) < len(board.measurements))
     return f"{text}."
 
 

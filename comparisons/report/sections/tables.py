@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from nqsolve.comparisons.report.analysis import measurements
+from nqsolve.comparisons.report.analysis import measurements as ties
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
-from nqsolve.comparisons.results import State
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -26,7 +25,7 @@ from nqsolve.comparisons.report.sections.solver_table import (
     table_of,
     time_entry,
 )
-from nqsolve.comparisons.results import Status
+from nqsolve.comparisons.results import State, Status
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import duration, plural, printable
 
@@ -55,10 +54,10 @@ _MEANINGS = {
 }
 _READING = (
     "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
-    f"middle halves of their samples overlap and the medians are within {measurements.WIDEST_TIE}×, "
-    f"or if the medians are within {measurements.NOISE:.0%} "
-    f"({measurements.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {measurements.ENOUGH_SAMPLES} samples) or "
-    f"{round_seconds(measurements.NOISE_SECONDS)}."
+    f"middle halves of their samples overlap and the medians are within {ties.WIDEST_TIE}×, "
+    f"or if the medians are within {ties.NOISE:.0%} "
+    f"({ties.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {ties.ENOUGH_SAMPLES} samples) or "
+    f"{round_seconds(ties.NOISE_SECONDS)}."
 )
 
 
