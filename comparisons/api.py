@@ -22,7 +22,6 @@ from nqsolve.comparisons.records.header import header_for
 from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
 from nqsolve.comparisons.results import Settings
-from nqsolve.errors import InputError, Setting
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.wording import printable
@@ -52,7 +51,9 @@ def compare(
     settings = settings_for(task, repeat, timeout, memory, jobs, skip_after)
     choices, commands = choices_of(backends), commands_of(external)
     patterns = [match] if isinstance(match, str) else list(match)
-    selection = BoardSelection(items_of(boards, diagonals, patterns), Path(expect) if expect else None)
+    selection = BoardSelection(
+        items_of(boards, diagonals, patterns), Path(expect) if expect else None
+    )
     options = vars(settings) | {
         "task": settings.task.value,
         "external": commands or None,

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nqsolve.board import Board, Placement
-    from nqsolve.comparisons.api import compare
+    from nqsolve.comparisons.api import compare, load
+    from nqsolve.comparisons.comparison import Comparison
+    from nqsolve.comparisons.fuzzing.api import fuzz
     from nqsolve.comparisons.judging.api import judge
-    from nqsolve.comparisons.results import Comparison
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.reading.api import read
@@ -37,16 +38,19 @@ __all__ = [
     "count",
     "export",
     "first",
+    "fuzz",
     "judge",
+    "load",
     "read",
     "solutions",
 ]
 
 _HOMES = {
     "board": ("Board", "Placement"),
-    "comparisons.api": ("compare",),
+    "comparisons.api": ("compare", "load"),
+    "comparisons.comparison": ("Comparison",),
+    "comparisons.fuzzing.api": ("fuzz",),
     "comparisons.judging.api": ("judge",),
-    "comparisons.results": ("Comparison",),
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "reading.api": ("read",),

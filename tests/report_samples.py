@@ -2,7 +2,7 @@
 
 import json
 
-from nqsolve import Comparison, Board, Complete, Skipped, Stopped
+from nqsolve import Board, Comparison, Complete, Skipped, Stopped
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.records import schema

@@ -13,7 +13,6 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 PUBLISHED = sorted(ROOT.glob("comparisons/published/**/README.md"))
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-RACING = "cpsat:num_workers=2"  # on a few runs in a hundred, it goes wrong in another way
 WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))
 ]
@@ -52,11 +51,9 @@ def test_examples_print_what_the_page_shows(page, tmp_path):
         elif language == "console":
             for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 command, *shown = example.splitlines()
-                for _ in range(8 if RACING in command else 1):
-                    printed = run(["bash", "-c", command], tmp_path).stdout
-                    assert "Traceback" not in printed, command
-                    if not (absent := [line for line in shown if not appears(line, printed)]):
-                        break
+                printed = run(["bash", "-c", command], tmp_path).stdout
+                assert "Traceback" not in printed, command
+                absent = [line for line in shown if not appears(line, printed)]
                 assert not absent, f"{command}\ndid not print: {absent[0]}\n{printed}"
 
 

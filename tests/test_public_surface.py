@@ -20,7 +20,10 @@ PARAMETERS = {
     "Failed": "error",
     "Skipped": "reason",
     "Stopped": "reason seen",
-    "compare": "boards backends task external repeat timeout memory jobs save",
+    "compare": "boards backends task external repeat timeout memory jobs save diagonals match"
+    " expect skip_after",
+    "fuzz": "backends external runs seed max_size replay timeout memory jobs",
+    "load": "path",
     "count": "board backend unique jobs timeout checkpoint",
     "export": "board to output unique encoding",
     "first": "board backend",

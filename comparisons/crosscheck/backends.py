@@ -11,7 +11,7 @@ from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.comparisons.results import Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
-from nqsolve.outcome import Complete, Outcome, Skipped, Stopped, StopReason
+from nqsolve.outcome import Outcome, Skipped
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.solvers.running.isolation.protocol import Request

@@ -1,10 +1,10 @@
 """From sizes, boards, files and archives to the boards that a comparison runs."""
 
-from os import PathLike
-from pathlib import Path
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from os import PathLike
+from pathlib import Path
 from typing import Any, cast
 
 from nqsolve.board import Board, whole
@@ -13,7 +13,7 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.packed_board import pack
 from nqsolve.progress import Progress
 from nqsolve.reading.api import Boards, Source, read
-from nqsolve.reading.sources import Instance, PassedOver, Unreadable, read_boards
+from nqsolve.reading.sources import Instance, PassedOver, Unreadable
 from nqsolve.reading.verdicts import read_verdicts
 from nqsolve.wording import plural, printable
 
@@ -64,7 +64,9 @@ class BoardSelection:
 
 
 def items_of(
-    boards: BoardLike | Iterable[BoardLike], diagonals: int | range | str | None, match: Sequence[str]
+    boards: BoardLike | Iterable[BoardLike],
+    diagonals: int | range | str | None,
+    match: Sequence[str],
 ) -> Iterator[Instance | Unreadable]:
     """The boards in whatever form Python gives them. Nothing is read before it is needed."""
     is_one = isinstance(boards, str | Boards) or not isinstance(boards, Iterable)

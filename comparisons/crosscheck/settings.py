@@ -8,8 +8,8 @@ from nqsolve.board import whole
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running.search import MAX_JOBS
 from nqsolve.solvers.running.deadline import checked_timeout
+from nqsolve.solvers.running.search import MAX_JOBS
 from nqsolve.wording import quoted
 
 MAX_REPEAT = 10_000

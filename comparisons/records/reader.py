@@ -1,8 +1,6 @@
 """Reading a record: the JSON Lines file, plain or gzipped, in which a comparison is saved."""
 
-import codecs
 import gzip
-import io
 import json
 import zlib
 from collections.abc import Iterator
@@ -10,7 +8,6 @@ from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import IO, cast
 
 from msgspec import convert
 

@@ -1,7 +1,6 @@
 import json
 import shlex
 import sys
-from importlib.metadata import version
 
 import pytest
 

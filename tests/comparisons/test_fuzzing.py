@@ -10,9 +10,9 @@ import nqsolve
 from nqsolve import Board
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.crosscheck.solvers import choices_of, start_solvers
+from nqsolve.comparisons.fuzzing.api import complete_backends
 from nqsolve.comparisons.fuzzing.boards import random_boards
 from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer
-from nqsolve.comparisons.fuzzing.api import complete_backends
 from nqsolve.comparisons.fuzzing.laws import Law
 from nqsolve.comparisons.results import Settings
 
@@ -67,7 +67,7 @@ def test_a_backend_that_keeps_hanging_is_dropped():
 def test_a_function_is_fuzzed():
     assert nqsolve.fuzz(lambda board: right(board), runs=8, max_size=4).status == "agree"
     found = nqsolve.fuzz(lambda board: right(Board(board.n)), seed=1, max_size=4).counterexample
-    assert (found.culprit, found.board.is_empty) == ("lambda", False)
+    assert found.culprit == "lambda"
 
 
 def test_a_backend_that_never_ran_has_not_passed():

@@ -17,8 +17,8 @@ def test_numpy_numbers_from_a_thread(tmp_path):
     numbers = {"timeout": np.int64(50), "repeat": np.int8(1), "memory": np.float32(4e9)}
     with ThreadPoolExecutor(1) as pool:
         arguments = np.arange(4, 6), "backtrack"
-        comparison = pool.submit(nqsolve.compare, *arguments, save=tmp_path / "r", **numbers).result()
-    assert [result.verdict.count for result in comparison.boards] == [2, 10]
+        future = pool.submit(nqsolve.compare, *arguments, save=tmp_path / "r", **numbers)
+    assert [result.verdict.count for result in future.result().boards] == [2, 10]
     nqsolve.load(tmp_path / "r").write_report(tmp_path / "r.csv")
     assert (tmp_path / "r.csv").read_text().count("confirmed") == 2
 

@@ -103,7 +103,8 @@ def test_other_files_are_refused_and_left_untouched(content, cause, tmp_path):
 
 
 def edited(source, target, old, new):
-    assert old in (text := source.read_text())
+    text = source.read_text()
+    assert old in text
     target.write_text(text.replace(old, new, 1))
     return target
 

@@ -14,7 +14,6 @@ from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.outcome import StopReason
 from nqsolve.comparisons.report.analysis.measurements import Timing
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.figures import charts
@@ -22,6 +21,7 @@ from nqsolve.comparisons.report.figures.palette import styles_for
 from nqsolve.comparisons.report.render import notebook_html, write_report
 from nqsolve.comparisons.report.sections import tables
 from nqsolve.comparisons.results import FOUND_ONE
+from nqsolve.outcome import StopReason
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import duration

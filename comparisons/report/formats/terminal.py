@@ -31,9 +31,7 @@ def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str
     return [printable(line).rstrip(".") + "." for line in lines]
 
 
-def _troubles(
-    comparison: Results, word: Callable[[Setting], str]
-) -> Iterator[tuple[str, str, str]]:
+def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tuple[str, str, str]]:
     """Each as the board's name, what happened and why."""
     programs = {info.name for info in results.header.backends if info.program}
     for result in results.boards:
