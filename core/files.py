@@ -1,5 +1,6 @@
 """Output files, written whole or not at all, and never over an input."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,8 @@ from typing import BinaryIO
 
 from nqsolve.errors import InputError
 from nqsolve.wording import printable
+
+_WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
@@ -33,20 +36,35 @@ def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
 
 
 @contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name on the error of a failed write, such as a full disk's, which has none."""
+    try:
+        yield
+    except OSError as error:
+        if not error.filename and error.errno in _WRITE_FAILURES:
+            error.filename = printable(str(path))
+        raise
+
+
+@contextmanager
 def writing_whole(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends without an exception."""
     check_output(path)
     if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-        with path.open("wb") as stream:
+        with naming(path), path.open("wb") as stream:
             yield stream
         return
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
-        with draft.open("xb") as stream:
+        with naming(path), draft.open("xb") as stream:
             yield stream
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.filename == str(draft):  # a name that the user never chose
+            error.filename = printable(str(path))
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -118,6 +118,8 @@ class Lister:
 
         with zipfile.ZipFile(file) as archive:
             entries = archive.infolist()
+            if _stated_entries(file) not in (len(entries) % 0x10000, 0xFFFF):
+                raise Malformed("it is damaged: its index has lost some of its files")
             self._charge(len(entries), sum(entry.file_size for entry in entries))
             for entry in entries:
                 if entry.flag_bits & 1:
@@ -141,8 +143,10 @@ class Lister:
                     yield entry.name, _held(stream.read, entry.size)
                 elif not entry.isdir():
                     yield entry.name, None
-            if not data.startswith(bytes(tarfile.BLOCKSIZE), archive.offset):
-                raise Malformed("it is damaged or cut short")  # tarfile takes that for the end
+            # tarfile stops at the first bad or zeroed header. At the true end, only zeros follow.
+            rest = len(data) - archive.offset
+            if rest < tarfile.BLOCKSIZE or data.count(0, archive.offset) < rest:
+                raise Malformed("it is damaged or cut short")
 
     def _charge(self, members: int = 0, size: int = 0) -> None:
         self._members += members
@@ -163,6 +167,12 @@ class DamagedMember:
         if isinstance(self.error, OSError):
             raise cannot_read(name, self.error)
         raise self.error.within(name)
+
+
+def _stated_entries(file: io.BufferedReader) -> int:
+    """How many files a zip's last record counts, which zipfile does not check."""
+    file.seek(max(0, file.seek(0, os.SEEK_END) - 0x10000 - 22))
+    return int.from_bytes(file.read().rpartition(b"PK\5\6")[2][6:8], "little")
 
 
 def _held(read: Callable[[int], bytes], size: int) -> Callable[[str], bytes]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from nqsolve.board import Board
 from nqsolve.errors import InputError, Setting
 from nqsolve.reading.archives import DamagedMember, Lister, Member, Parts, is_archive
-from nqsolve.reading.formats.any_format import parse_puzzle
+from nqsolve.reading.formats.any_format import parse_puzzles
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.puzzle import Puzzle
 from nqsolve.reading.sizes import is_size
@@ -26,8 +26,8 @@ from nqsolve.wording import printable, quoted
 
 STANDARD_INPUT = "-"
 
-_BOARD_SUFFIXES = (".param", ".dzn", ".grid", ".board")
-_POSSIBLE_SUFFIXES = (".json", ".txt", ".csv", ".tsv", ".in", "")
+_BOARD_SUFFIXES = (".param", ".dzn", ".grid", ".board", ".fen")
+_POSSIBLE_SUFFIXES = (".json", ".jsonl", ".txt", ".csv", ".tsv", ".in", "")
 _PAPERWORK = re.compile(r"(?i)(read[-_ ]?me|licen[cs]e|copying|notice|changelog|authors)(?![a-z])")
 
 
@@ -41,7 +41,10 @@ def read_one(source: str, diagonals: int | None) -> Board:
     else:
         name, data = source, read_bytes(Path(source), source)
     try:
-        puzzle = parse_puzzle(decode(data, name))
+        puzzle, *others = parse_puzzles(decode(data, name))
+        if others:
+            count = "two" if len(others) == 1 else f"{len(others) + 1:,}"
+            raise Malformed(f"it holds {count} boards: keep one, or use compare")
         if puzzle.diagonals is not None:
             return puzzle.excluding(len(puzzle.diagonals) if diagonals is None else diagonals)
         if diagonals is not None:
@@ -85,8 +88,13 @@ class FileSet:
         for member in members:
             name = self._names[member.parts]
             try:
-                puzzle = self._puzzle(member, name)
-                yield from self._instances(puzzle, name) if puzzle else [PassedOver(name)]
+                puzzles = self._puzzles(member, name)
+                if not puzzles:
+                    yield PassedOver(name)
+                for number, puzzle in enumerate(puzzles, 1):
+                    yield from self._instances(
+                        puzzle, f"{name} #{number}" if len(puzzles) > 1 else name
+                    )
             except Malformed as error:
                 yield Unreadable(str(error.within(name)))
             except InputError as error:
@@ -104,10 +112,10 @@ class FileSet:
         self._matches += sum(map(_may_be_board, members))
         return members
 
-    def _puzzle(self, member: Member, name: str) -> Puzzle | None:
+    def _puzzles(self, member: Member, name: str) -> list[Puzzle]:
         named = member.parts in self._named
         if member.load is None or not (named or _may_be_board(member)):
-            return None
+            return []
         data = member.load(name)
         certain = named or _suffix(member) in _BOARD_SUFFIXES
         try:
@@ -115,14 +123,14 @@ class FileSet:
         except InputError:
             if certain or _suffix(member):
                 raise
-            return None  # a program, most likely
+            return []  # a program, most likely
         try:
             # A lone number in a folder is as likely to be an answer as a size.
-            return parse_puzzle(text, bare_size=certain)
+            return parse_puzzles(text, bare_size=certain)
         except NotABoard:
             if certain:
                 raise
-            return None
+            return []
 
     def _instances(self, puzzle: Puzzle, name: str) -> Iterator[Instance]:
         if puzzle.diagonals is None:

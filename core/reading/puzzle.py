@@ -1,4 +1,4 @@
-"""What a board file holds: one board, or an Excluded Diagonals family of them."""
+"""A board from a file, or an Excluded Diagonals family of them."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ from nqsolve.reading.text import Malformed
 from nqsolve.wording import plural
 
 MAX_CELLS = 2_000_000
+MAX_BOARDS_IN_FILE = 100_000
 
 Diagonal = tuple[int, int]
 """(v, 1) is the diagonal row + column = v, and (v, 0) is row - column = v - (n - 1)."""
@@ -26,7 +27,7 @@ class Puzzle:
             )
         chosen = set(diagonals[:count])
         check_cell_count(sum(n - abs(v - (n - 1)) for v, _ in chosen))
-        return self.board.adding(blocked=[cell for d in chosen for cell in _cells(d, n)])
+        return self.board.adding(blocked=[cell for d in chosen for cell in diagonal_cells(d, n)])
 
 
 def check_cell_count(count: int) -> None:
@@ -34,7 +35,12 @@ def check_cell_count(count: int) -> None:
         raise Malformed(f"it has more than the limit of {MAX_CELLS:,} given and blocked cells")
 
 
-def _cells(diagonal: Diagonal, n: int) -> list[Cell]:
+def check_board_count(count: int) -> None:
+    if count > MAX_BOARDS_IN_FILE:
+        raise Malformed(f"it has more than the limit of {MAX_BOARDS_IN_FILE:,} boards")
+
+
+def diagonal_cells(diagonal: Diagonal, n: int) -> list[Cell]:
     v, rising = diagonal
     rows = range(max(0, v - (n - 1)), min(v, n - 1) + 1)
     return [(row, v - row if rising else row - v + n - 1) for row in rows]

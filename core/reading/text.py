@@ -2,13 +2,18 @@
 
 import io
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from nqsolve.decoding import Decoder
+from nqsolve.decoding import Decoder, decoded_lines
 from nqsolve.errors import InputError
 from nqsolve.wording import printable
 
 MAX_FILE_BYTES = 32 << 20
+MAX_STREAMED_BYTES = 512 << 20
+MAX_STREAMED_LINE = 1_000_000
+
+_DAMAGED_GZIP = "it is a damaged or incomplete gzip file"
 
 
 class Malformed(InputError):
@@ -34,10 +39,7 @@ def line_at(text: str, position: int) -> int:
 def decode(data: bytes, name: str) -> str:
     """A whole file's text."""
     text = Decoder().decode(data, last=True)
-    if data.startswith(b"PK\x03\x04"):
-        raise Malformed("it is a workbook or an archive, not text: save it as CSV").within(name)
-    if "\0" in text:
-        raise Malformed("it is not a text file").within(name)
+    _check_text(text, name)
     if text.endswith("\ufffd"):
         raise Malformed("it is cut short in the middle of a character").within(name)
     return text.rstrip("\x1a")
@@ -48,6 +50,32 @@ def read_bytes(path: Path, name: str) -> bytes:
     try:
         with path.open("rb") as stream:
             return expanded(stream.read(MAX_FILE_BYTES + 1), name)
+    except OSError as error:
+        raise cannot_read(name, error) from None
+
+
+def read_lines(path: Path, name: str) -> Iterator[str]:
+    """The lines of a file, gzipped or not, that may be too large to hold."""
+    import gzip
+    import zlib
+
+    def pieces(stream: io.BufferedIOBase) -> Iterator[bytes]:
+        size = 0
+        while piece := stream.read(1 << 16):
+            if (size := size + len(piece)) > MAX_STREAMED_BYTES:
+                raise too_large(name, MAX_STREAMED_BYTES)
+            yield piece
+
+    try:
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            for line in decoded_lines(pieces(stream), MAX_STREAMED_LINE):
+                _check_text(line, name)
+                yield line
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Malformed(_DAMAGED_GZIP).within(name) from None
+    except OverflowError as error:
+        raise Malformed(str(error)).within(name) from None
     except OSError as error:
         raise cannot_read(name, error) from None
 
@@ -69,16 +97,23 @@ def expanded(data: bytes, name: str) -> bytes:
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
         except (OSError, EOFError, zlib.error):
-            raise Malformed("it is a damaged or incomplete gzip file").within(name) from None
+            raise Malformed(_DAMAGED_GZIP).within(name) from None
     if len(data) > MAX_FILE_BYTES:
         raise too_large(name)
     return data
 
 
-def too_large(name: str) -> InputError:
-    return Malformed(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB").within(name)
+def too_large(name: str, limit: int = MAX_FILE_BYTES) -> InputError:
+    return Malformed(f"it is larger than the limit of {limit >> 20} MiB").within(name)
 
 
 def cannot_read(name: str, error: OSError) -> InputError:
     cause = (error.strerror or str(error)).lower()
     return InputError(f"cannot read {printable(name, 200)}: {cause}")
+
+
+def _check_text(text: str, name: str) -> None:
+    if text.startswith("PK\x03\x04"):
+        raise Malformed("it is a workbook or an archive, not text: save it as CSV").within(name)
+    if "\0" in text:
+        raise Malformed("it is not a text file").within(name)

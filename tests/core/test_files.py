@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from nqsolve import InputError
@@ -26,6 +28,12 @@ def test_an_interrupt_leaves_the_old_file_and_no_draft(old):
         stream.write(b"half")
         raise KeyboardInterrupt
     assert old.read_text() == "old" and list(old.parent.iterdir()) == [old]
+
+
+def test_a_full_disk_names_the_file(old):
+    with pytest.raises(OSError, match=r"out\.txt") as caught, writing_whole(old):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert caught.value.filename == str(old) and old.read_text() == "old"
 
 
 def test_a_link_stays_a_link(old):

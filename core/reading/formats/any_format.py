@@ -4,7 +4,9 @@ import re
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError
-from nqsolve.reading.formats.grid import parse_grid
+from nqsolve.reading.formats.captions import check_captions
+from nqsolve.reading.formats.fen import has_fen, parse_fen
+from nqsolve.reading.formats.grid import check_hash_comments, parse_grids
 from nqsolve.reading.formats.parameters import has_assignments, parse_parameters
 from nqsolve.reading.formats.pycsp3 import parse_json
 from nqsolve.reading.puzzle import Puzzle
@@ -14,27 +16,42 @@ from nqsolve.reading.text import Malformed, NotABoard, line_at
 MAX_LINES = 4_000_000
 
 
-def parse_puzzle(text: str, bare_size: bool = True) -> Puzzle:
-    """Raises `Malformed`. With `bare_size`, a lone number stands for an empty board."""
+def parse_puzzles(text: str, bare_size: bool = True) -> list[Puzzle]:
+    """One or more, or raises `Malformed`. With `bare_size`, a lone number is an empty board."""
     if text.count("\n") > MAX_LINES:
         raise NotABoard(f"it has more than the limit of {MAX_LINES:,} lines")
     content = text.strip()
     if re.match(r'\{|\[\s*[\[{"0-9\]]', content):
-        return Puzzle(parse_json(text))
-    if wrapped := re.match(r"(?:[^\n{\[]*+\n)++(?=\{\s*+\")", text):  # under a title, or in a fence
+        return list(map(Puzzle, parse_json(text)))
+    # Under a title, or in a fence.
+    if wrapped := re.match(r'(?:[^\n{\[]*+\n)++(?=(?:\[\s*+)?\{\s*+")', text):
         body = text[wrapped.end() :].rstrip().removesuffix("```")
-        return Puzzle(parse_json("\n" * wrapped[0].count("\n") + body))
+        boards = parse_json("\n" * wrapped[0].count("\n") + body)
+        check_captions(wrapped[0], boards[0])
+        return list(map(Puzzle, boards))
     if bare_size and "\n" not in content and looks_numeric(content):
         try:
-            return Puzzle(Board(parse_whole(content)))
+            return [Puzzle(Board(parse_whole(content)))]
         except InputError as error:
             raise Malformed(str(error), line_at(text, text.index(content))) from None
-    if not has_assignments(text):
-        return Puzzle(parse_grid(text))
+    if ("/" in text or len(text) < 100) and has_fen(text):
+        return list(map(Puzzle, parse_fen(text)))
+    if has_assignments(text):
+        return _grids_or_parameters(text)
+    return list(map(Puzzle, parse_grids(text)))
+
+
+def _grids_or_parameters(text: str) -> list[Puzzle]:
+    """`n = 8` may be a grid's title, and a line that starts with # a comment or a row."""
     try:
-        return parse_parameters(text)
+        return list(map(Puzzle, parse_grids(text)))
     except Malformed as error:
-        try:
-            return Puzzle(parse_grid(text))  # under a title such as "n = 8"
-        except Malformed:
-            raise error from None
+        as_grid = error
+    try:
+        puzzle = parse_parameters(text)
+    except Malformed:
+        if isinstance(as_grid, NotABoard) or re.search(r"[\[{(]", text):
+            raise
+        raise as_grid from None
+    check_hash_comments(text, puzzle.board.n, puzzle == Puzzle(Board(puzzle.board.n)))
+    return [puzzle]

@@ -1,12 +1,15 @@
 """Grid files: a character for each cell, or a spreadsheet's cells with separators between."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
 from nqsolve.board import Board, Cell
+from nqsolve.reading.formats.captions import check_caption
 from nqsolve.reading.puzzle import check_cell_count
 from nqsolve.reading.text import Malformed, NotABoard
-from nqsolve.wording import quoted
+from nqsolve.wording import plural, quoted
 
 MAX_LINES = 100_000
 MAX_LINE_LENGTH = 1_000_000
@@ -15,6 +18,7 @@ _EMPTY = " "
 _QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
 _MARKS = f".{_QUEENS}{_BLOCKS}"
 _NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
+_ASSIGNED_SIZE = re.compile(r"(?i)\s*(?:letting\s+|int\s*:\s*)?n\s*(?:=|be\b)\s*([0-9]{1,9})")
 _LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
 _CORNERS = "put a . in the top-left and bottom-right cells of the board"
 _ADVICE = f"{_CORNERS}, or its size on a line above it"
@@ -32,29 +36,113 @@ class _Row:
         return not self.marks.strip()
 
 
-def parse_grid(text: str) -> Board:
+def parse_grids(text: str) -> list[Board]:
+    """One grid, or several with a blank line or a title between them."""
     if text.count("\n") > MAX_LINES:
         raise NotABoard(f"it has more than {MAX_LINES:,} lines, which no grid has")
     lines = text.replace("…", "...").split("\n")  # spreadsheets autocorrect three dots
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         raise NotABoard(f"it has a line of over {MAX_LINE_LENGTH:,} characters")
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
+    cells = "".join(row.marks for row in rows if not row.stray)
+    check_cell_count(sum(map(cells.count, _QUEENS + _BLOCKS)))
+    try:
+        return [_board(rows, lines)]
+    except Malformed:
+        blocks = _blocks(rows)
+        if len(blocks) < 2 or not any(map(_is_square, blocks)):
+            raise
+    return _several(rows, blocks, lines)
+
+
+def check_hash_comments(text: str, n: int, only_size: bool) -> None:
+    """Among assignments, refuse comments that may be rows which start with a blocked cell."""
+    lines = enumerate(text.split("\n"), 1)
+    hashed = (_row(number, line) for number, line in lines if line.lstrip(' \t"').startswith("#"))
+    rows = [row for row in hashed if row and len(row.marks) > 1 and _is_mostly_marks(row)]
+    widths = Counter(len(row.marks) for row in rows)
+    for row in rows:
+        width, is_rule = len(row.marks), not row.marks.strip("#")
+        stacked = widths[width] > 2 and (only_size or width == n)
+        if stacked or (width == n and not is_rule):
+            cause = f"this may be a comment or a row, and the rows do not make a {n}x{n} grid"
+            raise Malformed(f"{cause}: mend them, or start comments with % or $", row.line)
+
+
+def _board(rows: list[_Row], lines: list[str], boards_in_file: int | None = None) -> Board:
     titles, body, notes = _sections(rows)
-    if not body or (len(body) == 1 and (titles or notes)):  # a lone # or x in prose is no board
+    stated = _stated_size(lines[titles[-1].line - 1]) if titles else None
+    # A lone # or x in prose is no board.
+    if not body or (len(body) == 1 and (titles or notes) and stated != 1):
         raise _no_grid(rows)
     beside = titles[-1:] + notes[:1]
     try:
-        stated = _stated_size(lines[titles[-1].line - 1]) if titles else None
         marks = _square(body, titles[-1] if titles else None, stated)
-        if stated not in (None, n := len(marks)):
+        if stated not in (None, n := len(marks), boards_in_file):
             raise Malformed(f"it says {stated}, and the grid is {n}x{n}", titles[-1].line)
     except Malformed as error:
         raise _likelier_cause(error, body, beside, len(rows)) from None
-    for row in beside:
-        if _is_mistyped_row(row, n, len(body[0].marks)):
+    board = Board(len(marks), _cells(marks, _QUEENS), _cells(marks, _BLOCKS))
+    for row in titles + notes:
+        if row.stray and _is_mistyped_row(row, n, len(body[0].marks)):
             raise _stray(row)
-    check_cell_count(sum(row.count(mark) for row in marks for mark in _QUEENS + _BLOCKS))
-    return Board(len(marks), _cells(marks, _QUEENS), _cells(marks, _BLOCKS))
+        check_caption(lines[row.line - 1], row.line, board)
+        if (said := _ASSIGNED_SIZE.match(lines[row.line - 1])) and int(said[1]) != n:
+            raise Malformed(f"it says {said[1]}, and the grid is {n}x{n}", row.line)
+    for captions in titles, notes:
+        _check_no_other_grid(captions)
+    return board
+
+
+def _blocks(rows: list[_Row]) -> list[list[_Row]]:
+    """The runs of rows that no title and no blank line interrupts."""
+    cells = [row for row in rows if not row.stray]
+    blocks = []
+    for _, run in groupby(enumerate(cells), lambda item: item[1].line - item[0]):
+        block = [row for _, row in run]
+        if _solid_block(block):  # then an empty row of a spreadsheet is a blank line too
+            blocks += [
+                list(part) for empty, part in groupby(block, lambda r: r.is_empty) if not empty
+            ]
+        elif not all(row.is_empty for row in block):
+            blocks.append(block)
+    return blocks
+
+
+def _is_square(block: list[_Row]) -> bool:
+    rows = _solid_block(block) or block
+    return 1 < len(rows) == len(rows[0].marks)
+
+
+def _several(rows: list[_Row], blocks: list[list[_Row]], lines: list[str]) -> list[Board]:
+    """Each block with the titles above it, and the last with the notes below it too."""
+    index = {row.line: i for i, row in enumerate(rows)}
+    boards, start = [], 0
+    for block in blocks:
+        first, end = index[block[0].line], index[block[-1].line] + 1
+        titles = [row for row in rows[start:first] if row.stray]
+        notes = [row for row in rows[end:] if row.stray] if block is blocks[-1] else []
+        # A contest's input may start with the number of boards, and end with 0.
+        try:
+            boards.append(_board(titles + block + notes, lines, None if start else len(blocks)))
+        except Malformed as error:
+            raise Malformed(str(error), error.line or block[0].line) from None
+        start = end
+    if (
+        titles
+        and notes
+        and all(_stated_size(lines[row.line - 1]) for row in (titles[-1], notes[0]))
+    ):
+        raise Malformed("this size has no grid below it", notes[0].line)
+    return boards
+
+
+def _check_no_other_grid(captions: list[_Row]) -> None:
+    """A square of other marks, such as 0 and 1, is a board that cannot be read, not a note."""
+    for width, run in groupby(captions, lambda row: len(row.marks)):
+        rows = [row for row in run if len(row.stray) == 1 and _EMPTY not in row.marks]
+        if 2 < width <= len(rows):
+            raise _stray(rows[0])
 
 
 def _row(number: int, line: str) -> _Row | None:
@@ -87,7 +175,11 @@ def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[st
     for row in rows:
         if row.stray:
             raise _stray(row)
-    if solid := _solid_block(rows):
+    table = min(len(rows), len(rows[0].marks)) if rows[0].separated else 0
+    fills_table = stated == len(rows) == table
+    if solid := None if fills_table else _solid_block(rows):
+        if not title and len(solid) == len(solid[0].marks) <= table - 2:
+            raise _two_sizes(len(solid), table)
         rows = solid
     width = len(rows[0].marks)
     for row in rows:
@@ -97,10 +189,10 @@ def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[st
     if not solid:
         return [row.marks for row in _sparse_square(rows, title, stated)]
     if len(rows) != width:
-        cause = f"it is {len(rows)} cells high and {width} wide, not square"
-        several = len(rows) > width and len(rows) % width == 0
-        line = rows[min(width, len(rows) - 1)].line
-        raise Malformed(cause + " (a file holds one board)" * several, line)
+        cause = f"it is {plural(len(rows), 'cell')} high and {width} wide, not square"
+        if len(rows) > width and len(rows) % width == 0:
+            cause += " (if these are several boards, put a blank line between them)"
+        raise Malformed(cause, rows[min(width, len(rows) - 1)].line)
     return [row.marks for row in rows]
 
 
@@ -121,15 +213,20 @@ def _sparse_square(rows: list[_Row], title: _Row | None, stated: int | None) -> 
     """Free cells are empty, so an empty row may be a part of the board or a margin."""
     width = len(rows[0].marks)
     dotted = [i for i, row in enumerate(rows) if "." in row.marks]
-    if dotted:
+    if dotted and not stated == len(rows) == width:
         top, bottom = dotted[0], dotted[-1] + 1
         left, right = rows[top].marks.index("."), rows[bottom - 1].marks.rindex(".") + 1
         inside = [_Row(row.line, row.marks[left:right], True) for row in rows[top:bottom]]
         cornered = 1 < bottom - top == right - left
         if cornered and _mark_count(inside) == _mark_count(rows):
+            # With room around them, the dots may be free cells of a larger board.
+            set_off = title is not None and top > 0 and left > 0
+            if min(len(rows), width) > len(inside) and stated is None and not set_off:
+                raise _two_sizes(len(inside), min(len(rows), width))
             return inside
     if len(rows) != width:
-        raise Malformed(f"it is {len(rows)} cells high and {width} wide, not square: {_CORNERS}")
+        shape = f"{plural(len(rows), 'cell')} high and {width} wide"
+        raise Malformed(f"it is {shape}, not square: {_CORNERS}")
     if stated is not None or (title and _heads_columns(title, width)):
         return rows
     if title and rows[0].is_empty:
@@ -140,6 +237,13 @@ def _sparse_square(rows: list[_Row], title: _Row | None, stated: int | None) -> 
             f"edges, so the board may be larger: {_ADVICE}"
         )
     return rows
+
+
+def _two_sizes(inner: int, outer: int) -> Malformed:
+    return Malformed(
+        f"its dots mark out a board of size {inner}, and its empty cells one of size {outer}: "
+        "put the size on a line above it"
+    )
 
 
 def _heads_columns(title: _Row, width: int) -> bool:

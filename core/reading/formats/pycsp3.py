@@ -7,7 +7,7 @@ from typing import Any
 
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
-from nqsolve.reading.puzzle import check_cell_count
+from nqsolve.reading.puzzle import check_board_count, check_cell_count
 from nqsolve.reading.sizes import parse_whole
 from nqsolve.reading.text import Malformed, NotABoard, line_at
 from nqsolve.wording import quoted
@@ -15,7 +15,28 @@ from nqsolve.wording import quoted
 _KEYS = ("n", "blocks")
 
 
-def parse_json(text: str) -> Board:
+def parse_json(text: str) -> list[Board]:
+    """One object, a list of them, or one after another as in JSON Lines."""
+    if re.match(r"\s*+\[\s*+\{", text):
+        if not all(isinstance(item, dict) for item in _load(text)):
+            raise NotABoard("it is a JSON list, but not of boards")
+    elif not re.search(r"\}\s*+\{", text):
+        return [_board(text)]
+    # A board has no object inside it, so each runs from one brace to the next.
+    boards: list[Board] = []
+    check_cell_count(text.count("[") - text.count("{"))
+    for piece in re.finditer(r"\{[^}]*+\}?|[^\s,\[\]]", text):
+        try:
+            boards.append(_board(piece[0]))
+        except Malformed as error:
+            line = line_at(text, piece.start()) + (error.line or 1) - 1
+            in_another_file = not boards and not re.match(r'(?i)\{\s*"(?:n|blocks)"', piece[0])
+            raise (NotABoard if in_another_file else Malformed)(str(error), line) from None
+        check_board_count(len(boards))
+    return boards
+
+
+def _board(text: str) -> Board:
     fields = _load(text)
     if not isinstance(fields, dict) or "format" in fields or fields.keys().isdisjoint(_KEYS):
         raise NotABoard('it is JSON, but not a board such as {"n": 4, "blocks": [[0, 1]]}')

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import nqsolve
 from nqsolve import Board, InputError
 from nqsolve.reading import puzzle, text
-from nqsolve.reading.formats.any_format import parse_puzzle
+from nqsolve.reading.formats.any_format import parse_puzzles
 from nqsolve.reading.sources import read_board
 from nqsolve.writing.formats import grid_rows
 
@@ -18,6 +18,7 @@ GRID = ".*..\n...Q\n*...\n....\n"
 DIAGONALS = "n =  5\nnumdiags =  2\ndiags =  [[0, 1],\n [3, 0]]\n"
 BLOCKS = "letting n = 4\nletting blocks = [[1,2],\n]"
 SAMPLES = [GRID, DIAGONALS, BLOCKS, '{"n": 4, "blocks": [[0, 1]]}', ",*,\n,,Q\n,,\n", "n = 8;"]
+SAMPLES += ["1Q2/4/4/4 w - - 0 1\n", "n = 4; blocks = array2d(1..1, 1..2, [1, 2]);"]
 
 
 @pytest.fixture
@@ -134,7 +135,7 @@ def test_a_contest_grid(read):
         ("...\n...\n..o", "b, line 3: 'o' is not a cell"),
         ("...\n..\n...", "b, line 2: this row has 2 cells, and the first has 3"),
         ("...\n...", "b, line 2: it is 2 cells high and 3 wide"),
-        (GRID + "\n" + GRID, "a file holds one board"),
+        (GRID + "\n" + GRID, "it holds two boards"),
         (".o..\n" + GRID, "b, line 1: 'o' is not a cell"),
         ("....\n" * 4 + "..0.\n", "b, line 5: '0' is not a cell"),
         (".,..,.,.\n" + ".,.,.,.\n" * 4, "b, line 1: '..' is not a cell"),
@@ -211,16 +212,16 @@ def test_a_written_grid_reads_back(board, separator, sparse):
         saved = saved.replace(".", "")
     if "." not in saved and board.n > 1 and not board.is_empty:
         saved = f"{board.n}\n{saved}"
-    assert parse_puzzle(saved).board == board
+    assert parse_puzzles(saved)[0].board == board
 
 
 @given(boards())
 def test_written_lists_read_back(board):
     blocks = [[row + 1, column + 1] for row, column in board.blocked]
     saved = f"letting n = {board.n}\nletting blocks = {blocks}\n"
-    assert parse_puzzle(f"{saved}init = {json.dumps(list(board.queens))}").board == board
+    assert parse_puzzles(f"{saved}init = {json.dumps(list(board.queens))}")[0].board == board
     saved = json.dumps({"n": board.n, "blocks": list(board.blocked)})
-    assert parse_puzzle(saved).board == Board(board.n, blocked=board.blocked)
+    assert parse_puzzles(saved)[0].board == Board(board.n, blocked=board.blocked)
 
 
 @st.composite
@@ -228,7 +229,7 @@ def damaged(draw):
     sample = draw(st.sampled_from(SAMPLES)).encode()
     for _ in range(draw(st.integers(1, 4))):
         at, length = draw(st.integers(0, len(sample))), draw(st.integers(0, 4))
-        patch = draw(st.text('[]{}|,;:"\n\t .*Q#$-=09n', max_size=3).map(str.encode))
+        patch = draw(st.text('[]{}|,;:"\n\t .*Q#$-=09n/()', max_size=3).map(str.encode))
         sample = sample[:at] + patch + sample[at + length :]
     return sample
 
@@ -237,6 +238,6 @@ def damaged(draw):
 @given(st.binary() | st.text().map(str.encode) | damaged())
 def test_any_bytes_give_a_board_or_one_line(data):
     try:
-        assert isinstance(parse_puzzle(text.decode(data, "b")).board, Board)
+        assert isinstance(parse_puzzles(text.decode(data, "b"))[0].board, Board)
     except InputError as error:
         assert str(error).isprintable()

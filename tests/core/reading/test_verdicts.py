@@ -78,7 +78,7 @@ def test_a_fault_gets_its_line_and_cause(read, saved, message):
 @given(st.sampled_from([TABLE, LOG]), st.integers(0, 70), st.text(',;"\t\n 01²e+n') | st.text())
 def test_any_text_gives_verdicts_or_one_line(sample, at, patch):
     try:
-        assert parse_verdicts(sample[:at] + patch + sample[at + 2 :]).answers
+        assert parse_verdicts((sample[:at] + patch + sample[at + 2 :]).split("\n")).answers
     except InputError as error:
         assert str(error).isprintable()
 
