@@ -8,7 +8,7 @@ import typer
 from nqsolve.cli import options
 from nqsolve.cli.compare_options import External, Memory, parse_memory
 from nqsolve.cli.output.console import Exit, tell
-from nqsolve.comparisons.fuzzing.boards import MAX_SIZE
+from nqsolve.comparisons.fuzzing import MAX_SIZE
 from nqsolve.files import check_output
 from nqsolve.reading.sources import read_board
 

@@ -13,7 +13,7 @@ from nqsolve.comparisons.crosscheck.solvers import (
     commands_of,
     start_solvers,
 )
-from nqsolve.comparisons.fuzzing.boards import MAX_SIZE
+from nqsolve.comparisons.fuzzing import MAX_SIZE
 from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer, FuzzResult
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError

@@ -5,7 +5,6 @@ from random import Random
 
 from nqsolve.board import Board, Cell, Placement
 
-MAX_SIZE = 14
 _PLANTED_SHARE = 0.8
 
 

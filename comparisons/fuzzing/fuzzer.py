@@ -10,7 +10,8 @@ from random import Random
 from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
-from nqsolve.comparisons.fuzzing.boards import MAX_SIZE, all_cells, random_boards
+from nqsolve.comparisons.fuzzing import MAX_SIZE
+from nqsolve.comparisons.fuzzing.boards import all_cells, random_boards
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken
 from nqsolve.comparisons.fuzzing.shrinking import shrink
 from nqsolve.comparisons.results import SolverInfo, Status

@@ -11,7 +11,7 @@ import msgspec
 
 from nqsolve.board import MAX_SIZE
 from nqsolve.comparisons.results import BoardResult, Header, PendingBoard, Results, Run, Verdict
-from nqsolve.outcome import StopReason, outcome_from_json, outcome_to_json
+from nqsolve.outcome import Skipped, StopReason, outcome_from_json, outcome_to_json
 from nqsolve.packed_board import Cells
 
 Json = dict[str, Any]
@@ -23,7 +23,10 @@ _MASK = re.compile("[1-9a-f][0-9a-f]*")
 
 # A run's line holds its outcome inline, and whether it is sound follows from the verdict.
 _RUN_FIELDS = [f for f in dataclasses.fields(Run) if f.name not in ("outcome", "sound")]
-_RunLine = msgspec.defstruct("RunLine", [(f.name, f.type, msgspec.UNSET) for f in _RUN_FIELDS])
+_BLANK = Run("", Skipped(""))  # holds the defaults
+_RunLine = msgspec.defstruct(
+    "RunLine", [(f.name, f.type, getattr(_BLANK, f.name)) for f in _RUN_FIELDS]
+)
 
 
 def comparison_to_json(results: Results) -> Json:
@@ -84,9 +87,8 @@ def run_to_json(run: Run) -> Json:
 
 
 def run_from_json(fields: Json) -> Run:
-    line = msgspec.structs.asdict(msgspec.convert(_read(fields), _RunLine))
-    given = {key: value for key, value in line.items() if value is not msgspec.UNSET}
-    return Run(outcome=outcome_from_json(fields), **given)
+    line = msgspec.convert(_read(fields), _RunLine)
+    return Run(outcome=outcome_from_json(fields), **msgspec.structs.asdict(line))
 
 
 def verdict_to_json(verdict: Verdict) -> Json:

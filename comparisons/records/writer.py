@@ -14,7 +14,7 @@ from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
 from nqsolve.errors import InputError, Setting
-from nqsolve.files import check_output, writing_whole
+from nqsolve.files import check_output, naming, writing_whole
 from nqsolve.packed_board import PackedBoard
 from nqsolve.wording import printable
 
@@ -69,7 +69,7 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
             with writing_whole(path) as stream, _compressing(path, stream) as lines:
                 lines.write(_line(Checksums().signed(schema.header_to_json(header))))
         locks.enter_context(_locked(path))  # the name now belongs to a new file
-        with path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
+        with naming(path), path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
             is_new = header.command not in before.command.split("\n")
             if is_new or header.unreadable != before.unreadable:
