@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from nqsolve.solvers.api import count, first, solutions
     from nqsolve.solvers.exporting.api import export
     from nqsolve.solvers.interface import Backend, BackendInfo
+    from nqsolve.solvers.tracing.api import trace
 
 __version__ = "1.0.0"
 
@@ -43,6 +44,7 @@ __all__ = [
     "load",
     "read",
     "solutions",
+    "trace",
 ]
 
 _HOMES = {
@@ -57,6 +59,7 @@ _HOMES = {
     "solvers.api": ("count", "first", "solutions"),
     "solvers.exporting.api": ("export",),
     "solvers.interface": ("Backend", "BackendInfo"),
+    "solvers.tracing.api": ("trace",),
 }
 
 if not TYPE_CHECKING:

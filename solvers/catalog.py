@@ -33,7 +33,7 @@ def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo
 
 _HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
 _TEACHING = BackendInfo("", "", max_size=64)
-_READABLE = BackendInfo("", "", max_size=64)
+_READABLE = BackendInfo("", "", max_size=64, traced=True)
 _CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
 # CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.

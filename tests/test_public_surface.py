@@ -30,6 +30,7 @@ PARAMETERS = {
     "read": "source diagonals match",
     "judge": "board output task unique labelled format base transposed timeout",
     "solutions": "board backend unique",
+    "trace": "board backends first max_nodes timeout",
 }
 BOARD = "--place --block --diagonals"
 SEARCH = "--backend -b --timeout --jobs -j"
@@ -44,6 +45,7 @@ OPTIONS = {
     "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
     "report": "--output -o --title",
     "export": f"{BOARD} --to --output -o --unique --encoding",
+    "trace": f"{BOARD} --backend -b --timeout --first --max-nodes --json --output -o",
     "backends": "",
 }
 BACKENDS = {

@@ -27,6 +27,7 @@ _ORDERS: dict[str, branching.VariableOrder] = {
 
 class ReadableSolver(TracedBackend):
     option_names = ("order", "value", "seed", "lines")
+    gives_least = True
     level: str
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:

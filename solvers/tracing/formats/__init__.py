@@ -1,0 +1,1 @@
+"""A trace as text, JSON, a picture or a page."""
