@@ -23,7 +23,7 @@ from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
 
 LARGEST_DEFAULT_GRID = 64
 
-_FORMAT_OF_SUFFIX = {".json": Format.JSON, ".csv": Format.CSV}
+_FORMAT_OF_SUFFIX = {f".{format}": format for format in Format if format in ("json", "csv", "fen")}
 # Kinds of file that plain text would only pretend to be.
 _OTHER_KINDS = (
     "jpg jpeg gif webp bmp tif tiff eps ps tex latex html htm xml yaml yml ipynb pgn "
@@ -181,7 +181,9 @@ def format_for(output: Path, format: Format | None, labelled: bool) -> Format | 
         option = "--format" if format else "--labelled"
         raise InputError(f"{option} is for text, and {quoted(output.name)} is a picture")
     if suffix[1:] in _OTHER_KINDS.split() and not format:
-        raise InputError(f"--output writes .svg, .png, .pdf, .json, .csv or text, not {suffix}")
+        raise InputError(
+            f"--output writes .svg, .png, .pdf, .json, .csv, .fen or text, not {suffix}"
+        )
     return format or _FORMAT_OF_SUFFIX.get(suffix)
 
 

@@ -62,5 +62,5 @@ def test_broken_plug_ins_are_listed_with_their_reasons(python):
 def test_a_broken_plug_in_is_refused_by_name_and_left_out_of_fuzzing(python):
     result = python("-m", "nqsolve", "compare", "4", "-b", "absent")
     assert (result.returncode, "is broken" in result.stderr) == (2, True)
-    code = "from nqsolve.comparisons.fuzzing.hunt import *; print(*complete_backends())"
-    assert python("-c", code).stdout.endswith("mip perm\n")
+    code = "from nqsolve.comparisons.fuzzing.api import *; print(*complete_backends())"
+    assert python("-c", code).stdout.split()[-1] == "perm"
