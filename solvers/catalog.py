@@ -19,6 +19,15 @@ class _SizedByOpenRows(BackendInfo):
         return f"{self.name} takes such boards with up to {limit:,} queens left to place"
 
 
+class _LimitedByOpenRows(BackendInfo):
+    """For a backend that has room for a fixed number of rows without a given, whatever n is."""
+
+    def refusal(self, board: Board, task: Task) -> str | None:
+        if board.n - len(board.queens) <= self.max_size:
+            return None
+        return f"{self.name} takes boards with up to {self.max_size} queens left to place"
+
+
 class _Theorem(BackendInfo):
     """For a construction that is proved to fail only where there is no solution."""
 
@@ -102,6 +111,13 @@ BUILT_IN = (
         "python_constraint:TextbookConstraint",
         "python-constraint with one constraint for each pair of rows.",
         _CONSTRAINT,
+    ),
+    _entry(
+        "propagate",
+        "propagate.compiled.backend:CompiledPropagation",
+        "Forward checking on rows and columns in vector registers, compiled with Numba. It looks "
+        "one queen ahead to choose a branch. Its size limit counts only the rows without a given.",
+        _LimitedByOpenRows("", "", max_size=64, library="numba"),
     ),
     _entry(
         "propagate:none",

@@ -1,0 +1,67 @@
+"""The cells of a board that can still take a queen, and the lines through them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqsolve.board import Board, Cell
+
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class LiveCells:
+    """Lines are numbered from 0: the open rows and columns, central ones first, then diagonals."""
+
+    givens: Numbers  # each row's column, or -1 in an open row
+    rows: Numbers  # each cell's row on the board
+    columns: Numbers
+    lines: Numbers  # four rows: each cell's row, column and two diagonals, as line numbers
+    needed: int  # the lines below this number are rows and columns, and must hold a queen
+
+
+def live_cells(board: Board) -> LiveCells | None:
+    """None if the givens clash, or leave a row or column without a cell."""
+    n = board.n
+    given_rows, given_columns = _coordinates(board.queens)
+    sums, differences = given_rows + given_columns, given_rows - given_columns + n
+    taken = np.zeros((4, 2 * n), np.bool_)
+    for family, lines in enumerate((given_rows, given_columns, sums, differences)):
+        taken[family, lines] = True
+    if np.count_nonzero(taken) < 4 * len(board.queens) or board.queens & board.blocked:
+        return None
+
+    open_rows, open_columns = np.flatnonzero(~taken[0, :n]), np.flatnonzero(~taken[1, :n])
+    live = ~taken[2][open_rows[:, None] + open_columns]
+    live &= ~taken[3][open_rows[:, None] - open_columns + n]
+    rows, columns = _coordinates(board.blocked)
+    inside = ~taken[0][rows] & ~taken[1][columns]
+    live[_places(open_rows, n)[rows[inside]], _places(open_columns, n)[columns[inside]]] = False
+    if not (live.any(axis=0).all() and live.any(axis=1).all()):
+        return None
+
+    from_centre = np.abs(2 * np.concatenate([open_rows, open_columns]) - (n - 1))
+    numbers = np.argsort(np.argsort(from_centre, kind="stable"))
+    needed = len(numbers)
+    i, j = np.nonzero(live)
+    rows, columns = open_rows[i], open_columns[j]
+    _, diagonals = np.unique([rows + columns, rows - columns + 3 * n], return_inverse=True)
+    lines = np.vstack([numbers[i], numbers[j + len(open_rows)], needed + diagonals.reshape(2, -1)])
+    givens = np.full(n, -1, np.int64)
+    givens[given_rows] = given_columns
+    return LiveCells(givens, rows, columns, lines, needed)
+
+
+def _coordinates(cells: Collection[Cell]) -> tuple[Numbers, Numbers]:
+    flat = np.fromiter(chain.from_iterable(cells), np.int64, 2 * len(cells))
+    return flat[0::2], flat[1::2]
+
+
+def _places(lines: Numbers, n: int) -> NDArray[np.uint8]:
+    """For each of these lines, its place among them."""
+    places = np.zeros(n, np.uint8)
+    places[lines] = np.arange(len(lines))
+    return places
