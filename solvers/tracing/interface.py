@@ -39,8 +39,11 @@ class Observer(ABC):
     """Follows a depth-first search from its root, where the givens already stand."""
 
     @abstractmethod
-    def place(self, cell: Cell) -> None:
-        """The search is about to count a new node. This may raise, to end the search."""
+    def place(self, cell: Cell, last: bool) -> None:
+        """The search is about to count a new node. This may raise, to end the search.
+
+        `last` says that the node's parent has no other cell left to try.
+        """
 
     @abstractmethod
     def backtrack(self) -> None:

@@ -8,7 +8,7 @@ from nqsolve.solvers.tracing.steps import Node, SearchTrace
 
 @dataclass(frozen=True)
 class TreeLayout:
-    """Distances are in leaves. A stopped search gets one more node, which stands for the rest."""
+    """Distances are in leaves. An unfinished node gets one more child, to stand for the rest."""
 
     nodes: list[Node]
     across: list[float]
@@ -18,8 +18,9 @@ class TreeLayout:
 
 def lay_out(search: SearchTrace) -> TreeLayout:
     nodes = list(search.nodes)
-    if search.stopped_at is not None:
-        nodes.append(Node(search.stopped_at, None, nodes[search.stopped_at].depth + 1))
+    for number, node in reversed(list(enumerate(search.nodes))):
+        if node.unfinished:
+            nodes.append(Node(number, None, node.depth + 1))
     children: list[list[int]] = [[] for _ in nodes]
     levels: list[list[int]] = [[] for _ in range(max(node.depth for node in nodes) + 1)]
     across, leaves = [0.0] * len(nodes), 0

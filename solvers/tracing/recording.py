@@ -28,7 +28,7 @@ class Recorder(Observer):
 
     def record(self, name: str, board: Board, first: bool) -> SearchTrace:
         solutions: list[Placement] = []
-        status, reason, stopped_at = TraceStatus.COMPLETE, None, None
+        status, reason = TraceStatus.COMPLETE, None
         self._add(StepKind.ROOT, sorted(board.queens))
         try:
             with closing_search(self._backend.observed_solutions(board, self)) as found:
@@ -42,23 +42,26 @@ class Recorder(Observer):
                         status = TraceStatus.FOUND
                         break
         except _LimitReached as limit:
-            status, reason, stopped_at = TraceStatus.STOPPED, limit.reason, self._at
+            status, reason = TraceStatus.STOPPED, limit.reason
+            self._nodes[self._at].unfinished = True
+        if status is TraceStatus.COMPLETE:
+            self._nodes[0].unfinished = False  # no backtrack leaves the root
         statistics = dict(self._backend.statistics)
-        return SearchTrace(
-            name, status, reason, statistics, solutions, self._steps, self._nodes, stopped_at
-        )
+        return SearchTrace(name, status, reason, statistics, solutions, self._steps, self._nodes)
 
-    def place(self, cell: Cell) -> None:
+    def place(self, cell: Cell, last: bool) -> None:
         if len(self._nodes) >= self._max_nodes:
             raise _LimitReached(StopReason.LIMIT)
         if self._deadline.left == 0:
             raise _LimitReached(StopReason.TIME)
+        self._nodes[self._at].unfinished = not last
         self._nodes.append(Node(self._at, cell, self._nodes[self._at].depth + 1))
         self._at = len(self._nodes) - 1
         self._add(StepKind.PLACE, [cell])
         self._progress.advance()
 
     def backtrack(self) -> None:
+        self._nodes[self._at].unfinished = False
         self._at = self._nodes[self._at].parent or 0
 
     def reject(self, cell: Cell, why: Why) -> None:

@@ -42,6 +42,7 @@ class Node:
     depth: int = 0
     pruned: list[Cell] = field(default_factory=list)
     ending: StepKind | None = None  # a leaf is a failure or a solution
+    unfinished: bool = False  # it has cells left to try, since the search stopped early
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,6 @@ class SearchTrace:
     solutions: list[Placement] = field(repr=False)
     steps: list[Step] = field(repr=False)
     nodes: list[Node] = field(repr=False)
-    stopped_at: int | None = field(repr=False)  # the node whose next child was not visited
 
     def path(self, number: int | None) -> Iterator[Node]:
         """From that node up to the root."""

@@ -70,6 +70,11 @@ def test_a_stronger_level_never_visits_more_nodes(board):
         assert statistics(f"{level}:lines=both", board)["nodes"] <= nodes[level]
 
 
+def test_alldiff_can_beat_arc():
+    board = Board(8, blocked=[(row, 0) for row in range(8)])  # eight rows, and seven columns
+    assert statistics("alldiff", board)["nodes"] == 1 < statistics("arc", board)["nodes"]
+
+
 @given(BOARDS, st.sampled_from(LEVELS), st.sampled_from(VALUES))
 def test_the_order_of_values_does_not_change_the_size_of_a_whole_tree(board, level, value):
     plain, ordered = statistics(level, board), statistics(f"{level}:value={value}", board)

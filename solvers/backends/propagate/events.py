@@ -22,8 +22,8 @@ class Inconsistent(Exception):
 class Listener:
     """This one ignores it all."""
 
-    def branch(self, variable: Variable, value: int) -> None:
-        """The search goes down to a new node."""
+    def branch(self, variable: Variable, value: int, last: bool) -> None:
+        """The search goes down to a new node. `last` says that no other value is left to try."""
 
     def backtrack(self) -> None:
         """It goes back up."""

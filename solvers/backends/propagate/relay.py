@@ -11,8 +11,8 @@ class Relay(Listener):
     def __init__(self, problem: Problem, observer: Observer) -> None:
         self.problem, self.observer = problem, observer
 
-    def branch(self, variable: Variable, value: int) -> None:
-        self.observer.place(self._cell(variable, value))
+    def branch(self, variable: Variable, value: int, last: bool) -> None:
+        self.observer.place(self._cell(variable, value), last)
 
     def backtrack(self) -> None:
         self.observer.backtrack()

@@ -20,13 +20,14 @@ def depth_first(
             return
         if unassigned := [x for x in problem.variables + problem.dual if not x.assigned]:
             variable, dead_end = pick(problem, unassigned), True
-            for value in order(problem, variable):
+            values = order(problem, variable)
+            for value in values:
                 x, a = problem.primal(variable, value)
                 if reason := problem.objection(engine, x, a):
                     engine.listener.reject(x, a, reason)
                     continue
                 dead_end = False
-                engine.listener.branch(x, a)
+                engine.listener.branch(x, a, last=value == values[-1])
                 engine.trail.save()
                 engine.assign(x, a)
                 yield from visit()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, takewhile
 
 from nqsolve.board import Board
@@ -15,10 +16,11 @@ from nqsolve.solvers.tracing.steps import SearchTrace, Step, StepKind, TraceStat
 from nqsolve.wording import printable
 
 _MARGIN, _HEADING, _BETWEEN = 20, 68, 40
-_PAGE, _WIDEST = 2_400, 8_000  # a tree grows past the first only to keep its leaves apart
+_PAGE, _WIDEST = 2_400, 4_800  # a tree grows past the first only to keep its leaves apart
 _ROW_OF_TREES = 1_500
 _LARGEST_DRAWN = 16
-_SOLVED, _UNSEARCHED = Pen(6, GREEN, 2.5), Pen(1, RED, 1.5, dashed=True)
+_INK = "#14181d"
+_SOLVED, _UNSEARCHED = Pen(6, GREEN, 2.5), Pen(1, _INK, 1.2, dashed=True)
 
 
 def picture_of(board: Board, searches: Sequence[SearchTrace]) -> Canvas:
@@ -31,7 +33,7 @@ def picture_of(board: Board, searches: Sequence[SearchTrace]) -> Canvas:
         canvas.width = max(canvas.width, x + tree.width)
         canvas.height = max(canvas.height, y + tree.height)
         x += tree.width + _BETWEEN
-    _draw_key(canvas, board)
+    _draw_key(canvas, board, any(node.unfinished for each in searches for node in each.nodes))
     canvas.width, canvas.height = canvas.width + _MARGIN, canvas.height + _MARGIN
     return canvas
 
@@ -51,20 +53,23 @@ class _Tree:
         self.boarded = len(list(fitting))  # how many levels have boards
         self.inset = max(0.0, self.side - self.pitch) / 2
         span = leaves * self.pitch + 2 * self.inset
-        drop = min(max(span / 40, 24), 60)
+        self.zoom = max(1.0, span / _ROW_OF_TREES)  # a heading stays legible when scaled to fit
+        drop, heading = min(max(span / 40, 24), 80), _HEADING * self.zoom
         self.sizes = [self.side if depth < self.boarded else 0 for depth in range(len(gaps))]
-        self.tops = list(accumulate((size + drop for size in self.sizes), initial=_HEADING))
+        self.tops = list(accumulate((size + drop for size in self.sizes), initial=heading))
         self.height = self.tops[-1] - drop + 26
         self.width = max(span, *(label.width for label in self._heading(0, 0)))
         self.inset += (self.width - span) / 2
 
     def _heading(self, x: float, y: float) -> list[Lettering]:
-        search = self.search
-        ending = Lettering(x, y + 52, verdict(search))
-        if search.status is TraceStatus.STOPPED:
-            ending = Lettering(x, y + 52, ending.text, colour=RED, bold=True)
-        name = Lettering(x, y + 14, printable(search.backend), 17, "#14181d", bold=True)
-        return [name, Lettering(x, y + 34, counts(search)), ending]
+        search, zoom = self.search, self.zoom
+        size, stopped = round(13 * zoom), search.status is TraceStatus.STOPPED
+        ending = Lettering(x, y + 52 * zoom, f"{title(self.board)}. {verdict(search)}", size)
+        return [
+            Lettering(x, y + 14 * zoom, printable(search.backend), round(17 * zoom), _INK, True),
+            Lettering(x, y + 34 * zoom, counts(search), size),
+            replace(ending, colour=RED, bold=True) if stopped else ending,
+        ]
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         canvas.labels += self._heading(left, top)
@@ -78,9 +83,9 @@ class _Tree:
         for number, node in enumerate(self.layout.nodes):
             x, y, size = xs[number], top + self.tops[node.depth], self.sizes[node.depth]
             pen = Pen(1, GREEN, 2 * thin) if id(node) in fruitful else Pen(0, "#8b949e", thin)
-            if number == len(self.search.nodes):
+            if number >= len(self.search.nodes):
                 pen = _UNSEARCHED
-                canvas.labels.append(Lettering(x, y + 16, "?", 18, RED, bold=True, centred=True))
+                canvas.labels.append(Lettering(x, y + 15, "?", 16, bold=True, centred=True))
             if node.parent is not None:
                 above = top + self.tops[node.depth - 1] + self.sizes[node.depth - 1]
                 canvas.line(pen, (xs[node.parent], above), (x, y))
@@ -105,7 +110,7 @@ def _draw_ending(canvas: Canvas, kind: StepKind | None, x: float, y: float, radi
         canvas.cross(Pen(6, RED, radius / 2), x, y, radius)
 
 
-def _draw_key(canvas: Canvas, board: Board) -> None:
+def _draw_key(canvas: Canvas, board: Board, unfinished: bool) -> None:
     states = {"live": CellState.LIVE, "ruled out here": CellState.CROSSED}
     states |= {"ruled out earlier": CellState.GONE}
     states |= {"given": CellState.GIVEN} if board.queens else {}
@@ -118,4 +123,7 @@ def _draw_key(canvas: Canvas, board: Board) -> None:
             _draw_ending(canvas, StepKind(name), x + 7, y, 4.5)
         canvas.labels.append(Lettering(x + 21, y + 4.5, name))
         x += 21 + canvas.labels[-1].width + 16
+    if unfinished:
+        canvas.labels.append(Lettering(x, y + 4.5, "?  not searched"))
+        x += canvas.labels[-1].width + 16
     canvas.width, canvas.height = max(canvas.width, x - 16), y + 7

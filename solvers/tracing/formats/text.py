@@ -1,14 +1,15 @@
 """A search for a terminal: the board at each visit to a node, beside the steps taken there."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
 from nqsolve.board import Board
 from nqsolve.notation import file_name
 from nqsolve.solvers.tracing.positions import CellState, Position, position
-from nqsolve.solvers.tracing.sentences import narration, summary, title
-from nqsolve.solvers.tracing.steps import SearchTrace
+from nqsolve.solvers.tracing.sentences import counts, narration, title, verdict
+from nqsolve.solvers.tracing.steps import SearchTrace, Step
 from nqsolve.wording import plural, printable
 from nqsolve.writing.terminal import Look
 
@@ -31,18 +32,17 @@ def lines(board: Board, search: SearchTrace, look: Look, most: int | None = None
     yield f"{title(board)} by {printable(search.backend)}\n"
     yield "  ".join(key) + "\n\n"
     told = zip(search.steps, narration(board, search), strict=True)
-    newest = -1
+    taken: dict[int, list[Step]] = defaultdict(list)
     for node, visit in groupby(told, key=lambda pair: pair[0].node):
         if node == most:
             yield f"... and {plural(len(search.nodes) - node, 'more node')}, not shown.\n\n"
             break
         steps, sentences = zip(*visit, strict=True)
-        heading = f"Node {node + 1:,}" + (" again" if node <= newest else "")
-        newest = max(newest, node)
-        yield from _beside(position(board, search, node, steps), [heading, *sentences], look)
+        heading = f"Node {node + 1:,}" + (" again" if node in taken else "")
+        taken[node] += steps
+        yield from _beside(position(board, search, node, taken[node]), [heading, *sentences], look)
         yield "\n"
-    for line in textwrap.wrap(printable(summary(search)), max(look.width, _NARROWEST)):
-        yield line + "\n"
+    yield f"{counts(search)}\n{verdict(search)}\n"
 
 
 def _beside(shown: Position, sentences: list[str], look: Look) -> Iterator[str]:

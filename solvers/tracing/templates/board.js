@@ -12,7 +12,7 @@ const cross = (x, y, r) => `M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-
 const stamp = (outline, x, y, scale) =>
   "M" + outline.map(([dx, dy]) => `${x + dx * scale} ${y + dy * scale}`).join("L") + "z";
 
-function drawBoard(svg, step, { queens, gone }) {
+function drawBoard(svg, step, { queens, gone, here }) {
   const square = cell => box(40 * (cell % n), 40 * rowOf(cell), 40, 40);
   const queen = cell => stamp(trace.queen, 40 * (cell % n) + 3, 40 * rowOf(cell) + 3, 0.85);
   const line = ([axis, k]) => axis === "row" ? box(0, 40 * k, side, 40) : box(40 * k, 0, 40, side);
@@ -32,13 +32,14 @@ function drawBoard(svg, step, { queens, gone }) {
   svg.style.fontSize = Math.min(margin * 0.66, 28) + "px";
   svg.innerHTML = [
     path("gone", [...[...gone].map(square), ...[...filled].map(row => line(["row", row]))]),
-    path("crossed", crossed.map(square)),
+    path("crossed", here.map(square)),
     path("blocked", trace.blocked.map(square)),
     path("given", trace.givens.map(square)),
     path("grid", indices.flatMap(k => [line(["row", k]), line(["column", k])])),
     path("ray", rays),
     path("queen", queens.map(queen)),
     path("given-queen", trace.givens.map(queen)),
+    path("small-cross", here.map(cell => cross(...centre(cell), 4))),
     path("cross", crossed.map(cell => cross(...centre(cell), 9))),
     path("cause", step.causes.filter(cell => !gone.has(cell)).map(cell => ring(...centre(cell), 18))),
     path("placed", step.kind === "place" ? step.cells.map(square) : []),

@@ -32,12 +32,14 @@ class Replay {
 
   // The queens placed, and the cells ruled out, up to and including a step.
   position(step) {
-    const path = this.path(step.node), gone = new Set();
+    const path = this.path(step.node), gone = new Set(), here = [];
     for (const earlier of path.flatMap(node => node.steps)) {
       const removes = earlier.kind === "prune" || earlier.kind === "reject" && earlier.node === step.node;
-      if (removes && earlier.index <= step.index) earlier.cells.forEach(cell => gone.add(cell));
+      if (!removes || earlier.index > step.index) continue;
+      earlier.cells.forEach(cell => gone.add(cell));
+      if (earlier.node === step.node) here.push(...earlier.cells);
     }
-    return { queens: path.slice(1).map(node => node.cell), gone };
+    return { queens: path.slice(1).map(node => node.cell), gone, here };
   }
 
   nextNode(index) {

@@ -10,9 +10,9 @@ class Tree {
     const em = parseFloat(getComputedStyle(this.frame).fontSize);
     const width = this.frame.clientWidth * zoom, height = this.frame.clientHeight;
     const pitch = (width - 2 * em) / leaves;
-    const drop = Math.min((height - 3.4 * em) / Math.max(gaps.length - 1, 1), 7 * em);
+    const drop = Math.min((height - 3.9 * em) / Math.max(gaps.length - 1, 1), 7 * em);
     const disc = Math.min(em * (n > 9 ? 1.05 : 0.85), drop * 0.45);
-    const named = gaps.map(gap => disc >= 0.65 * em && gap * pitch >= 2.1 * disc);
+    const named = gaps.map((_, depth) => disc >= 0.65 * em && Math.min(...gaps.slice(0, depth + 1)) * pitch >= 2.1 * disc);
     const mark = Math.min(Math.max(pitch * 0.3, 1.6), 0.35 * em);
     for (const node of nodes) {
       node.x = Math.round(10 * (em + node.across * pitch)) / 10;

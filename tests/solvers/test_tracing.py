@@ -1,0 +1,196 @@
+"""Traces: the steps are true, and a part never passes for the whole."""
+
+import json
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from solver_boards import scattered
+
+import nqsolve
+from nqsolve import Board, InputError
+from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.registry import choose
+
+ROOT = Path(__file__).parents[2]
+TRACED = [info.name for info in BUILT_IN if info.traced]
+BOARDS = st.builds(
+    scattered, st.integers(0, 10**6), st.integers(4, 7), st.integers(0, 1), st.integers(0, 8)
+)
+BACKENDS = st.builds(
+    "{}:order={}:lines={}".format,
+    st.sampled_from(TRACED),
+    st.sampled_from(["rows", "weighted"]),
+    st.sampled_from(["rows", "both"]),
+)
+SHARED = {
+    "columns": lambda row, column: column,
+    "rising-diagonals": lambda row, column: row + column,
+    "falling-diagonals": lambda row, column: row - column,
+}
+
+
+def attacks(one, other):
+    return any(line(*one) == line(*other) for line in SHARED.values())
+
+
+def check_reason(event, live, queens):
+    """Each rule as the manual states it, on the cells that the events so far have left live."""
+    rule, lines = event["why"]["rule"], event["why"]["lines"]
+    cells = set(map(tuple, event["cells"]))
+    held = {cell for cell in live if ["row", cell[0]] in lines or ["column", cell[1]] in lines}
+    assert cells <= live
+    if rule in ("attack", "support"):
+        assert held == set(map(tuple, event["why"]["cells"]))
+        assert all(attacks(cell, other) for cell in cells for other in held)
+        assert (held <= queens) == (rule == "attack")
+    elif rule in SHARED:
+        taken = {SHARED[rule](*cell) for cell in held}
+        assert len(taken) == len(lines) - (event["event"] == "failure")
+        assert {SHARED[rule](*cell) for cell in cells} <= taken
+        assert not cells & held
+    elif rule == "last-cell":
+        assert len(held) == 1 and {row for row, _ in cells} == {row for row, _ in held}
+    elif rule == "dead-end":
+        assert all(any(attacks(cell, queen) for queen in queens) for cell in held)
+    else:
+        assert (rule, held) == ("empty", set())
+
+
+@given(BOARDS, BACKENDS)
+def test_every_reason_is_true_and_the_events_add_up_to_the_statistics(board, backend):
+    def placing(cell, live, queens):
+        return {other for other in live if other[0] != cell[0] or other == cell}, queens | {cell}
+
+    (search,) = json.loads(nqsolve.trace(board, backend).to_json())["searches"]
+    states = {0: ({divmod(k, board.n) for k in range(board.n**2)} - board.blocked, set())}
+    totals = {"nodes": 0, "failures": 0, "prunings": 0}
+    for event in search["events"]:
+        kind, node, cells = event["event"], event["node"], list(map(tuple, event["cells"]))
+        if kind in ("root", "place"):
+            states[node] = states[event.get("parent", 0)]
+            for cell in cells:
+                assert cell in states[node][0]
+                states[node] = placing(cell, *states[node])
+        live, queens = states[node]
+        if "why" in event:
+            check_reason(event, live, queens)
+        if kind == "prune":
+            states[node] = live - set(cells), queens
+        assert kind != "solution" or queens == set(cells)
+        totals["nodes"] += kind in ("root", "place")
+        totals["failures"] += kind == "failure"
+        totals["prunings"] += len(cells) if kind == "prune" else 0
+    untraced = choose(backend).create()
+    assert list(map(tuple, search["solutions"])) == list(untraced.solutions(board))
+    assert totals.items() <= search["statistics"].items() == untraced.statistics.items()
+
+
+def test_the_json_of_version_1_stays_as_it_is(cli):
+    printed = cli("trace", 4, "--block", "a1", "-b", ",".join(TRACED), "--first", "--json").out
+    assert printed == (ROOT / "tests/fixtures/trace-1.json").read_text("utf-8")
+
+
+def test_the_manuals_figure_is_what_its_command_draws(cli, tmp_path):
+    cli("trace", 4, "-b", "propagate:forward", "-b", "propagate:arc", "-o", tmp_path / "tree.svg")
+    drawn = (tmp_path / "tree.svg").read_text("utf-8")
+    assert drawn == (ROOT / "docs/tree.svg").read_text("utf-8")
+    assert drawn == nqsolve.trace(4, "propagate:forward,propagate:arc")._repr_svg_()
+    assert len(drawn) < 20_000
+
+
+def test_the_manuals_table_gives_the_statistics():
+    page = (ROOT / "docs/propagation.md").read_text("utf-8")
+    for search in nqsolve.trace(8, TRACED).searches:
+        assert search.status == "complete"
+        assert "| {nodes:,} | {failures:,} | {checks:,} |".format(**search.statistics) in page
+
+
+def test_a_limit_stops_a_search_only_if_there_is_more():
+    assert nqsolve.trace(4, max_nodes=17).status == "complete"
+    traced = nqsolve.trace(4, ["propagate:arc", "propagate:forward"], max_nodes=16)
+    assert [search.status for search in traced.searches] == ["complete", "stopped"]
+    assert (traced.status, traced.searches[1].reason) == ("stopped", "limit")
+    assert traced.searches[1].statistics["nodes"] == 16
+    assert nqsolve.trace(4, first=True).status == "found"
+    assert nqsolve.trace(3, first=True).status == "complete"
+    assert nqsolve.trace(30, timeout=1e-6).searches[0].reason == "time"
+
+
+@pytest.mark.parametrize("suffix", ["txt", "svg", "html", "json"])
+def test_every_format_says_that_it_stopped(suffix, cli, tmp_path):
+    result = cli("trace", 6, "--max-nodes", 9, "-o", tmp_path / f"cut.{suffix}")
+    assert result.status == 3
+    assert "Incomplete: stopped at the limit of 9 nodes" in result.err
+    written = (tmp_path / f"cut.{suffix}").read_text("utf-8")
+    assert ('"status":"stopped"' if suffix == "json" else "Incomplete: stopped") in written
+    assert "Complete:" not in written and '"status":"complete"' not in written
+
+
+def test_a_tree_marks_each_part_that_was_not_searched():
+    def marks(**limits):
+        return nqsolve.trace(4, **limits)._repr_svg_().count(">?<")
+
+    assert [marks(), marks(max_nodes=1), marks(max_nodes=3), marks(first=True)] == [0, 1, 2, 1]
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF")])
+def test_pictures_are_what_their_names_say(suffix, start, tmp_path):
+    nqsolve.trace(4, first=True).save(tmp_path / f"tree.{suffix}")
+    assert (tmp_path / f"tree.{suffix}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("board", "sentence"),
+    [
+        (Board(0), "Solution 1."),
+        (Board(1, blocked=[(0, 0)]), "row 1 has no live cell left"),
+        (Board(4, [(0, 0), (1, 1)]), "the given queen of row 4 is on a blocked cell, or attacked"),
+        (Board(4, enumerate((1, 3, 0, 2))), "Start with b4, d3, a2 and c1 given."),
+        (Board(30), "Place a queen on a30."),
+    ],
+)
+def test_odd_boards_are_told_and_drawn(board, sentence, tmp_path):
+    traced = nqsolve.trace(board, TRACED, max_nodes=2)
+    traced.save(tmp_path / "steps.txt")
+    traced.save(tmp_path / "page.html")
+    assert sentence in " ".join((tmp_path / "steps.txt").read_text("utf-8").split())
+    assert ElementTree.fromstring(traced._repr_svg_()).get("aria-label").startswith(str(board.n))
+
+
+def test_a_terminal_gets_a_screenful_of_nodes_and_the_whole_counts(cli, monkeypatch):
+    assert "Node 131" in cli("trace", 6).out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = cli("trace", 6).out
+    assert "Node 100" in shown and "Node 101" not in shown
+    assert "31 more nodes, not shown" in shown and "nodes: 131" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("8 -b cpsat", "that can are propagate:none, propagate:forward, propagate:arc and"),
+        ("8 -b auto", "'auto' cannot be traced"),
+        ("65", "up to n = 64"),
+        ("8 --max-nodes 50001", "at most 50000"),
+        ("8 -o tree.gif", "not 'tree.gif'"),
+        ("8 -o tree.svg --json", "--json goes to standard output"),
+    ],
+)
+def test_a_bad_request_gets_one_line_and_no_file(arguments, message, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = cli("trace", *arguments.split())
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert message in result.err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"backends": []}, {"backends": 3}, {"max_nodes": 0}, {"timeout": -1}]
+)
+def test_python_refuses_bad_arguments(arguments):
+    with pytest.raises(InputError):
+        nqsolve.trace(4, **arguments)
