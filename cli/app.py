@@ -11,7 +11,18 @@ from typing import Annotated, NoReturn
 import typer
 
 import nqsolve
-from nqsolve.cli.commands import backends, compare, count, export, fuzz, judge, report, solve, trace
+from nqsolve.cli.commands import (
+    backends,
+    compare,
+    count,
+    export,
+    fuzz,
+    generate,
+    judge,
+    report,
+    solve,
+    trace,
+)
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
 from nqsolve.cli.routing import SolveByDefault
@@ -55,6 +66,7 @@ for _command, _examples in (
     (fuzz.fuzz, fuzz.EXAMPLES),
     (report.report, report.EXAMPLES),
     (trace.trace, trace.EXAMPLES),
+    (generate.generate, generate.EXAMPLES),
     (export.export, export.EXAMPLES),
     (backends.backends, backends.EXAMPLES),
 ):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from nqsolve.reading.api import read
     from nqsolve.solvers.api import count, first, solutions
     from nqsolve.solvers.exporting.api import export
+    from nqsolve.solvers.generating.api import generate
     from nqsolve.solvers.interface import Backend, BackendInfo
     from nqsolve.solvers.tracing.api import trace
 
@@ -40,6 +41,7 @@ __all__ = [
     "export",
     "first",
     "fuzz",
+    "generate",
     "judge",
     "load",
     "read",
@@ -58,6 +60,7 @@ _HOMES = {
     "reading.api": ("read",),
     "solvers.api": ("count", "first", "solutions"),
     "solvers.exporting.api": ("export",),
+    "solvers.generating.api": ("generate",),
     "solvers.interface": ("Backend", "BackendInfo"),
     "solvers.tracing.api": ("trace",),
 }

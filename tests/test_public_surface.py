@@ -27,6 +27,7 @@ PARAMETERS = {
     "count": "board backend unique jobs timeout checkpoint",
     "export": "board to output unique encoding",
     "first": "board backend",
+    "generate": "kind n amount count seed",
     "read": "source diagonals match",
     "judge": "board output task unique labelled format base transposed timeout",
     "solutions": "board backend unique",
@@ -46,6 +47,7 @@ OPTIONS = {
     "report": "--output -o --title",
     "export": f"{BOARD} --to --output -o --unique --encoding",
     "trace": f"{BOARD} --backend -b --timeout --first --max-nodes --json --output -o",
+    "generate": "--amount --count --seed --output -o",
     "backends": "",
 }
 BACKENDS = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, SupportsIndex
 
 from nqsolve.board import Board, whole
-from nqsolve.errors import InputError, Setting
+from nqsolve.errors import InputError
 from nqsolve.packed_board import PackedBoard, pack
 from nqsolve.reading.sizes import looks_numeric
 from nqsolve.reading.sources import Instance, PassedOver, Unreadable, read_boards
@@ -66,7 +66,7 @@ def read(
     sources = source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
     globs = [match] if isinstance(match, str) else match
     found, unreadable, passed_over = [], [], []
-    for item in read_boards(map(_as_typed, sources), _counts(diagonals), globs):
+    for item in read_boards(map(_as_typed, sources), diagonals, globs):
         match item:
             case Instance(name, board, count):
                 found.append((name, count, pack(board)))
@@ -87,13 +87,3 @@ def _as_typed(source: Source) -> str:
         path = os.fspath(source)
         return f"./{path}" if path == "-" or looks_numeric(path) else path
     return source if isinstance(source, str) else str(whole(source, "a board's size"))
-
-
-def _counts(diagonals: SupportsIndex | range | str | None) -> str | None:
-    if diagonals is None or isinstance(diagonals, str):
-        return diagonals
-    if not isinstance(diagonals, range):
-        return str(whole(diagonals, "the number of diagonals"))
-    if diagonals.step != 1 or not diagonals:
-        raise InputError(Setting("diagonals"), " must be a range that counts up in ones")
-    return f"{diagonals[0]}..{diagonals[-1]}"

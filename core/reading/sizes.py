@@ -1,8 +1,9 @@
 """Sizes and ranges as they are typed: `8`, `4..12` and `4-12`."""
 
 import re
+from typing import SupportsIndex
 
-from nqsolve.board import MAX_SIZE
+from nqsolve.board import MAX_SIZE, whole
 from nqsolve.errors import InputError, Setting
 from nqsolve.wording import printable, quoted
 
@@ -49,3 +50,12 @@ def parse_range(text: str, what: str | Setting = "a board's size") -> range:
     if high - low >= MAX_RANGE_LENGTH:
         raise InputError(f"the range {quoted(text)} has more than {MAX_RANGE_LENGTH:,} numbers")
     return range(low, high + 1)
+
+
+def as_range(value: SupportsIndex | range | str, what: Setting) -> range:
+    """A number or a range, as typed or from Python."""
+    if isinstance(value, range):
+        if value.step != 1 or not value:
+            raise InputError(what, " must be a range that counts up in ones, and is not empty")
+        value = f"{value[0]}..{value[-1]}"
+    return parse_range(value if isinstance(value, str) else str(whole(value, str(what))), what)

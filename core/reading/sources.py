@@ -2,11 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from os.path import lexists
+from typing import SupportsIndex
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError, Setting
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
-from nqsolve.reading.sizes import is_size, looks_numeric, parse_range, parse_whole, range_ends
+from nqsolve.reading.sizes import (
+    as_range,
+    is_size,
+    looks_numeric,
+    parse_range,
+    parse_whole,
+    range_ends,
+)
 from nqsolve.wording import quoted
 
 __all__ = ["Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
@@ -29,7 +37,9 @@ def read_board(source: str, diagonals: int | None = None) -> Board:
 
 
 def read_boards(
-    sources: Iterable[str], diagonals: str | None = None, match: Iterable[str] = ()
+    sources: Iterable[str],
+    diagonals: SupportsIndex | range | str | None = None,
+    match: Iterable[str] = (),
 ) -> Iterator[Instance | Unreadable | PassedOver]:
     """Every board that sizes, ranges, files, folders and archives stand for, each once.
 
@@ -37,7 +47,7 @@ def read_boards(
     """
     from nqsolve.reading.files import FileSet
 
-    counts = None if diagonals is None else parse_range(diagonals, Setting("diagonals"))
+    counts = None if diagonals is None else as_range(diagonals, Setting("diagonals"))
     files = FileSet(counts, list(match))
     plan = [parse_range(s) if _is_number(s) else files.add(s) for s in dict.fromkeys(sources)]
     files.check_match()

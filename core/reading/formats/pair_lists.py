@@ -16,7 +16,7 @@ _RANGE = re.compile(r"\s*+(-?[0-9]{1,18})\s*+\.\.\s*+(-?[0-9]{1,18})\s*+")
 
 
 @dataclass(frozen=True)
-class Pair:
+class ListedPair:
     first: int
     second: int
     position: int
@@ -26,7 +26,7 @@ def is_minizinc(text: str, at: int) -> bool:
     return text.startswith("[|", at) or _ARRAY_2D.match(text, at) is not None
 
 
-def parse_pairs(name: str, text: str, at: int) -> tuple[list[Pair], int]:
+def parse_pairs(name: str, text: str, at: int) -> tuple[list[ListedPair], int]:
     """The list that starts at `at`, and where it ends."""
     if empty := _EMPTY_TYPED.match(text, at):
         return [], empty.end()
@@ -52,11 +52,11 @@ def expected(what: str, text: str, at: int) -> Malformed:
 
 def _run(
     pattern: re.Pattern[str], closing: str, name: str, text: str, at: int
-) -> tuple[list[Pair], re.Match[str]]:
+) -> tuple[list[ListedPair], re.Match[str]]:
     pairs = []
     while pair := pattern.match(text, at):
         first, second = pair.group(1, 2) if pair[1] else pair.group(4, 5)
-        pairs.append(Pair(int(first), int(second), at))
+        pairs.append(ListedPair(int(first), int(second), at))
         at = pair.end()
     if not (end := re.compile(closing, re.IGNORECASE).match(text, at)):
         raise expected(f"a pair of whole numbers or the ] that ends {name}", text, at)

@@ -5,7 +5,7 @@ import re
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
 from nqsolve.reading.formats.captions import check_captions
-from nqsolve.reading.formats.pair_lists import Pair, expected, is_minizinc, parse_pairs
+from nqsolve.reading.formats.pair_lists import ListedPair, expected, is_minizinc, parse_pairs
 from nqsolve.reading.puzzle import Diagonal, Puzzle, check_cell_count
 from nqsolve.reading.sizes import parse_whole
 from nqsolve.reading.text import Malformed, line_at
@@ -60,9 +60,9 @@ def _without_comments(text: str) -> str:
     return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
-def _assignments(text: str, at: int) -> tuple[dict[str, int], dict[str, list[Pair]]]:
+def _assignments(text: str, at: int) -> tuple[dict[str, int], dict[str, list[ListedPair]]]:
     numbers: dict[str, int] = {}
-    lists: dict[str, list[Pair]] = {}
+    lists: dict[str, list[ListedPair]] = {}
     while (at := _end(_BETWEEN, text, at)) < len(text):
         assignment = _ASSIGNMENT.match(text, at)
         if assignment is None:
@@ -96,7 +96,7 @@ def _after_title(text: str) -> int:
     return text.rfind("\n", 0, suspect.start()) + 1 if suspect else start
 
 
-def _cell(pair: Pair, n: int, base: int, text: str) -> Cell:
+def _cell(pair: ListedPair, n: int, base: int, text: str) -> Cell:
     row, column = pair.first - base, pair.second - base
     if not (0 <= row < n and 0 <= column < n):
         rule = "blocks count from 1" if base else "init counts from 0"
@@ -105,7 +105,7 @@ def _cell(pair: Pair, n: int, base: int, text: str) -> Cell:
     return row, column
 
 
-def _diagonal(pair: Pair, n: int, text: str) -> Diagonal:
+def _diagonal(pair: ListedPair, n: int, text: str) -> Diagonal:
     if not (0 <= pair.first <= 2 * n - 2 and pair.second in (0, 1)):
         rule = f"write [v, 0] or [v, 1], with v from 0 to {2 * n - 2}"
         cause = f"[{pair.first}, {pair.second}] is not a diagonal: {rule}"

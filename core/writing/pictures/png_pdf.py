@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nqsolve.writing.pictures.shapes import Drawable, Placements, Sheet, layers_of
 
 _LARGEST_PNG = 5_000  # pixels on a side
-_A4 = (8.27, 11.69)  # inches
+A4 = (8.27, 11.69)  # inches
 
 
 def write_png(stream: BinaryIO, board: Drawable, placements: Placements) -> None:
@@ -30,7 +30,7 @@ def write_pdf(stream: BinaryIO, board: Drawable, placements: Placements) -> None
     per_page = sheet.columns * sheet.rows
     with PdfPages(stream, metadata={"CreationDate": None}) as pages:
         for start in range(0, max(len(placements), 1), per_page):
-            figure = Figure(figsize=_A4)
+            figure = Figure(figsize=A4)
             number = start + 1 if len(placements) > 1 else None
             _draw(figure, sheet, board, placements[start : start + per_page], number)
             pages.savefig(figure, facecolor="white")

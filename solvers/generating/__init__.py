@@ -1,0 +1,1 @@
+"""Seeded instances: three random models, and puzzles with one solution."""

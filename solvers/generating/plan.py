@@ -1,0 +1,98 @@
+"""What to generate. All that can be refused without drawing a board is refused here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import SupportsIndex
+
+from nqsolve.board import whole
+from nqsolve.errors import InputError, Setting
+from nqsolve.reading.sizes import as_range
+from nqsolve.solvers.generating.models import KEPT_FREE
+from nqsolve.wording import listed, plural, quoted
+
+MAX_GENERATED_SIZE = 1_000
+MAX_PUZZLE_SIZE = 40
+MAX_GENERATED_BOARDS = 100_000
+MAX_GENERATED_CELLS = 50_000_000
+
+
+class InstanceKind(StrEnum):
+    DIAGONALS = "diagonals"
+    BLOCKED = "blocked"
+    COMPLETION = "completion"
+    PUZZLE = "puzzle"
+
+    @property
+    def noun(self) -> str:
+        """What its amount counts."""
+        return {"diagonals": "diagonal", "blocked": "blocked cell"}.get(self, "given")
+
+
+@dataclass(frozen=True)
+class GenerationPlan:
+    """`count` boards for each of the amounts."""
+
+    kind: InstanceKind
+    n: int
+    amounts: range | None
+    count: int
+    seed: int
+
+    @property
+    def total(self) -> int:
+        return self.count * (len(self.amounts) if self.amounts else 1)
+
+
+def checked_plan(
+    kind: str,
+    n: SupportsIndex,
+    amount: SupportsIndex | range | str | None,
+    count: SupportsIndex,
+    seed: SupportsIndex,
+) -> GenerationPlan:
+    if str(kind).lower() not in list(InstanceKind):
+        raise InputError(f"{quoted(kind)} is not a kind: the kinds are {listed(InstanceKind)}")
+    amounts = None if amount is None else as_range(amount, Setting("amount"))
+    numbers = whole(count, "the count"), whole(seed, "the seed")
+    plan = GenerationPlan(InstanceKind(kind.lower()), whole(n, "a board's size"), amounts, *numbers)
+    _check_size(plan.kind, plan.n)
+    _check_amounts(plan)
+    if not 0 <= plan.seed < 10**18:
+        raise InputError(Setting("seed"), " must be from 0, and have at most 18 digits")
+    if plan.count < 1:
+        raise InputError(Setting("count"), " must be at least 1")
+    most = min(MAX_GENERATED_BOARDS, MAX_GENERATED_CELLS // plan.n**2)
+    if plan.total > most:
+        raise InputError(f"that is too many boards: the limit for n = {plan.n} is {most:,}")
+    return plan
+
+
+def _check_size(kind: InstanceKind, n: int) -> None:
+    largest = MAX_PUZZLE_SIZE if kind is InstanceKind.PUZZLE else MAX_GENERATED_SIZE
+    if not 1 <= n <= largest:
+        raise InputError(f"the kind {quoted(kind)} takes a size from 1 to {largest:,}")
+    if kind is InstanceKind.PUZZLE and n in (2, 3):
+        raise InputError(f"the {n}x{n} board has no solution, so it has no puzzle")
+
+
+def _check_amounts(plan: GenerationPlan) -> None:
+    kind, n, amounts = plan.kind, plan.n, plan.amounts
+    kept = f"every row and column keeps {KEPT_FREE} free cells"
+    most, why = {
+        # The free cells of the top row alone lie on that many diagonals of each direction.
+        InstanceKind.DIAGONALS: (4 * n - 2 - 2 * KEPT_FREE if n > KEPT_FREE else 0, kept),
+        InstanceKind.BLOCKED: (max(0, n * (n - KEPT_FREE)), kept),
+        InstanceKind.COMPLETION: (n - 1 if n in (2, 3) else n, "no two attack each other"),
+        InstanceKind.PUZZLE: (n - 1, "none can be spared"),
+    }[kind]
+    if amounts is None:
+        if kind in (InstanceKind.BLOCKED, InstanceKind.COMPLETION):
+            hint = f": a number or a range, from 0 to {most:,}"
+            raise InputError(f"say how many {kind.noun}s with ", Setting("amount"), hint)
+    elif amounts[-1] > most:
+        asked = plural(amounts[-1], kind.noun)
+        raise InputError(
+            f"a board of size {n} cannot hold {asked}: the limit is {most:,}, as {why}"
+        )
+    elif kind is InstanceKind.PUZZLE and n > 1 and amounts[0] == 0:
+        raise InputError("a puzzle needs at least one given")

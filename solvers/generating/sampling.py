@@ -1,0 +1,120 @@
+"""From a plan to its boards, each with the name and the text of its file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+
+from nqsolve.board import Board, Placement
+from nqsolve.errors import InputError, Setting
+from nqsolve.packed_board import PackedBoard, pack
+from nqsolve.reading.puzzle import Puzzle
+from nqsolve.solvers.generating import models
+from nqsolve.solvers.generating.chance import Chance
+from nqsolve.solvers.generating.plan import GenerationPlan, InstanceKind
+from nqsolve.solvers.generating.puzzles import random_puzzle
+from nqsolve.wording import plural
+from nqsolve.writing.formats import grid_rows
+
+Marks = list[tuple[int, int]]
+
+_MODELS = {
+    InstanceKind.DIAGONALS: models.excluded_diagonals,
+    InstanceKind.BLOCKED: models.blocked_cells,
+    InstanceKind.COMPLETION: models.given_queens,
+}
+
+
+@dataclass(frozen=True)
+class GeneratedFile:
+    amount: int | None  # None where the plan left it open
+    number: int
+    text: str
+    board: PackedBoard
+    diagonals: int | None = None
+    solution: Placement | None = None
+
+    def name(self, plan: GenerationPlan) -> str:
+        """Unlike any published file's, so that no published verdict is matched to it."""
+        amount = "" if self.amount is None else f"-m{self.amount}"
+        suffix = "txt" if plan.kind is InstanceKind.PUZZLE else "param"
+        return f"{plan.kind}-n{plan.n}{amount}-s{plan.seed}-{self.number}.{suffix}"
+
+
+def draw_files(plan: GenerationPlan) -> Iterator[GeneratedFile]:
+    """A board depends on its kind, size, seed, amount and number, and on no more of the plan."""
+    if plan.kind is InstanceKind.PUZZLE:
+        yield from _puzzles(plan)
+        return
+    for number in range(1, plan.count + 1):
+        for amount, marks in _marks(plan, number):
+            yield _instance(plan, amount, number, marks)
+
+
+def _marks(plan: GenerationPlan, number: int) -> Iterator[tuple[int | None, Marks]]:
+    """Each amount takes the start of the first attempt that gets that far."""
+    label, model = f"{plan.kind} {plan.n} {plan.seed} {number}", _MODELS[plan.kind]
+    if plan.amounts is None:
+        yield None, list(model(plan.n, Chance(f"{label} 0")))
+        return
+    waiting, longest = plan.amounts, 0
+    attempts = max(5, min(5_000, 1_000_000 // plan.n**2))
+    for attempt in range(attempts):
+        marks = list(islice(model(plan.n, Chance(f"{label} {attempt}")), waiting[-1]))
+        reached = range(waiting.start, len(marks) + 1)
+        yield from ((amount, marks[:amount]) for amount in reached)
+        waiting, longest = waiting[len(reached) :], max(longest, len(marks))
+        if not waiting:
+            return
+    raise InputError(
+        f"the random model fitted at most {plural(longest, plan.kind.noun)} on board {number} "
+        f"in {attempts:,} attempts: lower ",
+        Setting("amount"),
+    )
+
+
+def _instance(plan: GenerationPlan, amount: int | None, number: int, marks: Marks) -> GeneratedFile:
+    """In the layout of CSPLib's files, which its models and scripts read."""
+    n, diagonals = plan.n, None
+    if plan.kind is InstanceKind.DIAGONALS:
+        board = Puzzle(Board(n), tuple(marks)).excluding(diagonals := len(marks))
+        text = f"n = {n}\nnumdiags = {diagonals}\ndiags = {[list(pair) for pair in marks]}\n"
+    elif plan.kind is InstanceKind.BLOCKED:
+        board = Board(n, blocked=marks)
+        text = f"letting n = {n}\nletting blocks = {sorted([r + 1, c + 1] for r, c in marks)}\n"
+    else:
+        board = Board(n, marks)
+        text = f"letting n = {n}\nletting init = {sorted(map(list, marks))}\n"
+    return GeneratedFile(amount, number, text, pack(board), diagonals)
+
+
+def _puzzles(plan: GenerationPlan) -> Iterator[GeneratedFile]:
+    """One sequence of puzzles, less the repeats and those with an amount that is not wanted."""
+    wanted: set[int | None] = set(plan.amounts or [None])
+    found: Counter[int | None] = Counter()
+    seen: set[PackedBoard] = set()
+    patience, last_kept = max(20, min(1_000, 500_000 // plan.n**3)), 0
+    for attempt in count():
+        board, solution = random_puzzle(plan.n, Chance(f"puzzle {plan.n} {plan.seed} {attempt}"))
+        amount = len(board.queens) if plan.amounts else None
+        if amount in wanted and (packed := pack(board)) not in seen:
+            seen.add(packed)
+            found[amount] += 1
+            text = "\n".join(grid_rows(board)) + "\n"
+            yield GeneratedFile(amount, found[amount], text, packed, solution=solution)
+            last_kept = attempt
+            if found[amount] == plan.count:
+                wanted.remove(amount)
+        if not wanted:
+            return
+        if attempt - last_kept >= patience:
+            raise _too_few(plan, min(wanted, key=lambda a: (found[a], a)), found, attempt + 1)
+
+
+def _too_few(
+    plan: GenerationPlan, amount: int | None, found: Counter[int | None], tried: int
+) -> InputError:
+    givens = "" if amount is None else f" with {plural(amount, 'given')}"
+    puzzles = plural(found[amount], "different puzzle") if found[amount] else "no puzzle"
+    advice = ("lower ", Setting("count")) if found[amount] else ("change ", Setting("amount"))
+    return InputError(f"found {puzzles} of size {plan.n}{givens} in {tried:,} attempts: ", *advice)
