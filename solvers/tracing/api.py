@@ -10,7 +10,7 @@ from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import choose, is_auto, split_names
 from nqsolve.solvers.tracing.interface import TracedBackend
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES, MOST_SEARCHES
-from nqsolve.solvers.tracing.recording import Recorder
+from nqsolve.solvers.tracing.recording import StepRecorder
 from nqsolve.solvers.tracing.result import Trace
 from nqsolve.wording import listed, quoted
 
@@ -43,7 +43,9 @@ def record(
     for name, backend in chosen.items():
         progress.start(None, "nodes")
         progress.show(name)
-        searches.append(Recorder(backend, max_nodes, timeout, progress).record(name, board, first))
+        searches.append(
+            StepRecorder(backend, max_nodes, timeout, progress).record(name, board, first)
+        )
     return Trace(board, first, tuple(searches))
 
 

@@ -15,7 +15,7 @@ class BoardLine(NamedTuple):
     number: int  # from 0
 
 
-class Rule(StrEnum):
+class Deduction(StrEnum):
     ATTACK = "attack"  # a queen attacks the cell
     SUPPORT = "support"  # every live cell of another row attacks it
     COLUMNS = "columns"  # some rows need all the columns that they have left, or more
@@ -30,7 +30,7 @@ class Rule(StrEnum):
 class Why:
     """The rule that was applied, the lines that it rests on, and their live cells."""
 
-    rule: Rule
+    rule: Deduction
     lines: tuple[BoardLine, ...]
     cells: tuple[Cell, ...]
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from nqsolve.board import Board, Cell
 from nqsolve.solvers.tracing.interface import BoardLine
-from nqsolve.solvers.tracing.steps import SearchTrace, Step, StepKind
+from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace, StepKind
 
 
 class CellState(Enum):
@@ -24,7 +24,7 @@ class Position:
     failed: tuple[BoardLine, ...]
 
 
-def position(board: Board, search: SearchTrace, node: int, steps: Iterable[Step]) -> Position:
+def position(board: Board, search: SearchTrace, node: int, steps: Iterable[SearchStep]) -> Position:
     """The board after `steps`, which were taken at `node`."""
     path = list(search.path(node))
     queens = [each.cell for each in path if each.cell]

@@ -7,7 +7,7 @@ from nqsolve.progress import Progress
 from nqsolve.solvers.interface import closing_search
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.tracing.interface import Observer, TracedBackend, Why
-from nqsolve.solvers.tracing.steps import Node, SearchTrace, Step, StepKind, TraceStatus
+from nqsolve.solvers.tracing.steps import Node, SearchStep, SearchTrace, StepKind, TraceStatus
 
 
 class _LimitReached(Exception):
@@ -15,7 +15,7 @@ class _LimitReached(Exception):
         self.reason = reason
 
 
-class Recorder(Observer):
+class StepRecorder(Observer):
     """It stops a search only as a new node is due, so `stopped` means that there was more."""
 
     def __init__(
@@ -24,7 +24,7 @@ class Recorder(Observer):
         self._backend, self._max_nodes, self._progress = backend, max_nodes, progress
         self._deadline = Deadline(timeout)
         self._nodes, self._at = [Node()], 0
-        self._steps: list[Step] = []
+        self._steps: list[SearchStep] = []
 
     def record(self, name: str, board: Board, first: bool) -> SearchTrace:
         solutions: list[Placement] = []
@@ -81,7 +81,7 @@ class Recorder(Observer):
         self._add(StepKind.FAILURE, [], why)
 
     def _add(self, kind: StepKind, cells: list[Cell], why: Why | None = None) -> None:
-        self._steps.append(Step(kind, self._at, cells, why, self._checks()))
+        self._steps.append(SearchStep(kind, self._at, cells, why, self._checks()))
 
     def _checks(self) -> int:
         return int(self._backend.statistics.get("checks", 0))

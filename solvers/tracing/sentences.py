@@ -5,12 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from nqsolve.board import Board, Cell
 from nqsolve.notation import chess_name, file_name
 from nqsolve.outcome import StopReason
-from nqsolve.solvers.tracing.interface import BoardLine, Rule, Why
+from nqsolve.solvers.tracing.interface import BoardLine, Deduction, Why
 from nqsolve.solvers.tracing.steps import SearchTrace, StepKind, TraceStatus
 from nqsolve.wording import listed, plural
 
 _MOST_NAMED = 7
-_SHARED = {Rule.COLUMNS: "column", Rule.RISING: "rising diagonal", Rule.FALLING: "falling diagonal"}
+_SHARED = {
+    Deduction.COLUMNS: "column",
+    Deduction.RISING: "rising diagonal",
+    Deduction.FALLING: "falling diagonal",
+}
 
 
 def title(board: Board) -> str:
@@ -65,13 +69,13 @@ def narration(board: Board, search: SearchTrace) -> Iterator[str]:
 
 def _cause(why: Why, them: str, n: int) -> str:
     lines, cells = _lines(why.lines, n), _cells(why.cells, n)
-    if why.rule is Rule.ATTACK:
+    if why.rule is Deduction.ATTACK:
         return f"the queen on {cells} attacks {them}"
-    if why.rule is Rule.LAST_CELL:
+    if why.rule is Deduction.LAST_CELL:
         return f"{lines} has only {cells} left, so a queen must stand there"
     if len(why.cells) == 1:
         return f"{lines} has only {cells} left, which attacks {them}"
-    if why.rule is Rule.SUPPORT:
+    if why.rule is Deduction.SUPPORT:
         return f"{lines} has only {cells} left, and each attacks {them}"
     shared = plural(len(why.lines), _SHARED[why.rule])
     return f"{lines} have only {shared} between them, and need every one"
@@ -79,7 +83,7 @@ def _cause(why: Why, them: str, n: int) -> str:
 
 def _failure(why: Why, board: Board, at_once: bool) -> str:
     lines = _lines(why.lines, board.n)
-    if why.rule is Rule.DEAD_END:
+    if why.rule is Deduction.DEAD_END:
         return f"no cell of {lines} is safe"
     if why.rule in _SHARED:
         return f"{lines} have only {plural(len(why.lines) - 1, _SHARED[why.rule])} between them"

@@ -25,7 +25,7 @@ class TraceStatus(StrEnum):
 
 
 @dataclass(slots=True)
-class Step:
+class SearchStep:
     kind: StepKind
     node: int
     cells: list[Cell]  # placed, rejected or pruned; or the queens of the root or of a solution
@@ -52,7 +52,7 @@ class SearchTrace:
     reason: StopReason | None  # LIMIT, on nodes, or TIME, if it was stopped
     statistics: dict[str, int | float]
     solutions: list[Placement] = field(repr=False)
-    steps: list[Step] = field(repr=False)
+    steps: list[SearchStep] = field(repr=False)
     nodes: list[Node] = field(repr=False)
 
     def path(self, number: int | None) -> Iterator[Node]:

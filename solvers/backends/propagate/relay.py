@@ -4,7 +4,7 @@ from nqsolve.board import Cell
 from nqsolve.solvers.backends.propagate.events import Listener, Reason
 from nqsolve.solvers.backends.propagate.problem import Problem
 from nqsolve.solvers.backends.propagate.state import Variable
-from nqsolve.solvers.tracing.interface import BoardLine, Observer, Rule, Why
+from nqsolve.solvers.tracing.interface import BoardLine, Deduction, Observer, Why
 
 
 class Relay(Listener):
@@ -39,7 +39,7 @@ class Relay(Listener):
             for x in reason.variables
         )
         cells = (self._cell(x, a) for x in reason.variables for a in x.values)
-        return Why(Rule(reason.rule), tuple(sorted(lines)), tuple(sorted(cells)))
+        return Why(Deduction(reason.rule), tuple(sorted(lines)), tuple(sorted(cells)))
 
     def _cell(self, variable: Variable, value: int) -> Cell:
         row, column = self.problem.primal(variable, value)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from nqsolve.board import Board
-from nqsolve.solvers.tracing.steps import SearchTrace, Step, StepKind, TraceStatus
+from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace, StepKind, TraceStatus
 
 VERSION = 1
 
@@ -31,7 +31,7 @@ def as_json(board: Board, first: bool, status: TraceStatus, searches: Sequence[S
     return json.dumps(document, separators=(",", ":")) + "\n"
 
 
-def _event(search: SearchTrace, step: Step) -> dict[str, object]:
+def _event(search: SearchTrace, step: SearchStep) -> dict[str, object]:
     event: dict[str, object] = {"event": step.kind, "node": step.node, "cells": step.cells}
     if step.kind is StepKind.PLACE:
         event["parent"] = search.nodes[step.node].parent

@@ -12,7 +12,7 @@ from nqsolve.solvers.tracing.formats.small_board import FRAME, GREEN, RED, draw_
 from nqsolve.solvers.tracing.layout import lay_out
 from nqsolve.solvers.tracing.positions import CellState, Position, position
 from nqsolve.solvers.tracing.sentences import counts, summary, title, verdict
-from nqsolve.solvers.tracing.steps import SearchTrace, Step, StepKind, TraceStatus
+from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace, StepKind, TraceStatus
 from nqsolve.wording import printable
 
 _MARGIN, _HEADING, _BETWEEN = 20, 68, 40
@@ -73,7 +73,7 @@ class _Tree:
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         canvas.labels += self._heading(left, top)
-        steps: dict[int, list[Step]] = defaultdict(list)
+        steps: dict[int, list[SearchStep]] = defaultdict(list)
         for step in self.search.steps:
             steps[step.node].append(step)
         xs = [left + self.inset + across * self.pitch for across in self.layout.across]

@@ -9,7 +9,7 @@ from nqsolve.board import Board
 from nqsolve.notation import file_name
 from nqsolve.solvers.tracing.positions import CellState, Position, position
 from nqsolve.solvers.tracing.sentences import counts, narration, title, verdict
-from nqsolve.solvers.tracing.steps import SearchTrace, Step
+from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace
 from nqsolve.wording import plural, printable
 from nqsolve.writing.terminal import Look
 
@@ -32,7 +32,7 @@ def lines(board: Board, search: SearchTrace, look: Look, most: int | None = None
     yield f"{title(board)} by {printable(search.backend)}\n"
     yield "  ".join(key) + "\n\n"
     told = zip(search.steps, narration(board, search), strict=True)
-    taken: dict[int, list[Step]] = defaultdict(list)
+    taken: dict[int, list[SearchStep]] = defaultdict(list)
     for node, visit in groupby(told, key=lambda pair: pair[0].node):
         if node == most:
             yield f"... and {plural(len(search.nodes) - node, 'more node')}, not shown.\n\n"
