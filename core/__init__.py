@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.reading.api import read
     from nqsolve.solvers.api import count, first, solutions
+    from nqsolve.solvers.explain import explain
     from nqsolve.solvers.exporting.api import export
     from nqsolve.solvers.generating.api import generate
     from nqsolve.solvers.interface import Backend, BackendInfo
@@ -38,6 +39,7 @@ __all__ = [
     "Stopped",
     "compare",
     "count",
+    "explain",
     "export",
     "first",
     "fuzz",
@@ -59,6 +61,7 @@ _HOMES = {
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "reading.api": ("read",),
     "solvers.api": ("count", "first", "solutions"),
+    "solvers.explain": ("explain",),
     "solvers.exporting.api": ("export",),
     "solvers.generating.api": ("generate",),
     "solvers.interface": ("Backend", "BackendInfo"),

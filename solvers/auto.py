@@ -1,4 +1,7 @@
-"""The default backend: the quickest sound choice for a board and a task."""
+"""The default backend: the quickest sound choice for a board and a task.
+
+`comparisons/benchmarks/auto.py` measures these choices against the best backend.
+"""
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError
@@ -7,15 +10,20 @@ from nqsolve.solvers.registry import Choice, choose
 
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
-_SWEEPABLE_ROWS = 22  # simd sweeps a constrained board with this many faster than SAT learns
-_SAT_ROWS = 100  # SAT fills this many easy rows before Numba has loaded
+_SWEPT_ROWS = 22  # with more open rows, simd is slow to reach the first solutions of a list
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
+
+# A node of simd costs a small fraction of a node of propagate, but propagate needs far fewer as
+# the open rows grow and their live cells thin out. By open rows, the share of live cells above
+# which simd is the quicker:
+_SIMD_SHARE = {12: 0.25, 13: 0.3, 14: 0.38, 15: 0.44, 16: 0.5, 17: 0.56, 18: 0.62, 19: 0.69}
+_SIMD_SHARE_BEYOND = 0.75
 
 
 def plan(board: Board, task: Task) -> list[Choice]:
     """The backends to try. Each after the first is for when the one before it gives up."""
-    n, open_rows = board.n, board.n - len(board.queens)
-    if n <= _LANES and open_rows <= _FEW_ROWS:
+    n = board.n
+    if is_small(board):
         return [choose("backtrack")]
     if task is Task.FIRST and board.is_empty:
         return [choose("formula")]
@@ -23,20 +31,42 @@ def plan(board: Board, task: Task) -> list[Choice]:
         raise InputError(f"too many solutions to count above n = {_LANES}: try solve --first")
     if n <= _LANES and _suits_simd(board, task):
         return [choose("simd")]
+    if not (propagate := choose("propagate")).info.refusal(board, task):
+        return [propagate]
     complete = _complete_engine(board, task)
-    if task is Task.FIRST and open_rows > _SAT_ROWS:
+    if task is Task.FIRST:
         return [choose("local"), *complete]
-    if not complete or (task is not Task.FIRST and _mostly_free(board) and n > _LISTED_SIZE):
+    if not complete or (_mostly_free(board) and n > _LISTED_SIZE):
         raise InputError("this board is too large to list or count: try solve --first")
     return complete
 
 
+def is_small(board: Board) -> bool:
+    """Whether the board is not worth loading a library for."""
+    return board.n <= _LANES and board.n - len(board.queens) <= _FEW_ROWS
+
+
 def _suits_simd(board: Board, task: Task) -> bool:
-    """Whether to sweep the search tree, rather than learn from conflicts."""
-    if board.n - len(board.queens) > _SWEEPABLE_ROWS:
-        # Only a count needs the whole tree, and on a mostly blocked board learning prunes more.
-        return task is Task.COUNT and len(board.blocked) < 0.7 * board.n**2
-    return not (task is Task.FIRST and _mostly_free(board))
+    """Whether to sweep a large tree quickly, rather than work to keep it small."""
+    open_rows = board.n - len(board.queens)
+    if task is Task.FIRST or (task is Task.ALL and open_rows > _SWEPT_ROWS):
+        return False
+    return _live_cells(board) > _SIMD_SHARE.get(open_rows, _SIMD_SHARE_BEYOND) * open_rows**2
+
+
+def _live_cells(board: Board) -> int:
+    """How many cells are neither blocked, nor attacked or held by a given."""
+    rows = set(range(board.n)).difference(row for row, _ in board.queens)
+    columns = set(range(board.n)).difference(column for _, column in board.queens)
+    rising = {row + column for row, column in board.queens}
+    falling = {row - column for row, column in board.queens}
+    return sum(
+        row + column not in rising
+        and row - column not in falling
+        and (row, column) not in board.blocked
+        for row in rows
+        for column in columns
+    )
 
 
 def _complete_engine(board: Board, task: Task) -> list[Choice]:

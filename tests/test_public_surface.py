@@ -25,6 +25,7 @@ PARAMETERS = {
     "fuzz": "backends external runs seed max_size replay timeout memory jobs",
     "load": "path",
     "count": "board backend unique jobs timeout checkpoint",
+    "explain": "board timeout progress",
     "export": "board to output unique encoding",
     "first": "board backend",
     "generate": "kind n amount count seed",

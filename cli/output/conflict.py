@@ -14,6 +14,7 @@ from nqsolve.cli.output.summary import cause_of, status_of
 from nqsolve.files import writing_whole
 from nqsolve.notation import cell_name, chess_name
 from nqsolve.outcome import Complete, Outcome
+from nqsolve.solvers.interface import WrongAnswer
 from nqsolve.solvers.running.execute import guarded
 from nqsolve.wording import plural
 from nqsolve.writing.formats import grid_rows
@@ -34,8 +35,10 @@ def show_conflict(
 
     def work() -> Outcome:
         with bar:
-            bar.start(cells, "cells")
-            found.append(minimal_conflict(board, bar.advance))
+            conflict = minimal_conflict(board, bar)
+        if conflict is None:
+            raise WrongAnswer("a second search found a solution")
+        found.append(conflict)
         return Complete(0)
 
     bar = ProgressBar()

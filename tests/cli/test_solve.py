@@ -222,8 +222,8 @@ def test_explaining_an_empty_a_solvable_and_a_huge_board(cli):
 
 
 def test_an_interrupted_explanation_says_so(cli, monkeypatch):
-    def interrupt(board, tried):
-        tried()
+    def interrupt(board, progress):
+        progress.advance()
         raise KeyboardInterrupt
 
     monkeypatch.setattr("nqsolve.solvers.explain.minimal_conflict", interrupt)

@@ -20,16 +20,19 @@ ALL, COUNT, FIRST = Task.ALL, Task.COUNT, Task.FIRST
         (Board(8), FIRST, "backtrack"),
         (Board(15), ALL, "simd"),
         (Board(27), COUNT, "simd"),
-        (Board(30), ALL, "sat"),
+        (Board(30), ALL, "propagate"),
+        (Board(100), ALL, "sat"),
         (Board(1_000_000), FIRST, "formula"),
-        (Board(20, [(0, 0)]), FIRST, "sat"),
+        (Board(20, [(0, 0)]), FIRST, "propagate"),
+        (Board(20, [(0, 0)]), COUNT, "simd"),
         (Board(200, [(0, 0)]), FIRST, "local sat"),
         (Board(900, [(0, 0)]), FIRST, "local cpsat:boolean"),
         (Board(1_000_000, [(0, 0)], [(1, 5)]), FIRST, "local"),
-        (scattered(0, 20, 0, 220), FIRST, "simd"),  # as dense as Excluded Diagonals
-        (scattered(0, 28, 0, 595), FIRST, "sat"),  # as dense as Blocked Queens
-        (scattered(0, 28, 0, 595), COUNT, "sat"),
-        (scattered(0, 48, 0, 1962), FIRST, "sat"),
+        (scattered(0, 16, 0, 60), COUNT, "simd"),
+        (scattered(0, 22, 0, 220), COUNT, "propagate"),  # as dense as Excluded Diagonals
+        (scattered(0, 28, 0, 595), ALL, "propagate"),  # as dense as Blocked Queens
+        (scattered(0, 48, 0, 1962), FIRST, "propagate"),
+        (nearly_full(2550, 64), FIRST, "propagate"),
     ],
     ids=lambda value: getattr(value, "n", None),
 )

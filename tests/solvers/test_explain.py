@@ -1,10 +1,22 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
 import pytest
 from solver_boards import nearly_full, scattered
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.solvers import explain
-from nqsolve.solvers.explain import minimal_conflict
+from nqsolve.checking.rules import obstacle
+from nqsolve.progress import Progress
+from nqsolve.solvers import tightest_lines
+from nqsolve.solvers.explain import explain
+
+
+def minimal_conflict(board):
+    explanation = explain(board)
+    assert explanation.status == "explained"
+    return explanation.conflict
 
 
 def assert_minimal(board, backend):
@@ -18,14 +30,30 @@ def assert_minimal(board, backend):
         assert nqsolve.first(Board(n, queens, blocked - {cell}), backend) is not None
 
 
-@pytest.mark.parametrize("all_at_once", [64, 0], ids=["whole", "line by line"])
-def test_random_conflicts_are_minimal(monkeypatch, all_at_once):
-    monkeypatch.setattr(explain, "_ALL_AT_ONCE", all_at_once)
+def test_random_conflicts_are_minimal():
     boards = [scattered(seed, 5 + seed % 4, seed % 3, 8 + seed // 3) for seed in range(50)]
     impossible = [board for board in boards if nqsolve.first(board, "backtrack") is None]
     assert len(impossible) > 15
     for board in impossible:
         assert_minimal(board, "backtrack")
+
+
+@pytest.mark.parametrize("givens", [0, 1, 2])
+def test_conflicts_that_the_compiled_solver_finds_are_minimal(givens):
+    boards = (scattered(seed, 14, givens, 125 - 15 * givens) for seed in range(99))
+    hard = (b for b in boards if not obstacle(b) and nqsolve.first(b, "backtrack") is None)
+    assert_minimal(next(hard), "sat")
+
+
+def test_rows_that_share_too_few_columns():
+    board = Board(26, blocked=[*product(range(0, 26, 2), range(12, 26)), (1, 1)])
+    assert minimal_conflict(board).blocked == board.blocked - {(1, 1)}
+
+
+def test_deciding_a_board_by_its_tightest_lines():
+    for seed in range(44):
+        if not obstacle(board := scattered(seed, 5 + seed % 4, seed % 3, 8 + seed // 3)):
+            assert tightest_lines.solvable(board) == bool(nqsolve.first(board, "backtrack"))
 
 
 @pytest.mark.parametrize(
@@ -45,9 +73,33 @@ def test_plain_conflicts(board, conflict):
 
 
 def test_progress_is_reported_for_each_cell():
-    calls = []
-    minimal_conflict(Board(5, [(4, 0)], [(1, 1), (2, 1), (0, 1)]), lambda: calls.append(1))
-    assert len(calls) == 4
+    class Counting(Progress):
+        def start(self, total, noun=""):
+            self.left = total
+
+        def advance(self, steps=1):
+            self.left -= steps
+
+    progress = Counting()
+    explain(Board(5, [(4, 0)], [(1, 1), (2, 1), (0, 1)]), progress=progress)
+    assert progress.left == 0
+
+
+def test_a_solvable_board_has_no_conflict():
+    explanation = nqsolve.explain(Board(8, [(4, 1)]))
+    assert (explanation.status, explanation.conflict) == ("solvable", None)
+
+
+def test_a_time_limit_in_a_thread_claims_nothing():
+    class Endless(Progress):
+        def advance(self, steps=1):
+            while True:
+                time.sleep(0.01)
+
+    with ThreadPoolExecutor() as pool:
+        stopped = pool.submit(explain, Board(6, [(0, 0)]), timeout=0.05, progress=Endless())
+        assert pool.submit(explain, 3, timeout=60).result().conflict == Board(3)
+    assert (stopped.result().status, stopped.result().conflict) == ("stopped", None)
 
 
 def test_a_nearly_full_completion():
@@ -60,9 +112,9 @@ def test_a_board_too_open_for_sat():
     assert minimal_conflict(Board(150, [], needed | needless)) == Board(150, [], needed - needless)
 
 
-def test_a_solvable_board_and_one_past_the_limits_are_refused():
-    with pytest.raises(InputError, match="has a solution"):
-        minimal_conflict(Board(8, [(4, 1)]))
+def test_requests_past_the_limits_are_refused():
+    with pytest.raises(InputError, match="positive number"):
+        explain(3, timeout=-1)
     with pytest.raises(InputError, match="stops at n"):
         minimal_conflict(Board(5_001, [(4, 1)]))
     with pytest.raises(InputError, match="stops at 20,000"):

@@ -27,7 +27,7 @@ _BATCH = 256  # solutions that a thread finds before they are handed over
 class CompiledPropagation(Backend):
     def prepare(self, board: Board, task: Task) -> None:
         if (cells := live_cells(board)) and cells.needed:
-            _compile(lane_bits(cells))
+            compile_kernels(lane_bits(cells))
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         return self._placements(board, _BATCH)
@@ -61,7 +61,7 @@ class CompiledPropagation(Backend):
             yield 1, iter([tuple(cells.givens.tolist())])
             return
         if cells:
-            _compile(lane_bits(cells))
+            compile_kernels(lane_bits(cells))
         if not cells or (shares := shares_of(cells)) is None:
             self.statistics["failures"] = 1
             return
@@ -88,7 +88,7 @@ def _decoded(cells: LiveCells, tables: Tables, found: Masks) -> Iterator[Placeme
 
 
 @cache
-def _compile(width: int) -> None:
+def compile_kernels(width: int) -> None:
     """Compile the kernels for lanes of this width, in the background so that Ctrl-C is heard."""
 
     def run_on_nothing() -> None:
