@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
+from nqsolve.comparisons.outputs.answer import Remark
 
 
 class Fault(StrEnum):
@@ -23,6 +24,19 @@ class Witness:
     marked: tuple[Cell, ...] = ()
 
 
+class CellKind(StrEnum):
+    GIVEN = "given"
+    BLOCKED = "blocked"
+
+
+@dataclass(frozen=True)
+class OtherBoards:
+    """The boards that a program was also run on, to follow a difference in counts."""
+
+    boards: int
+    added: CellKind  # how they differ from the board of the finding
+
+
 @dataclass(frozen=True)
 class Finding:
     fault: Fault
@@ -31,3 +45,5 @@ class Finding:
     message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
     witnesses: tuple[Witness, ...] = ()
     convicts: bool = True  # False if two counts merely differ, and either may be the wrong one
+    mistakes: tuple[Remark, ...] = ()  # known mistakes that give exactly this program's answer
+    tried: OtherBoards | None = None

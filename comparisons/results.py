@@ -35,6 +35,13 @@ class State(StrEnum):
     SKIPPED = "skipped"
 
 
+class Silence(StrEnum):
+    """What it means that a program printed nothing."""
+
+    EMPTY_LIST = "empty-list"  # it prints boards where there are some, so it claims there are none
+    UNEXPLAINED = "unexplained"  # such a run is never confirmed
+
+
 _STOPS = {
     StopReason.LIMIT: "too much output",
     StopReason.TIME: "timed out",
@@ -63,6 +70,7 @@ class Run:
     chosen: str | None = None  # the backend that `auto` chose
     valid: int | None = None  # how many different valid placements it gave, if it gave any kind
     detail: str | None = None  # why it gave up, in its own words
+    silence: Silence | None = None  # for a program that printed nothing
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property

@@ -9,7 +9,9 @@ from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.records.schema import comparison_to_json
+from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
 from nqsolve.comparisons.report.formats.terminal import notes, summary
+from nqsolve.comparisons.report.formats.terminal_marks import in_detail, marks_table
 from nqsolve.comparisons.report.formats.terminal_table import table
 from nqsolve.comparisons.results import Status
 from nqsolve.wording import plural, printable
@@ -62,8 +64,10 @@ def _print_json(comparison: Comparison) -> None:
 def _print_text(comparison: Comparison) -> None:
     look = look_of(sys.stdout)
     width = look.width if sys.stdout.isatty() else sys.maxsize
-    print(*table(comparison, width, look.colour), "", sep="\n")
-    wrong = [result for result in comparison.boards if result.verdict.findings]
+    marks = marks_of(comparison)
+    rest = in_detail(comparison, marks)
+    print(*marks_table(marks, width, look.colour), *table(rest, width, look.colour), "", sep="\n")
+    wrong = [result for result in rest.boards if result.verdict.findings]
     for result in wrong[:MAX_DRAWN]:
         if len(comparison.boards) > 1:
             print(printable(f"On {result.name}:"))
@@ -72,5 +76,6 @@ def _print_text(comparison: Comparison) -> None:
         print_wrapped(f"On {result.name}: {result.verdict.message}.", sys.stdout)
     if wrong[MAX_NAMED:]:
         print(f"{len(wrong) - MAX_NAMED:,} more disagreements are in --json and --report.")
-    for line in *notes(comparison, as_flag), summary(comparison):
+    rate = [pass_rate(marks)] if marks else []
+    for line in *notes(rest, as_flag), *rate, summary(rest):
         print_wrapped(line, sys.stdout)

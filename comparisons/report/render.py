@@ -11,6 +11,7 @@ from nqsolve.comparisons.report.formats.markdown import markdown
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
 from nqsolve.comparisons.report.sections.performance import performance
+from nqsolve.comparisons.report.sections.programs import programs
 from nqsolve.comparisons.report.sections.solver_table import solver_table
 from nqsolve.comparisons.report.sections.summary import summary
 from nqsolve.comparisons.results import Results
@@ -98,6 +99,7 @@ def _document(studies: Sequence[Study], names: Sequence[str], title: str, note: 
     study = studies[-1]
     sections = [
         changes.changes(studies[0], study, names) if len(studies) == 2 else None,
+        programs(study.marks),
         summary(study),
         drawn_boards.disagreements(study),
         performance(study),

@@ -9,6 +9,7 @@ from functools import cached_property
 from statistics import linear_regression
 from typing import TypeVar
 
+from nqsolve.comparisons.report.analysis.marks import marks_of
 from nqsolve.comparisons.report.analysis.measurements import (
     MeasuredBoard,
     Measurement,
@@ -55,6 +56,7 @@ class Study:
         self.header = comparison.header
         self.settings = comparison.header.settings
         self.families = {info.name: info.family for info in self.header.backends}
+        self.marks = marks_of(comparison)
         self.styles = styles_for(self.families)
         self.boards = [measure(result) for result in comparison.boards]
         sizes = sorted({result.n for result in comparison.boards})

@@ -17,6 +17,7 @@ _COLUMNS = (
     *("backend", "family", "check", "reason", "solutions", "solvable", "fingerprint"),
     *("samples", "median_seconds", "min_seconds", "max_seconds", "ratio", "fastest", *_MEASURES),
 )
+_MARK_COLUMNS = ("program", "boards_passed", "boards", "first_fault", "likely_cause")
 # Where a formula could start: in some locales a spreadsheet splits cells at semicolons.
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[-=+@])')
 
@@ -26,13 +27,21 @@ def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
     keys = sorted({key for run in runs for key in run.statistics})[:MOST_STATISTICS]
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(map(_cell, [*_COLUMNS, *(f"stat_{key}" for key in keys)]))
+    extra = _MARK_COLUMNS if any(study.marks for study in studies) else ()
+    columns = [*_COLUMNS, *(f"stat_{key}" for key in keys)]
+    writer.writerow(map(_cell, [*extra, *columns]))
+    for study, label in zip(studies, labels, strict=True):
+        for mark in study.marks:  # these rows have no board
+            fault = mark.first_fault and mark.first_fault.text
+            cells = [mark.program, mark.passed, mark.boards, fault, mark.likely_cause, label]
+            writer.writerow(map(_cell, [*cells, *[None] * (len(columns) - 1)]))
     for study, label in zip(studies, labels, strict=True):
         for board in study.boards:
             for found in board.measurements.values():
                 own = found.telling.statistics
                 statistics = [found.statistic(key) if key in own else None for key in keys]
-                writer.writerow(map(_cell, [label, *_row(study, board, found), *statistics]))
+                row = [label, *_row(study, board, found), *statistics]
+                writer.writerow(map(_cell, [*[None] * len(extra), *row]))
     return output.getvalue()
 
 

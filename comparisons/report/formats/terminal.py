@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from nqsolve.comparisons.findings import Fault
+from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
 from nqsolve.comparisons.report.analysis.published_score import score_of
+from nqsolve.comparisons.report.formats.terminal_marks import in_detail, marks_table
 from nqsolve.comparisons.report.formats.terminal_table import table
 from nqsolve.comparisons.results import BoardResult, Results, Status
 from nqsolve.errors import Setting
@@ -15,9 +17,13 @@ MAX_NOTES = 10
 
 
 def describe(comparison: Results) -> str:
-    wrong = [result for result in comparison.boards if result.verdict.findings][:MAX_NOTES]
+    marks = marks_of(comparison)
+    rest = in_detail(comparison, marks)
+    wrong = [result for result in rest.boards if result.verdict.findings][:MAX_NOTES]
     faults = [printable(f"{r.name}: {r.verdict.message}.") for r in wrong if comparison.boards[1:]]
-    return "\n".join([*table(comparison), "", *notes(comparison), *faults, summary(comparison)])
+    rate = [pass_rate(marks)] if marks else []
+    tables = [*marks_table(marks), *table(rest), ""]
+    return "\n".join([*tables, *notes(rest), *faults, *rate, summary(rest)])
 
 
 def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:

@@ -33,18 +33,18 @@ def table(comparison: Results, width: int = _WIDTH, colour: bool = False) -> lis
     results = comparison.boards
     names = [info.name for info in comparison.header.backends]
     if len(results) > MAX_ROWS:
-        return _aligned(_totals(results, names), colour)
+        return aligned(_totals(results, names), colour)
     if len(results) == 1:
-        return _aligned(_by_solver(results[0], names, width), colour)
+        return aligned(_by_solver(results[0], names, width), colour)
     times = [list(map(_time, _measurements(result, names))) for result in results]
     rows: list[Row] = [["board", *names, "verdict"]]
     rows += ([r.name, *own, _brief(r.verdict)] for r, own in zip(results, times, strict=True))
     if _width(rows) <= width:
-        return _aligned(rows, colour, left=(0, len(names) + 1))
+        return aligned(rows, colour, left=(0, len(names) + 1))
     lines = []
     for result, own in zip(results, times, strict=True):
         lines += [printable(f"{result.name}: {_brief(result.verdict).text}")]
-        lines += _aligned([["  " + n, time] for n, time in zip(names, own, strict=True)], colour)
+        lines += aligned([["  " + n, time] for n, time in zip(names, own, strict=True)], colour)
     return lines
 
 
@@ -113,10 +113,10 @@ def _brief(verdict: Verdict) -> Marked:
 
 
 def _width(rows: Sequence[Row]) -> int:
-    return max(map(len, _aligned(rows, colour=False)))
+    return max(map(len, aligned(rows, colour=False)))
 
 
-def _aligned(rows: Sequence[Row], colour: bool, left: Sequence[int] = (0,)) -> list[str]:
+def aligned(rows: Sequence[Row], colour: bool, left: Sequence[int] = (0,)) -> list[str]:
     columns = []
     for index, column in enumerate(zip(*rows, strict=True)):
         cells = [cell if isinstance(cell, Marked) else Marked(cell) for cell in column]

@@ -1,0 +1,85 @@
+"""Each program's mark: the boards that it passed, its first fault and the likely cause."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nqsolve.comparisons.findings import Finding
+from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
+from nqsolve.comparisons.results import BoardResult, Results, State
+from nqsolve.outcome import Failed, Skipped
+
+MANY_PROGRAMS = 2
+
+# A wrong answer or a crash tells more than an earlier board that was merely skipped.
+_GRAVITY = {State.WRONG: 2, State.CRASHED: 2, State.DISPUTED: 1, State.TIMED_OUT: 1}
+
+
+@dataclass(frozen=True)
+class Setback:
+    """A board that a program did not pass."""
+
+    result: BoardResult
+    measurement: Measurement
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [f for f in self.result.verdict.findings if f.backend == self.measurement.backend]
+
+    @property
+    def text(self) -> str:
+        result, run = self.result, self.measurement.telling
+        where = f"n = {result.n}" if result.name == str(result.n) else result.name
+        if self.findings:
+            return f"{where}: {self.findings[0].message}"
+        if isinstance(run.outcome, Failed):
+            return f"{where}: {run.outcome.error}"
+        if isinstance(run.outcome, Skipped):
+            return f"{where}: skipped, since {run.outcome.reason}"
+        why = "printed nothing" if run.silence and run.finished else run.detail
+        return f"{where}: {run.ending}" + (f" ({why})" if why else "")
+
+
+@dataclass(frozen=True)
+class Mark:
+    program: str
+    boards: int
+    setbacks: Sequence[Setback]
+
+    @property
+    def passed(self) -> int:
+        return self.boards - len(self.setbacks)
+
+    @property
+    def first_fault(self) -> Setback | None:
+        return max(self.setbacks, key=lambda s: _GRAVITY.get(s.measurement.state, 0), default=None)
+
+    @property
+    def state(self) -> State:
+        return self.first_fault.measurement.state if self.first_fault else State.CONFIRMED
+
+    @property
+    def likely_cause(self) -> str:
+        """The mistake that explains the most boards. On a tiny board, several give one answer."""
+        named = [m.text for s in self.setbacks for f in s.findings for m in f.mistakes]
+        return max(named, key=named.count, default="")
+
+
+def marks_of(results: Results) -> list[Mark]:
+    """A mark for each program, if there are many. Otherwise the usual tables say it all."""
+    programs = [info.name for info in results.header.backends if info.program]
+    if len(programs) < MANY_PROGRAMS:
+        return []
+    tried = dict.fromkeys(programs, 0)
+    setbacks: dict[str, list[Setback]] = {name: [] for name in programs}
+    for result in results.boards:
+        for name, found in measure(result).measurements.items():
+            if name in tried:
+                tried[name] += 1
+                if found.state is not State.CONFIRMED:
+                    setbacks[name].append(Setback(result, found))
+    return [Mark(name, tried[name], setbacks[name]) for name in programs]
+
+
+def pass_rate(marks: Sequence[Mark]) -> str:
+    flawless = sum(not mark.setbacks for mark in marks)
+    return f"{flawless:,} of {len(marks):,} programs passed every board."
