@@ -1,11 +1,23 @@
 """The built-in backends, as data. A new backend is one file and one entry here."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from nqsolve.board import MAX_SIZE, Board
 from nqsolve.solvers.interface import BackendInfo, Task
 
 ALIASES = {"python-constraint": "constraint"}
+MINIZINC_SOLVER = "gecode"
+
+# Words in the ids of MiniZinc solvers that are the same engine as one of our backends.
+_MINIZINC_FAMILIES = {
+    "cp-?sat|or-?tools|^sat$": "cpsat",
+    "gecode|^gist$": "gecode",
+    "choco": "choco",
+    "pumpkin": "pumpkin",
+    "scip|highs": "mip",
+}
 
 
 class _SizedByOpenRows(BackendInfo):
@@ -32,6 +44,19 @@ class _Theorem(BackendInfo):
     """For a construction that is proved to fail only where there is no solution."""
 
     proves_none = True
+
+
+class _MiniZinc(BackendInfo):
+    """For a driver, whose witness is the engine that it drives."""
+
+    def family_with(self, options: Mapping[str, str]) -> str:
+        return minizinc_family(options.get("solver", MINIZINC_SOLVER))
+
+
+def minizinc_family(solver: str) -> str:
+    """The family of a MiniZinc solver, from its id or the last part of its id."""
+    known = (name for words, name in _MINIZINC_FAMILIES.items() if re.search(words, solver, re.I))
+    return next(known, solver.lower().rpartition(".")[2])
 
 
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
@@ -214,6 +239,40 @@ BUILT_IN = (
         "mip:HighsMip",
         "The same 0-1 integer program on OR-Tools' HiGHS.",
         _MIP,
+    ),
+    _entry(
+        "choco",
+        "choco:Choco",
+        "Choco, a classic propagation solver, with three AllDifferent constraints. It takes "
+        "consistency= and search=.",
+        BackendInfo("", "", library="pychoco", extra="solvers"),
+    ),
+    _entry(
+        "pumpkin",
+        "pumpkin:Pumpkin",
+        "Pumpkin, a lazy clause generation solver, with three AllDifferent constraints. It lists "
+        "solutions by forbidding each one and solving again.",
+        BackendInfo("", "", max_size=300, library="pumpkin-solver", extra="solvers"),
+    ),
+    _entry(
+        "z3",
+        "z3:Z3",
+        "The SMT solver Z3, with a Boolean for each cell and a cardinality constraint for each "
+        "line. It lists solutions by forbidding each one and solving again.",
+        BackendInfo("", "", max_size=300, library="z3-solver", extra="solvers"),
+    ),
+    _entry(
+        "ganak",
+        "ganak:Ganak",
+        "The model counter Ganak, with a clause for each pair of cells in a line. It only counts.",
+        BackendInfo("", "", max_size=64, library="pyganak", extra="solvers", lists=False),
+    ),
+    _entry(
+        "minizinc",
+        "minizinc.backend:MiniZinc",
+        "MiniZinc with Gecode, or solver=NAME. The model has three AllDifferent constraints, "
+        "unless model=FILE gives another.",
+        _MiniZinc("", "", program="minizinc"),
     ),
     _entry(
         "local",

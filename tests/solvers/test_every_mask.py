@@ -17,7 +17,8 @@ def blocked_boards(n):
         yield Board(n, blocked=[cell for bit, cell in enumerate(cells) if mask >> bit & 1])
 
 
-@pytest.mark.parametrize("name", [info.name for info in BUILT_IN])
+# The optional backends pay too much for each search to be run 1,500 times here.
+@pytest.mark.parametrize("name", [i.name for i in BUILT_IN if not (i.extra or i.program)])
 def test_all_512_masks_at_size_3(name):
     choice = choose(name)
     for board in blocked_boards(3):

@@ -4,10 +4,10 @@ import math
 import operator
 import os
 import pickle
-import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
+from pathlib import Path
 from time import perf_counter, process_time, thread_time
 from typing import BinaryIO
 
@@ -15,17 +15,17 @@ from nqsolve.board import Placement
 from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
 from nqsolve.solvers.interface import PlacementArray
-from nqsolve.solvers.running import background
+from nqsolve.solvers.running import background, separate
 from nqsolve.solvers.running.execute import DiskFull, Ending, Sink, execute, guarded
 from nqsolve.solvers.running.isolation.footprint import Footprint
 from nqsolve.solvers.running.isolation.protocol import (
-    GREETING,
     Misfit,
     Reply,
     Request,
     Solving,
     spool_code,
 )
+from nqsolve.solvers.running.isolation.supervisor import children_cpu_seconds
 from nqsolve.solvers.running.search import UncheckedSearch
 
 Send = Callable[[object], None]
@@ -116,9 +116,9 @@ def _serve(request: Request, output: SpoolSink, footprint: Footprint, send: Send
     search = searches.pop()
     footprint.start()
     send(Solving())
-    start, cpu_start = perf_counter(), process_time()
+    start, cpu_start = perf_counter(), _cpu_seconds()
     ending = execute(search, output, unique=request.unique)
-    cpu_seconds, reply = process_time() - cpu_start, _reply_to(ending)
+    cpu_seconds, reply = _cpu_seconds() - cpu_start, _reply_to(ending)
     reply.chosen = search.choice.name
     reply.seconds = _rounded(ending.seconds - output.writing_seconds)
     reply.cpu_seconds = _rounded(cpu_seconds - output.writing_seconds)
@@ -149,25 +149,24 @@ def _plain_numbers(statistics: Mapping[str, object]) -> dict[str, int | float]:
     }
 
 
+def _cpu_seconds() -> float:
+    """A backend may do its work in another program."""
+    return process_time() + (children_cpu_seconds() or 0)
+
+
 def _rounded(seconds: float) -> float:
     """Four significant digits are more than any timing deserves, and keep records small."""
     return float(f"{max(seconds, 0):.4g}")
 
 
 def main(spool_path: str) -> None:
-    # The channel moves to private descriptors, where a backend's printing cannot reach it.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    sys.stdout.flush()
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    replies.write(GREETING)
-    replies.flush()
+    requests, replies = separate.private_channel()
 
     def send(message: object) -> None:
         replies.write(pickle.dumps(message))
         replies.flush()
 
+    separate.run_here(Path(spool_path).parent)
     footprint = Footprint()
     with open(spool_path, "ab") as spool:  # noqa: PTH123
         while requests.peek(1):

@@ -1,0 +1,1 @@
+"""Any installed MiniZinc solver, on our model or the user's."""

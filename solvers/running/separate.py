@@ -1,0 +1,181 @@
+"""Searches in a child process, for libraries that nothing can stop except a kill."""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+from nqsolve.board import Board, Placement
+from nqsolve.errors import GaveUp, InputError
+from nqsolve.solvers.interface import Backend, closing_search
+from nqsolve.solvers.running.background import streamed
+from nqsolve.solvers.running.isolation.guardian import kill_trees
+from nqsolve.solvers.running.isolation.protocol import GREETING
+from nqsolve.solvers.running.isolation.supervisor import Supervisor, describe_exit
+from nqsolve.wording import describe_error
+
+Item = TypeVar("Item")
+
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
+_IDLE_SECONDS = 1.0  # a child waits this long for another search, which saves starting a new one
+
+_scratch: Path | None = None  # set only in a process that will be killed if its search must stop
+
+
+class SeparateBackend(Backend):
+    """A backend whose `search` runs in another process. The object must pickle."""
+
+    @abstractmethod
+    def search(self, board: Board, every: bool) -> Iterator[Placement]:
+        """Yield every solution, or else at most one."""
+
+    def solutions(self, board: Board) -> Iterator[Placement]:
+        return separately(self, self.search, board, True)
+
+    def first(self, board: Board) -> Placement | None:
+        found = list(separately(self, self.search, board, False))
+        return found[0] if found else None
+
+
+def run_here(scratch: Path) -> None:
+    """Say that this process is killed when its search must stop, and `scratch` then removed."""
+    global _scratch
+    _scratch = scratch
+
+
+def scratch_folder() -> Path | None:
+    """Where a separate search keeps its files, so that a kill leaves none behind."""
+    return _scratch
+
+
+def separately(
+    backend: Backend, method: Callable[..., Iterator[Item]], *arguments: object
+) -> Iterator[Item]:
+    """Yield what a backend's method yields, keeping the backend's statistics up to date."""
+    if _scratch:
+        yield from method(*arguments)
+        return
+    child = _Child.idle_or_new()
+    with ExitStack() as unless_finished:
+        unless_finished.callback(child.close)
+
+        def work(emit: Callable[[Item], None]) -> None:
+            for items, state in child.replies((backend, method, arguments)):
+                backend.statistics, backend.build_seconds = state
+                if isinstance(items, BaseException):
+                    raise items
+                for item in items:
+                    emit(item)
+
+        yield from streamed(work, child.kill)
+        unless_finished.pop_all()
+    child.rest()
+
+
+class _Child:
+    def __init__(self) -> None:
+        self._cleanup = ExitStack()
+        supervisor = self._cleanup.enter_context(Supervisor())
+        self._process = supervisor.start(
+            [sys.executable, "-c", _PROGRAM, str(supervisor.folder), *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self._place = os.getpid(), Path.cwd()  # a fork, or a change of folder, needs a new child
+        self._greeted = False
+        self._timer: threading.Timer | None = None
+        atexit.register(self.close)
+
+    @staticmethod
+    def idle_or_new() -> "_Child":
+        for child in list(_idle):
+            if child._place == (os.getpid(), Path.cwd()) and _idle.pop(child, False):
+                assert child._timer
+                child._timer.cancel()
+                return child
+        return _Child()
+
+    def replies(self, request: object) -> Iterator[Any]:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        try:
+            while not self._greeted and (line := replies.readline()):
+                self._greeted = line.endswith(GREETING)  # Python may print while it starts
+            requests.write(pickle.dumps(request))
+            requests.flush()
+            yield from iter(lambda: pickle.load(replies), None)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            how = describe_exit(self._process.wait())
+            raise RuntimeError(f"its process {how} before it had finished") from None
+
+    def rest(self) -> None:
+        def retire() -> None:
+            if _idle.pop(self, False):
+                self.close()
+
+        self._timer = threading.Timer(_IDLE_SECONDS, retire)
+        self._timer.daemon = True
+        _idle[self] = True
+        self._timer.start()
+
+    def kill(self) -> None:
+        if self._process.poll() is None:
+            kill_trees([self._process.pid])
+
+    def close(self) -> None:
+        if self._place[0] == os.getpid():
+            self._cleanup.close()
+        atexit.unregister(self.close)
+
+
+_idle: dict[_Child, bool] = {}  # whoever pops a child, a search or its timer, owns it
+
+
+def private_channel() -> tuple[BufferedReader, BinaryIO]:
+    """Move standard input and output to where a backend's printing cannot reach them."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    sys.stdout.flush()
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    replies.write(GREETING)
+    replies.flush()
+    return requests, replies
+
+
+def serve() -> None:
+    """The child's program."""
+    run_here(Path(sys.argv[1]))
+    requests, replies = private_channel()
+    while requests.peek(1):
+        _answer(replies, *pickle.load(requests))
+    os._exit(0)
+
+
+def _answer(
+    replies: BinaryIO, backend: Backend, method: Callable[..., Iterator[object]], arguments: Any
+) -> None:
+    def send(items: list[object] | BaseException) -> None:
+        replies.write(pickle.dumps((items, (backend.statistics, backend.build_seconds))))
+        replies.flush()
+
+    try:
+        with closing_search(method(*arguments)) as items:
+            for item in items:
+                send([item])
+        send([])
+    except (GaveUp, InputError, MemoryError) as error:
+        send(error)
+    except BaseException as error:  # a library's own exception may not pickle
+        send(RuntimeError(describe_error(error)))
+    replies.write(pickle.dumps(None))
+    replies.flush()
