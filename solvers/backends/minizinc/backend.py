@@ -52,8 +52,7 @@ class MiniZinc(SeparateBackend):
             consistency = CONSISTENCIES[named_option(options, "consistency", CONSISTENCIES)]
             search = SEARCHES[named_option(options, "search", SEARCHES)]
             # Gecode 6.2 has its propagator under an old name. alldifferent would be decomposed.
-            library = Path(solver.get("extraInfo", {}).get("mznlib", ""))
-            is_old = library.is_absolute() and (library / "all_different_int.mzn").exists()
+            is_old = "gecode" in solver["id"] and solver["version"][:3] in ("6.0", "6.1", "6.2")
             distinct = "all_different_int" if is_old else "alldifferent"
             text = _OUR_MODEL.format(distinct=distinct, consistency=consistency, search=search)
             self.model = QueensModel(text, "q")
