@@ -19,9 +19,11 @@ from nqsolve.cli.commands import (
     fuzz,
     generate,
     judge,
+    prove,
     report,
     solve,
     trace,
+    verify,
 )
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
@@ -64,6 +66,8 @@ for _command, _examples in (
     (compare.compare, compare.EXAMPLES),
     (judge.judge, judge.EXAMPLES),
     (fuzz.fuzz, fuzz.EXAMPLES),
+    (prove.prove, prove.EXAMPLES),
+    (verify.verify, verify.EXAMPLES),
     (report.report, report.EXAMPLES),
     (trace.trace, trace.EXAMPLES),
     (generate.generate, generate.EXAMPLES),

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nqsolve.comparisons.comparison import Comparison
     from nqsolve.comparisons.fuzzing.api import fuzz
     from nqsolve.comparisons.judging.api import judge
+    from nqsolve.comparisons.proofs.api import prove, verify
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.reading.api import read
@@ -46,9 +47,11 @@ __all__ = [
     "generate",
     "judge",
     "load",
+    "prove",
     "read",
     "solutions",
     "trace",
+    "verify",
 ]
 
 _HOMES = {
@@ -57,6 +60,7 @@ _HOMES = {
     "comparisons.comparison": ("Comparison",),
     "comparisons.fuzzing.api": ("fuzz",),
     "comparisons.judging.api": ("judge",),
+    "comparisons.proofs.api": ("prove", "verify"),
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "reading.api": ("read",),

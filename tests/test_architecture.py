@@ -41,6 +41,18 @@ def test_no_backend_uses_the_checker_its_symmetries_or_known_counts():
         assert not [name for name in imports_of(path) if name.startswith("nqsolve.checking")], path
 
 
+def test_the_proof_checker_stands_alone():
+    modules = "board", "checking.rules", "compiling", "errors", "wording"
+    trusted = tuple(f"nqsolve.{name}." for name in (*modules, "comparisons.proofs.checker"))
+    for path in sources_in("comparisons/proofs/checker"):
+        for name in imports_of(path):
+            library = name.partition(".")[0]
+            assert name.startswith(trusted) or library in {"numpy", *sys.stdlib_module_names}, path
+    script = "import sys, nqsolve.comparisons.proofs.checker.certificate; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not [name for name in loaded if name.startswith("nqsolve.solvers")]
+
+
 def test_every_package_is_in_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     found = {".".join(["nqsolve", *path.parent.parts]).replace(".core", "") for path in SOURCES}
