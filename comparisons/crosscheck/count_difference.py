@@ -1,11 +1,13 @@
 """From counts that differ to a board: place one queen at a time, following the difference."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from nqsolve.board import Board
 from nqsolve.checking.rules import obstacle, violation
-from nqsolve.comparisons.findings import Fault, Finding, Witness
+from nqsolve.comparisons.findings import CellKind, Fault, Finding, OtherBoards, Witness
 from nqsolve.notation import cell_name
+from nqsolve.wording import plural
 
 Counter = Callable[[str, Board], int | None]
 """A backend's count on a board, or None if it cannot give one."""
@@ -18,7 +20,7 @@ def narrow(board: Board, counts: Mapping[str, int], count: Counter) -> list[Find
     counts do not add up. The list is empty if too few backends could count the smaller boards.
     """
     current, counts, claimed = board, dict(counts), counts
-    for row in sorted(set(range(board.n)) - {row for row, _ in board.queens}):
+    for row in _open_rows(board):
         totals = dict.fromkeys(counts, 0)
         for child in _children(current, row):
             answers = {name: count(name, child) for name in totals}
@@ -73,3 +75,82 @@ def _on_full_board(
         else:
             continue
         yield Finding(fault, name, 1, f"counts {claimed[name]:,} and {what}", (witness,))
+
+
+def follow(
+    board: Board, program: str, reference: str, counts: Mapping[str, int], count: Counter
+) -> list[Finding]:
+    """As `narrow`, for a program, which may read only the kinds of cell that `board` has.
+
+    A board is shown only if the program's counts added up all the way to it. Only then has the
+    program shown that it reads the added cells.
+    """
+    kinds = {CellKind.BLOCKED: board.blocked, CellKind.GIVEN: board.queens}
+    best: list[Finding] = []
+    for kind in (kind for kind, cells in kinds.items() if cells):
+        trail = _Trail(board, kind, program, reference, count)
+        found = trail.findings(counts[program], counts[reference])
+        tried = OtherBoards(trail.tried, kind)
+        cells = "given queens" if kind is CellKind.GIVEN else "blocked cells"
+        how = f" (found by running it on {plural(tried.boards, 'board')} with more {cells})"
+        for index, finding in enumerate(found):
+            if finding.backend == program:
+                found[index] = replace(finding, message=finding.message + how, tried=tried)
+        if any(finding.witnesses for finding in found):
+            return found
+        best = best or found
+    return best
+
+
+@dataclass
+class _Trail:
+    """A program and a reference, on ever narrower boards."""
+
+    board: Board
+    kind: CellKind
+    program: str
+    reference: str
+    count: Counter
+    tried: int = 0
+
+    def findings(self, claimed: int, expected: int) -> list[Finding]:
+        current, counts = self.board, (claimed, expected)
+        for row in _open_rows(self.board):
+            own_total = other_total = 0
+            differing = None
+            for child in _children(current, row):
+                self.tried += 1
+                own = self.count(self.program, self._in_kind(child))
+                other = None if own is None else self.count(self.reference, self._in_kind(child))
+                if own is None or other is None:
+                    return []
+                own_total, other_total = own_total + own, other_total + other
+                if own != other and not differing:
+                    differing = child, (own, other)
+                if differing and own_total == counts[0] == 0:
+                    break
+            where = _where(self.board, current)
+            if own_total != counts[0]:
+                finding = _miscount(self.program, counts[0], own_total, where, row)
+                start = f"counts {claimed:,} where {self.reference} counts {expected:,}"
+                message = f"{start}, and contradicts itself: it {finding.message}"
+                return [replace(finding, message=message, total=abs(claimed - expected))]
+            if not differing:
+                return [_miscount(self.reference, counts[1], other_total, where, row)]
+            current, counts = differing
+        names = self.program, self.reference
+        last, first = (dict(zip(names, c, strict=True)) for c in (counts, (claimed, expected)))
+        return list(_on_full_board(current, last, first))
+
+    def _in_kind(self, narrowed: Board) -> Board:
+        """Blocking the rest of a row leaves the same solutions as placing its queen."""
+        if self.kind is CellKind.GIVEN:
+            return narrowed
+        added, columns = narrowed.queens - self.board.queens, range(narrowed.n)
+        return self.board.adding(
+            blocked=[(r, c) for r, kept in added for c in columns if c != kept]
+        )
+
+
+def _open_rows(board: Board) -> list[int]:
+    return sorted(set(range(board.n)) - {row for row, _ in board.queens})

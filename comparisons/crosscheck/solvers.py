@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache
 from typing import Any
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
-from nqsolve.comparisons.crosscheck.count_difference import narrow
 from nqsolve.comparisons.crosscheck.programs import ProgramSolver, name_of
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver
 from nqsolve.comparisons.crosscheck.verdicts import decide
@@ -35,7 +34,9 @@ class SolverGroup:
         self, board: Board, task: Task, checked: Sequence[CheckedRun], expected: bool | None = None
     ) -> Verdict:
         """The verdict on these runs. Counts that differ are narrowed down by further runs."""
-        return decide(board, task, checked, expected, partial(narrow, board, count=self._count))
+        programs = {name for name, solver in self.by_name.items() if solver.info.program}
+        # Each wrong program asks a backend about the same narrower boards.
+        return decide(board, task, checked, expected, lru_cache(1_000)(self._count), programs)
 
     def _count(self, name: str, board: Board) -> int | None:
         checked = self.by_name[name].run(board, Task.COUNT)

@@ -1,22 +1,34 @@
 """From the runs on one board to a verdict. Evidence assigns blame, never a vote."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from nqsolve.board import Board
-from nqsolve.checking.published_counts import SOURCE, published_count
+from nqsolve.comparisons.crosscheck.confirmation import (
+    confirmed,
+    published_facts,
+)
+from nqsolve.comparisons.crosscheck.count_difference import Counter
+from nqsolve.comparisons.crosscheck.evidence import (
+    count_findings,
+    most_valid,
+    refuted_verdict,
+    set_findings,
+)
+from nqsolve.comparisons.crosscheck.program_findings import (
+    by_program,
+    doubted_backends,
+    program_findings,
+)
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
-from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.results import Basis, Run, Status, Verdict
-from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.results import Basis, Run, Silence, Status, Verdict
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.outcome import StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import listed, plural
 
-Narrow = Callable[[Mapping[str, int]], list[Finding]]
-"""Given differing counts by backend, finds boards that convict some of them, if it can."""
-
-PUBLISHED_VERDICT = "the published verdict"
+_MOST_FINDINGS = 6  # in the one sentence on a board, which a class of programs would swamp
+_MOST_NAMES = 12
 DISK_FULL = "the disk is full (set TMPDIR to a roomier folder)"
 
 
@@ -25,36 +37,47 @@ def decide(
     task: Task,
     checked: Sequence[CheckedRun],
     expected: bool | None = None,
-    narrow: Narrow = lambda counts: [],
+    count_on: Counter = lambda name, board: None,
+    programs: Collection[str] = (),
 ) -> Verdict:
-    """`expected` is a published verdict on whether the board has a solution."""
+    """`expected` is a published verdict on whether the board has a solution.
+
+    Each of the `programs` is judged beside the backends alone, so that none can sway another.
+    """
     disk_full = any(each.run.stopped_by is StopReason.DISK for each in checked)
-    try:
-        findings = list(_set_findings(checked))
-        findings += _refuted_verdict(checked, expected)
-    except DiskError:
-        findings, disk_full = [], True
-    proved = max((each.run.valid or 0 for each in checked), default=0)
+    backends = [each for each in checked if each.run.backend not in programs]
+    proved, published = most_valid(checked), expected
     if proved and expected is False:
         expected = None
-    findings += _count_findings(board, checked, findings, proved, expected, narrow)
+    try:
+        findings = [*set_findings(backends, checked), *refuted_verdict(checked, published)]
+        findings += count_findings(board, backends, findings, proved, expected, count_on)
+        references = _clean(backends, findings)
+        for runs in by_program(checked, programs):
+            findings += program_findings(board, runs, references, checked, expected, count_on)
+    except DiskError:
+        findings, disk_full = [], True
     findings = _one_of_each(findings)
 
-    blamed = list(dict.fromkeys(finding.backend for finding in findings))
-    clean = [each for each in checked if each.run.finished and each.run.backend not in blamed]
-    support = None if disk_full else _support(board, task, clean, expected)
-    basis = _basis(task, clean or [each for each in checked if each.run.finished])
-    between = (
-        tuple(dict.fromkeys(each.run.backend for each in clean)) if support is not None else ()
-    )
-    count = clean[0].run.count if between else None
+    clean = _clean(checked, findings)
+    sound = [] if disk_full else confirmed(board, task, clean, expected, programs)
+    findings += doubted_backends(findings, clean, sound, checked, programs)
+    basis = _basis(task, [e for e in sound if e.run.count is not None] or _clean(checked, ()))
+    between = tuple(dict.fromkeys(each.run.backend for each in sound))
+    count = next((each.run.count for each in sound if each.run.count is not None), None)
     solvable = True if proved else None if count is None else count > 0
 
     parts = [f"{finding.backend} {finding.message}" for finding in findings]
+    if programs and parts[_MOST_FINDINGS:]:
+        parts[_MOST_FINDINGS:] = [plural(len(parts) - _MOST_FINDINGS, "more finding")]
     if between:
-        parts.append(_agreement([*between, *(support or ())], basis, count))
+        named = between
+        if programs and between[_MOST_NAMES:]:
+            named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
+        facts = published_facts(board, task, count, expected)
+        parts.append(_agreement([*named, *facts], basis, count))
     elif not findings:
-        parts.append(DISK_FULL if disk_full else _shortfall(clean))
+        parts.append(DISK_FULL if disk_full else _shortfall(clean, programs))
     if unfinished := _unfinished(each.run for each in checked):
         parts.append(f"did not finish: {unfinished}")
     status = Status.of(findings, between)
@@ -62,84 +85,9 @@ def decide(
     return Verdict(status, basis, message, between, count, solvable, tuple(findings), stop)
 
 
-def _set_findings(checked: Sequence[CheckedRun]) -> Iterator[Finding]:
-    """Any run can convict itself and others. Only a complete run can lack a board."""
-    different: dict[object, SolutionSet] = {}
-    for each in checked:
-        if each.solutions and each.run.valid:
-            different.setdefault(each.run.fingerprint or id(each), each.solutions)
-    for each in checked:
-        if (own := each.solutions) is None:
-            continue
-        yield from own.findings(each.run.backend)
-        if (count := each.run.count) is not None and count != own.seen:
-            message = f"states a total of {count:,}, but gave {plural(own.seen, 'board')}"
-            yield Finding(Fault.COUNT, each.run.backend, abs(count - own.seen), message)
-        others = [other for key, other in different.items() if key != each.run.fingerprint]
-        if count is not None and others and (lack := own.missing(each.run.backend, others)):
-            yield lack
-
-
-def _refuted_verdict(checked: Sequence[CheckedRun], expected: bool | None) -> list[Finding]:
-    for each in checked if expected is False else ():
-        if each.run.valid:
-            shown = each.solutions.least(1) if each.solutions else []
-            witnesses = tuple(Witness(p, f"valid, from {each.run.backend}") for p in shown)
-            message = "says that there is no solution, but there is one"
-            return [Finding(Fault.VERDICT, PUBLISHED_VERDICT, 1, message, witnesses)]
-    return []
-
-
-def _count_findings(
-    board: Board,
-    checked: Sequence[CheckedRun],
-    earlier: Sequence[Finding],
-    proved: int,
-    expected: bool | None,
-    narrow: Narrow,
-) -> list[Finding]:
-    """What can be held against the counts of the runs that their boards have not convicted."""
-    findings, counts = [], dict[str, int]()
-    convicted = {finding.backend for finding in earlier}
-    for run in (each.run for each in checked):
-        if (count := run.count) is None or run.backend in convicted:
-            continue
-        first = counts.setdefault(run.backend, count)
-        if fault := _wrong_count(board, run.backend, count, proved, expected):
-            findings.append(fault)
-        elif count != first:
-            message = f"counts {first:,} in one run and {count:,} in another"
-            findings.append(Finding(Fault.COUNT, run.backend, abs(count - first), message))
-    suspects = dict(counts)
-    while len(set(suspects.values())) > 1 and (shown := narrow(suspects)):
-        findings += shown
-        for finding in shown:
-            suspects.pop(finding.backend, None)
-    convicted = {finding.backend for finding in findings}
-    left = {backend: count for backend, count in counts.items() if backend not in convicted}
-    for backend, count in left.items():
-        if other := next((name for name in left if left[name] != count), None):
-            message = f"counts {count:,} where {other} counts {left[other]:,}, and either may err"
-            gap = abs(count - left[other])
-            findings.append(Finding(Fault.COUNT, backend, gap, message, convicts=False))
-    return findings
-
-
-def _wrong_count(
-    board: Board, backend: str, count: int, proved: int, expected: bool | None
-) -> Finding | None:
-    claim = f"counts {count:,}" if count else "finds no solution"
-    if (published := published_count(board)) not in (None, count):
-        assert published is not None
-        message = f"{claim}, but the published count is {published:,} ({SOURCE})"
-        return Finding(Fault.COUNT, backend, abs(count - published), message)
-    if count < proved:
-        message = f"{claim}, but another run gave {plural(proved, 'valid board')}"
-        return Finding(Fault.COUNT, backend, proved - count, message)
-    if expected is not None and expected != (count > 0):
-        message = f"{claim}, but {PUBLISHED_VERDICT} is {'solvable' if expected else 'no solution'}"
-        return Finding(Fault.VERDICT, backend, 1, message)
-    return None
+def _clean(checked: Iterable[CheckedRun], findings: Iterable[Finding]) -> list[CheckedRun]:
+    blamed = {finding.backend for finding in findings}
+    return [each for each in checked if each.run.finished and each.run.backend not in blamed]
 
 
 def _one_of_each(findings: Iterable[Finding]) -> list[Finding]:
@@ -148,22 +96,6 @@ def _one_of_each(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         kept.setdefault((finding.backend, finding.fault), finding)
     return list(kept.values())
-
-
-def _support(
-    board: Board, task: Task, clean: Sequence[CheckedRun], expected: bool | None
-) -> list[str] | None:
-    """The published facts that back the clean runs' answer, or None if it is not confirmed."""
-    if not clean:
-        return None
-    count = clean[0].run.count
-    facts = []
-    if count is not None and published_count(board) == count:
-        facts.append("the published count")
-    if expected is not None and (task is Task.FIRST or count == 0):
-        facts.append(PUBLISHED_VERDICT)
-    self_evident = task is Task.FIRST and count is None  # a valid placement needs no second
-    return facts if facts or self_evident or len({each.family for each in clean}) > 1 else None
 
 
 def _basis(task: Task, checked: Sequence[CheckedRun]) -> Basis:
@@ -185,9 +117,15 @@ def _agreement(parties: Sequence[str], basis: Basis, count: int | None) -> str:
     return f"{listed(parties)} {agree}"
 
 
-def _shortfall(clean: Sequence[CheckedRun]) -> str:
+def _shortfall(clean: Sequence[CheckedRun], programs: Collection[str]) -> str:
+    silent = [each.run.backend for each in clean if each.run.silence is Silence.UNEXPLAINED]
+    if silent:
+        others = _shortfall([each for each in clean if each.run.backend not in silent], programs)
+        return f"{listed(dict.fromkeys(silent), _MOST_NAMES)} printed nothing; {others}"
     if not (names := list(dict.fromkeys(each.run.backend for each in clean))):
         return "no backend finished"
+    if names[1:] and all(name in programs for name in names):
+        return f"only {listed(names, _MOST_NAMES)} finished, and no program confirms another"
     who = f"only {listed(names)} finished" + (", and they are one family" if names[1:] else "")
     count = clean[0].run.count
     claim = f"a count of {count:,}" if count else "that there is no solution"
@@ -196,4 +134,7 @@ def _shortfall(clean: Sequence[CheckedRun]) -> str:
 
 def _unfinished(runs: Iterable[Run]) -> str:
     endings = {run.backend: run.ending for run in runs if not run.finished}
-    return ", ".join(f"{backend} ({ending})" for backend, ending in endings.items())
+    parts = [f"{backend} ({ending})" for backend, ending in endings.items()]
+    if parts[2 * _MOST_NAMES :]:
+        parts[_MOST_NAMES:] = [f"{len(parts) - _MOST_NAMES:,} others"]
+    return ", ".join(parts)

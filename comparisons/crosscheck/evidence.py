@@ -1,0 +1,101 @@
+"""What the boards and counts of some runs hold against them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from nqsolve.board import Board
+from nqsolve.checking.published_counts import SOURCE, published_count
+from nqsolve.comparisons.crosscheck.confirmation import PUBLISHED_VERDICT
+from nqsolve.comparisons.crosscheck.count_difference import Counter, narrow
+from nqsolve.comparisons.crosscheck.runs import CheckedRun
+from nqsolve.comparisons.findings import Fault, Finding, Witness
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.wording import plural
+
+
+def most_valid(checked: Iterable[CheckedRun]) -> int:
+    return max((each.run.valid or 0 for each in checked), default=0)
+
+
+def set_findings(
+    checked: Sequence[CheckedRun], witnesses: Sequence[CheckedRun]
+) -> Iterator[Finding]:
+    """Any run can convict itself and others. Only a complete run can lack a board."""
+    different: dict[object, SolutionSet] = {}
+    for each in witnesses:
+        if each.solutions and each.run.valid:
+            different.setdefault(each.run.fingerprint or id(each), each.solutions)
+    for each in checked:
+        if (own := each.solutions) is None:
+            continue
+        yield from own.findings(each.run.backend)
+        if (count := each.run.count) is not None and count != own.seen:
+            message = f"states a total of {count:,}, but gave {plural(own.seen, 'board')}"
+            yield Finding(Fault.COUNT, each.run.backend, abs(count - own.seen), message)
+        others = [other for key, other in different.items() if key != each.run.fingerprint]
+        if count is not None and others and (lack := own.missing(each.run.backend, others)):
+            yield lack
+
+
+def refuted_verdict(checked: Sequence[CheckedRun], expected: bool | None) -> list[Finding]:
+    for each in checked if expected is False else ():
+        if each.run.valid:
+            shown = each.solutions.least(1) if each.solutions else []
+            witnesses = tuple(Witness(p, f"valid, from {each.run.backend}") for p in shown)
+            message = "says that there is no solution, but there is one"
+            return [Finding(Fault.VERDICT, PUBLISHED_VERDICT, 1, message, witnesses)]
+    return []
+
+
+def count_findings(
+    board: Board,
+    checked: Sequence[CheckedRun],
+    earlier: Sequence[Finding],
+    proved: int,
+    expected: bool | None,
+    count_on: Counter,
+) -> list[Finding]:
+    """What can be held against the counts of the runs that their boards have not convicted."""
+    findings, counts = [], dict[str, int]()
+    convicted = {finding.backend for finding in earlier}
+    for run in (each.run for each in checked):
+        if (count := run.count) is None or run.backend in convicted:
+            continue
+        first = counts.setdefault(run.backend, count)
+        if fault := _wrong_count(board, run.backend, count, proved, expected):
+            findings.append(fault)
+        elif count != first:
+            message = f"counts {first:,} in one run and {count:,} in another"
+            findings.append(Finding(Fault.COUNT, run.backend, abs(count - first), message))
+    suspects = dict(counts)
+    while len(set(suspects.values())) > 1 and (shown := narrow(board, suspects, count_on)):
+        findings += shown
+        for finding in shown:
+            suspects.pop(finding.backend, None)
+    convicted = {finding.backend for finding in findings}
+    left = {backend: count for backend, count in counts.items() if backend not in convicted}
+    for backend, count in left.items():
+        if other := next((name for name in left if left[name] != count), None):
+            findings.append(dispute(backend, count, other, left[other]))
+    return findings
+
+
+def _wrong_count(
+    board: Board, backend: str, count: int, proved: int, expected: bool | None
+) -> Finding | None:
+    claim = f"counts {count:,}" if count else "finds no solution"
+    if (published := published_count(board)) not in (None, count):
+        assert published is not None
+        message = f"{claim}, but the published count is {published:,} ({SOURCE})"
+        return Finding(Fault.COUNT, backend, abs(count - published), message)
+    if count < proved:
+        message = f"{claim}, but another run gave {plural(proved, 'valid board')}"
+        return Finding(Fault.COUNT, backend, proved - count, message)
+    if expected is not None and expected != (count > 0):
+        message = f"{claim}, but {PUBLISHED_VERDICT} is {'solvable' if expected else 'no solution'}"
+        return Finding(Fault.VERDICT, backend, 1, message)
+    return None
+
+
+def dispute(name: str, count: int, other: str, other_count: int) -> Finding:
+    message = f"counts {count:,} where {other} counts {other_count:,}, and either may err"
+    return Finding(Fault.COUNT, name, abs(count - other_count), message, convicts=False)
