@@ -32,7 +32,7 @@ PARAMETERS = {
     "prove": "board output timeout",
     "verify": "file board timeout",
     "read": "source diagonals match",
-    "judge": "board output task unique labelled format base transposed timeout",
+    "judge": "board output task unique cover labelled format base transposed ignore timeout",
     "solutions": "board backend unique",
     "trace": "board backends first max_nodes timeout",
 }
@@ -45,7 +45,8 @@ OPTIONS = {
     " --scheduler",
     "compare": f"{BOARD} {SEARCH} --external --memory --task --match --expect --repeat --skip-after"
     " --save --report --json",
-    "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed",
+    "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed"
+    " --cover --ignore --json",
     "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
     "prove": f"{BOARD} --timeout --output -o",
     "verify": f"{BOARD} --timeout",

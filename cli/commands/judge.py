@@ -7,7 +7,7 @@ from typing import IO, Annotated
 import typer
 
 from nqsolve.cli import options
-from nqsolve.cli.output.console import Exit, tell
+from nqsolve.cli.output.console import END_OF_INPUT, Exit, tell
 from nqsolve.errors import InputError
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
@@ -34,6 +34,9 @@ def judge(
         ),
     ] = None,
     unique: options.Unique = False,
+    cover: Annotated[
+        bool, typer.Option("--cover", help="Expect at least one of each symmetry class.")
+    ] = False,
     labelled: options.Labelled = False,
     format: Annotated[
         str | None,
@@ -41,7 +44,7 @@ def judge(
             "--format",
             "-f",
             metavar="NAME",
-            help="columns, grid, cells, sat, count, or a format of solve. Guessed by default.",
+            help="Such as columns, grid, count or minizinc. Guessed by default.",
         ),
     ] = None,
     base: Annotated[
@@ -51,6 +54,10 @@ def judge(
     transposed: Annotated[
         bool, typer.Option("--transposed", help="It gives the row of each column's queen.")
     ] = False,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="REGEX", help="Skip the lines that match.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the judgement as JSON.")] = False,
     place: options.Place = None,
     block: options.Block = None,
     diagonals: options.Diagonals = None,
@@ -71,23 +78,24 @@ def judge(
         _standard_input() if file == "-" else Path(file),
         task=task,
         unique=unique,
+        cover=cover,
         labelled=labelled,
         format=format,
         base=base,
         transposed=transposed,
+        ignore=ignore or (),
         timeout=timeout,
     )
-    if judgement.unreadable:
+    if judgement.unreadable and not json:
         name = "standard input" if file == "-" else printable(file)
         raise InputError(f"{name}, ", judgement.unreadable)
-    print_judgement(judgement)
-    return _EXITS[judgement.status]
+    print_judgement(judgement, as_json=json)
+    return _EXITS.get(judgement.status, Exit.BAD_INPUT)
 
 
 def _standard_input() -> IO[bytes]:
     if sys.stdin is None:
         raise InputError("standard input is closed: name the file that holds the output")
     if sys.stdin.isatty():
-        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
-        tell(f"Paste the program's output, and then press {end}.")
+        tell(f"Paste the program's output, and then press {END_OF_INPUT}.")
     return sys.stdin.buffer

@@ -1,12 +1,14 @@
 """The public function that judges an answer."""
 
+import re
+from collections.abc import Iterable
 from contextlib import ExitStack
 
 from nqsolve.board import Board, as_board
 from nqsolve.comparisons.judging.checks import check
 from nqsolve.comparisons.judging.judgement import Assignment, Judgement
 from nqsolve.comparisons.judging.sources import Output, opened
-from nqsolve.comparisons.outputs.answer import Hints, layout_named
+from nqsolve.comparisons.outputs.answer import Hints, Layout, OutputProtocol, format_named
 from nqsolve.errors import InputError, Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import quoted
@@ -18,10 +20,12 @@ def judge(
     *,
     task: str | None = None,
     unique: bool = False,
+    cover: bool = False,
     labelled: bool = False,
     format: str | None = None,
     base: int | None = None,
     transposed: bool = False,
+    ignore: str | Iterable[str] = (),
     timeout: float | None = None,
 ) -> Judgement:
     """Check another program's answer, and name its mistake.
@@ -33,11 +37,33 @@ def judge(
         raise InputError(Setting("task"), f" is all, count or first, not {quoted(task)}")
     if base not in (None, 0, 1):
         raise InputError(Setting("base"), f" is 0 or 1, not {quoted(base)}")
-    if timeout is not None and not timeout > 0:
-        raise InputError(Setting("timeout"), " must be more than 0 seconds")
-    assignment = Assignment(as_board(board), Task(task) if task else None, unique, labelled)
-    layout = layout_named(format) if format else None
-    hints = Hints(layout, base, transposed, counting=task == Task.COUNT)
+    if cover and (unique or labelled or task not in (None, Task.ALL)):
+        other = (
+            Setting("unique" if unique else "labelled")
+            if unique or labelled
+            else Setting("task", task)
+        )
+        raise InputError(Setting("cover"), " cannot be combined with ", other)
+    assignment = Assignment(as_board(board), Task(task) if task else None, unique, labelled, cover)
+    named = format_named(format) if format else None
+    hints = Hints(
+        layout=named if isinstance(named, Layout) else None,
+        protocol=named if isinstance(named, OutputProtocol) else None,
+        base=base,
+        transposed=transposed,
+        counting=task == Task.COUNT,
+        first=task == Task.FIRST,
+        unique=unique,
+        ignore=tuple(map(_pattern, [ignore] if isinstance(ignore, str) else ignore)),
+    )
     with ExitStack() as files:
-        is_text, pieces = opened(output, files, as_text=bool(layout or base or transposed))
+        is_text, pieces = opened(output, files, as_text=bool(named or base or transposed))
         return check(assignment, pieces, hints if is_text else None, timeout)
+
+
+def _pattern(expression: str) -> re.Pattern[str]:
+    try:
+        return re.compile(expression)
+    except (re.error, OverflowError, RecursionError) as error:
+        problem = f" {quoted(expression)} is not a regular expression: {error}"
+        raise InputError(Setting("ignore"), problem) from None

@@ -1,8 +1,7 @@
 """The checks that lead from a program's output to the judgement on it."""
 
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from math import factorial
 from typing import Any
@@ -11,22 +10,30 @@ from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.judging import reference
+from nqsolve.comparisons.judging.attacks import with_attacks
 from nqsolve.comparisons.judging.diagnosis import Diagnosis
 from nqsolve.comparisons.judging.judgement import Assignment, Judgement
 from nqsolve.comparisons.judging.sources import PlacementReader
 from nqsolve.comparisons.judging.submission import Submission
-from nqsolve.comparisons.outputs.answer import Answer, Hints, Remark, UnreadableOutput
+from nqsolve.comparisons.outputs.answer import (
+    AmbiguousTotal,
+    Answer,
+    Hints,
+    Remark,
+    UnreadableOutput,
+)
 from nqsolve.comparisons.outputs.reader import OutputReader
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import GaveUp, InputError, Setting
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running.deadline import TimeLimit, time_limit
+from nqsolve.solvers.running.deadline import Deadline, TimeLimit, time_limit
 from nqsolve.wording import plural
 
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
-_STOPPED = Remark("the output says that its search stopped early")
+_STOPPED = Remark("the output does not come from a finished search")
+_ABRIDGED = Remark("the solver showed only its last solution", Setting("task", "count"))
 _SPARE_BOARDS = 100_000  # beyond twice the solutions, before repeats can end the reading
 
 
@@ -39,22 +46,23 @@ def check(
 ) -> Judgement:
     """`output` is pieces of bytes or, if there are no hints, batches of placements."""
     judgement = Judgement(assignment)
-    deadline = None if timeout is None else time.monotonic() + timeout
+    deadline = Deadline(timeout)
     with closing(Submission(assignment.board)) as printed:
         reader: OutputReader | PlacementReader = PlacementReader(printed.add)
         if hints:
             reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
         try:
-            with _until(deadline):
-                answer = judgement.answer = reader.read(
-                    _short_of_flood(assignment, output, printed)
-                )
+            with time_limit(deadline.left):
+                answer, ambiguous = _read(reader, _short_of_flood(assignment, output, printed))
+            judgement.answer = answer
             judgement.assignment = _settled(assignment, answer, printed)
             _check_boards(judgement, answer, printed)
-            with _until(deadline):
+            with time_limit(deadline.left):
                 _check_completeness(judgement, answer, printed)
+            if ambiguous and not _is_settled(judgement, ambiguous):
+                return Judgement(assignment, unreadable=ambiguous)
         except UnreadableOutput as error:
-            judgement.unreadable = error
+            return Judgement(assignment, unreadable=error)
         except TimeLimit:
             judgement.doubt = Remark("the time ran out")
             if judgement.answer is None:
@@ -66,11 +74,32 @@ def check(
         except (GaveUp, DiskError) as error:
             judgement.doubt = Remark(str(error))
         if judgement.findings and judgement.answer and not judgement.doubt:
-            with suppress(TimeLimit, GaveUp, DiskError), _until(deadline):
+            with suppress(TimeLimit, GaveUp, DiskError), time_limit(deadline.left):
                 _diagnose(judgement, judgement.answer, printed)
-    if assignment.task is None:
-        judgement.other_task = _other_task(judgement)
+    judgement.findings = [with_attacks(assignment.board, each) for each in judgement.findings]
+    judgement.other_task = _other_task(judgement)
     return judgement
+
+
+def _read(
+    reader: OutputReader | PlacementReader, output: Iterable[Any]
+) -> tuple[Answer, AmbiguousTotal | None]:
+    try:
+        return reader.read(output), None
+    except AmbiguousTotal as ambiguous:
+        return ambiguous.answer, ambiguous
+
+
+def _is_settled(judgement: Judgement, ambiguous: AmbiguousTotal) -> bool:
+    """Whether the verdict is the same whichever number is the total."""
+    task, right = judgement.assignment.task, judgement.right
+    if task is Task.FIRST and ambiguous.answer.boards:
+        return True
+    if judgement.has(Fault.INVALID) or judgement.has(Fault.REPEATED):
+        return True
+    could_be_right = not right or judgement.assignment.labelled or right.count in ambiguous.totals
+    lacks_boards = judgement.has(Fault.MISSING) and ambiguous.answer.boards > 0
+    return bool(judgement.findings) and (lacks_boards or not could_be_right)
 
 
 def _other_task(judgement: Judgement) -> Task | None:
@@ -80,12 +109,6 @@ def _other_task(judgement: Judgement) -> Task | None:
     if right and answer.count == right.count:
         return Task.COUNT
     return Task.FIRST if answer.boards == 1 else None
-
-
-@contextmanager
-def _until(deadline: float | None) -> Iterator[None]:
-    with time_limit(None if deadline is None else max(0.001, deadline - time.monotonic())):
-        yield
 
 
 def _short_of_flood(
@@ -123,15 +146,20 @@ def _check_part(
 
 
 def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Assignment:
-    task = assignment.task
+    task = Task.ALL if assignment.cover else assignment.task
+    if answer.abridged and task is None:
+        task = Task.COUNT
     if answer.is_bare_count and task not in (None, Task.COUNT):
         raise InputError(
-            "expected boards for ", Setting("task", str(task)), f", found only {answer.reading}"
+            "expected boards for ",
+            Setting("cover") if assignment.cover else Setting("task", str(task)),
+            f", found only {answer.reading}",
         )
     if answer.is_bare_count or (task is Task.COUNT and answer.count is not None):
         task = Task.COUNT
     elif task is None and answer.boards == 1 and answer.count is None:
-        one_was_meant = answer.unfinished or assignment.board.n > reference.LARGEST_LISTED
+        is_solver = answer.unfinished and answer.protocol
+        one_was_meant = is_solver or assignment.board.n > reference.LARGEST_LISTED
         task = Task.FIRST if one_was_meant else Task.ALL
     elif task is not Task.FIRST:
         task = Task.ALL
@@ -159,6 +187,8 @@ def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> 
     elif answer.boards and not printed.gives_each(factorial(assignment.board.n)):
         message = f"does not give each of its solutions {assignment.board.n}! times"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
+    if answer.unfinished or answer.abridged:
+        return
     if answer.boards and answer.count == 0:
         message = f"says that there is no solution, but printed {plural(answer.boards, 'board')}"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
@@ -194,8 +224,10 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
             message = f"counts {answer.count:,}, which is {gap:,} too "
             message += "many" if answer.count > right else "few"
             finding = Finding(Fault.COUNT, WHO, gap, message)
-    if answer.unfinished and (finding or not (answer.boards or answer.count is not None)):
-        judgement.doubt = _STOPPED
+    if (answer.unfinished or (answer.abridged and assignment.task is Task.ALL)) and (
+        finding or not (answer.boards or answer.count is not None)
+    ):
+        judgement.doubt = _STOPPED if answer.unfinished else _ABRIDGED
     elif finding:
         judgement.findings.append(finding)
 
@@ -204,11 +236,11 @@ def _missing(
     judgement: Judgement, printed: Submission
 ) -> tuple[Finding | None, reference.Total | None]:
     board = judgement.assignment.board
-    if not judgement.assignment.unique:
+    if not judgement.assignment.by_class:
         return reference.missing(printed.solutions, WHO, unique=False)
     with SolutionSet(board) as classes:
         printed.add_classes(classes, symmetries_of(board))
-        for twins in classes.findings(WHO):
+        for twins in classes.findings(WHO) if judgement.assignment.unique else ():
             message = (
                 f"gave {plural(twins.total, 'board')} from symmetry classes that it already has"
             )
@@ -220,11 +252,17 @@ def _missing(
 
 def _diagnose(judgement: Judgement, answer: Answer, printed: Submission) -> None:
     assignment = judgement.assignment
-    if assignment.task is Task.FIRST or assignment.unique or assignment.labelled:
+    if (
+        (assignment.task is Task.FIRST and answer.boards)
+        or assignment.by_class
+        or assignment.labelled
+    ):
         return
     right = judgement.right.count if judgement.right else None
     counting = assignment.task is Task.COUNT
     claimed = answer.count or 0 if counting else answer.boards
+    if answer.unfinished:
+        return
     only_the_total = not counting and all(f.fault is Fault.COUNT for f in judgement.findings)
     if not only_the_total and not (counting and claimed == right):
         diagnosis = Diagnosis(assignment.board, claimed, right, None if counting else printed)

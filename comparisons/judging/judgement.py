@@ -7,6 +7,7 @@ from math import factorial
 
 from nqsolve.board import Board
 from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.judging.diagnosis import Mistake
 from nqsolve.comparisons.judging.reference import Total
 from nqsolve.comparisons.outputs.answer import Answer, Remark, UnreadableOutput
 from nqsolve.errors import Setting
@@ -31,6 +32,11 @@ class Assignment:
     task: Task | None = None
     unique: bool = False
     labelled: bool = False
+    cover: bool = False
+
+    @property
+    def by_class(self) -> bool:
+        return self.unique or self.cover
 
 
 @dataclass
@@ -40,7 +46,7 @@ class Judgement:
     assignment: Assignment  # with the task that was judged
     answer: Answer | None = None  # None if it was not read to the end
     findings: list[Finding] = field(default_factory=list)
-    mistakes: list[Remark] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
     right: Total | None = None
     doubt: Remark | None = None
     unreadable: UnreadableOutput | None = None
@@ -66,6 +72,11 @@ class Judgement:
         if not (answer := self.answer):
             return []
         lines = [f"Read {answer.reading}."]
+        if self.other_task is Task.FIRST:
+            first = word(Setting("task", "first"))
+            lines[:0] = [
+                f"Its one board is valid, but all were expected. If one is enough, add {first}."
+            ]
         lines += [f"  Note: {note.worded(word)}." for note in answer.notes]
         if answer.counts_from_one and any(finding.witnesses for finding in self.findings):
             lines.append("  Note: the boards and cells below are counted from 0.")
@@ -75,15 +86,13 @@ class Judgement:
         """The lines below the findings: the likely mistakes, and the verdict."""
         lines: list[str] = []
         for mistake in self.mistakes:
-            start = "Or" if lines else "This is exactly what you get"
-            lines.append(f"{start} from a program that {mistake.worded(word)}.")
-        if self.other_task:
-            purpose = "find one solution"
-            if self.other_task is Task.COUNT:
-                purpose = "count, and to show only some boards"
-            lines.append(
-                f"If it was meant to {purpose}, add {word(Setting('task', self.other_task.value))}."
-            )
+            start = "This is exactly what you get"
+            if not mistake.exact:
+                start = "So small a count is only a hint, but you would get it"
+            lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
+        if self.other_task is Task.COUNT:
+            count = word(Setting("task", "count"))
+            lines.append(f"If it was meant to count, and to show only some boards, add {count}.")
         return [*lines, self.verdict(word)]
 
     def verdict(self, word: Wording = str) -> str:
@@ -98,6 +107,8 @@ class Judgement:
             many = self.answer and self.answer.boards > 1
             valid = "every board is a solution" if many else "the board is a solution"
             return f"Accepted: {valid}. Only one was required."
+        if self.assignment.cover and self.right.count:
+            return f"Accepted: the board has {self._truth}, and each is represented."
         if self.assignment.task is Task.ALL and self.right.count:
             return f"Accepted: the board has {self._truth}, and none is missing or repeated."
         return f"Accepted: the board has {self._truth}."
@@ -111,6 +122,8 @@ class Judgement:
         assignment, count = self.assignment, self.right.count
         if not count:
             return f"no solution ({self.right.source})"
+        if assignment.cover:
+            return f"{plural(count, 'symmetry class', 'symmetry classes')} ({self.right.source})"
         noun = "unique solution" if assignment.unique else "solution"
         if assignment.labelled:
             count, noun = count * factorial(assignment.board.n), f"labelled {noun}"

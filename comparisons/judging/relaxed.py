@@ -1,6 +1,7 @@
 """The puzzles that a program solves when it checks too little."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,13 +19,28 @@ class Rules:
 
     everywhere: tuple[int, ...]
     next_row: tuple[int, ...] = ()
+    misses_top: tuple[int, ...] = ()  # the diagonals whose scan stops short of the top row
+    misses_side: tuple[int, ...] = ()  # or of the column at the edge
 
     def allow(self, placements: Placements) -> Mask:
         steps = np.diff(placements.astype(np.int32), axis=1)
-        allowed = peaceful(placements, self.everywhere)
+        short = {*self.misses_top, *self.misses_side}
+        allowed = peaceful(placements, set(self.everywhere) - short)
+        n = placements.shape[1]
+        for slope in short:
+            rows, columns = np.arange(n), placements.astype(np.int32)
+            unseen = self._misses(slope, rows, columns, n)
+            lines = np.sort(np.where(unseen, 3 * n + rows, columns + slope * rows), axis=1)
+            allowed &= (lines[:, 1:] != lines[:, :-1]).all(axis=1)
         for slope in self.next_row:
             allowed &= (steps != -slope).all(axis=1)
         return allowed
+
+    def _misses(self, slope: int, row: Any, column: Any, n: int) -> Any:
+        """Whether the scan fails to reach a queen there. It takes numbers or arrays."""
+        side = 0 if slope == FALLING else n - 1
+        at_top = (row == 0) & (slope in self.misses_top)
+        return at_top | ((column == side) & (slope in self.misses_side))
 
     def count(self, board: Board) -> int | None:
         """How many placements they allow, or None if finding out would take too long.
@@ -46,7 +62,8 @@ class Rules:
                 free = attacked >> column & 1 == 0
                 state = np.zeros(free.sum(), np.int64)
                 for slope in self.everywhere + self.next_row:
-                    mask = masks[slope][free] * (slope in self.everywhere) | 1 << column
+                    queen = 0 if self._misses(slope, row, column, n) else 1 << column
+                    mask = masks[slope][free] * (slope in self.everywhere) | queen
                     mask = mask >> 1 if slope == RISING else mask << (slope == FALLING) & full
                     state |= mask << LARGEST * (slope + 1)
                 following.append(state)

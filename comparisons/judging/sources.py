@@ -10,7 +10,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import IO, Any
 
-from nqsolve.comparisons.outputs.answer import MAX_OUTPUT_BYTES, Answer
+from nqsolve.comparisons.outputs.answer import MAX_OUTPUT_BYTES, Answer, SearchEnd
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.errors import InputError
 from nqsolve.wording import plural, printable
@@ -31,7 +31,7 @@ class PlacementReader:
         for batch in batches:
             self._sink(batch)
             self._boards += len(batch)
-        return Answer(self._boards, None, False, plural(self._boards, "placement"))
+        return Answer(self._boards, None, SearchEnd.COMPLETE, plural(self._boards, "placement"))
 
     def abandon(self) -> int:
         return self._boards

@@ -1,13 +1,15 @@
 """Everything that an output printed, kept in the forms that judging and diagnosis need."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, permutations
 from math import factorial
+from operator import index
 
 import numpy as np
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board, Cell, Placement
 from nqsolve.checking.array_keys import unpack
 from nqsolve.checking.array_rules import Placements
 from nqsolve.checking.array_symmetry import representatives
@@ -19,6 +21,7 @@ from nqsolve.wording import plural
 
 _LARGEST_TALLIED = 9  # beyond this, n! copies of each solution are more than anyone prints
 _MOST_TALLIED = 1_000
+_LARGEST_KEPT = 20
 _BATCH_QUEENS = 1 << 16
 
 
@@ -30,17 +33,23 @@ class Submission:
         self._labelled = Store(2 * board.n)  # the columns, and then the labels from 0
         self._waiting: list[tuple[int, ...]] = []
         self._tally: Counter[Sequence[int]] = Counter()
+        self.first_boards: list[frozenset[Cell]] = []  # as they were printed, valid or not
 
     def close(self) -> None:
         for part in self._rejects, self.solutions, self._labelled:
             part.close()
 
     def add(self, batch: Batch) -> None:
+        if self.board.n <= _LARGEST_KEPT and (room := _MOST_TALLIED - len(self.first_boards)):
+            some = [batch] if isinstance(batch, Witness) else list(islice(batch, room))
+            with suppress(TypeError):  # a Python function may return anything
+                self.first_boards += map(queens_of, some)
         tallied = self.board.n <= _LARGEST_TALLIED and len(self._tally) <= _MOST_TALLIED
         if tallied and not isinstance(batch, Witness):
-            self._tally.update(
-                map(tuple, batch.tolist() if isinstance(batch, np.ndarray) else batch)
-            )
+            with suppress(TypeError):
+                self._tally.update(
+                    map(tuple, batch.tolist() if isinstance(batch, np.ndarray) else batch)
+                )
         self.solutions.add(batch)
 
     def add_labels(self, placement: Placement, labels: Sequence[int]) -> None:
@@ -123,6 +132,12 @@ class Submission:
                     upcoming = next(given, None)
                 else:
                     yield _labelled(columns, labels, "missing")
+
+
+def queens_of(board: Witness | Iterable[int]) -> frozenset[Cell]:
+    """Where its queens stand. A row with no queen has the column -1."""
+    columns, marked = (board.placement, board.marked) if isinstance(board, Witness) else (board, ())
+    return frozenset((row, index(c)) for row, c in [*enumerate(columns), *marked] if c != -1)
 
 
 def _labelled(columns: Sequence[int], labels: Sequence[int], fault: str) -> Witness:

@@ -1,7 +1,8 @@
 """What a program's output claims, how it was read, and the limits on reading it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nqsolve.errors import InputError, Setting
@@ -26,25 +27,40 @@ class Layout(StrEnum):
     COLUMNS = "columns"
     GRID = "grid"
     CELLS = "cells"
-    SAT = "sat"
     COUNT = "count"
 
 
+class OutputProtocol(StrEnum):
+    """A solver's own format, which has a strict reader."""
+
+    SAT = "sat"  # model counters too
+    CLINGO = "clingo"
+    MINIZINC = "minizinc"
+    XCSP3 = "xcsp3"
+    GLPK = "glpk"
+    CBC = "cbc"
+
+
+class SearchEnd(StrEnum):
+    COMPLETE = "complete"  # it claims that there is no other solution
+    STOPPED = "stopped"  # it found solutions, and there may be more
+    UNKNOWN = "unknown"  # it gave up or failed, so only the boards that it shows are evidence
+
+
 # The formats of `solve`. Brackets are always recognised, so JSON needs no layout of its own.
-_LAYOUT_OF_FORMAT = {
+_FORMATS: dict[str, Layout | OutputProtocol] = {
+    **{member.value: member for member in Layout},
+    **{member.value: member for member in OutputProtocol},
+    **dict.fromkeys(("csv", "json"), Layout.COLUMNS),
+    **dict.fromkeys(("leetcode", "pepcoding", "fen"), Layout.GRID),
     "chess": Layout.CELLS,
-    "csv": Layout.COLUMNS,
-    "json": Layout.COLUMNS,
-    "leetcode": Layout.GRID,
-    "pepcoding": Layout.GRID,
 }
 
 
-def layout_named(name: str) -> Layout:
-    layouts = {layout.value: layout for layout in Layout} | _LAYOUT_OF_FORMAT
-    if name.lower() not in layouts:
-        raise InputError(f"unknown format {quoted(name)}: choose {', '.join(layouts)}")
-    return layouts[name.lower()]
+def format_named(name: str) -> Layout | OutputProtocol:
+    if name.lower() not in _FORMATS:
+        raise InputError(f"unknown format {quoted(name)}: choose {', '.join(_FORMATS)}")
+    return _FORMATS[name.lower()]
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,10 @@ class Hints:
     base: int | None = None  # the number of the first row and column
     transposed: bool = False  # it writes columns where we write rows
     counting: bool = False  # a lone number is a count, even if it could be a board
+    first: bool = False  # one board is enough, so no number beside a board can be a rival total
+    unique: bool = False  # the total that matters is of symmetry classes
+    protocol: OutputProtocol | None = None
+    ignore: tuple[re.Pattern[str], ...] = ()  # lines to skip, or only their group named "part"
 
 
 @dataclass(frozen=True)
@@ -78,10 +98,18 @@ class Answer:
 
     boards: int  # how many it printed
     count: int | None  # the total that it states, if any; "no solution" is 0
-    unfinished: bool  # it says itself that its search stopped early
+    end: SearchEnd
     reading: str  # "92 lists of columns, counted from 1"
     notes: tuple[Remark, ...] = ()  # what was passed over, or could have been read in another way
     counts_from_one: bool = False
+    protocol: OutputProtocol | None = None  # None for free-form output
+    statistics: Mapping[str, int | float | str] = field(default_factory=dict)  # the solver's own
+    abridged: bool = False  # the solver counted its solutions, and showed only the last
+    silent: bool = False  # it printed nothing, or only a prompt
+
+    @property
+    def unfinished(self) -> bool:
+        return self.end is not SearchEnd.COMPLETE
 
     @property
     def is_bare_count(self) -> bool:
@@ -95,3 +123,11 @@ class UnreadableOutput(InputError):
     def __init__(self, line: int, *problem: str | Setting) -> None:
         super().__init__(f"line {line:,}: ", *problem)
         self.line = line
+
+
+class AmbiguousTotal(UnreadableOutput):
+    """The boards were read, but any of `totals` could be the total. `answer` has the likeliest."""
+
+    def __init__(self, line: int, problem: str, answer: Answer, totals: Collection[int]) -> None:
+        super().__init__(line, f"{problem}; skip the other with ", Setting("ignore"))
+        self.answer, self.totals = answer, totals

@@ -49,4 +49,4 @@ def clean(line: bytes) -> str:
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     if "\x1b" in text:
         text = _TERMINAL_CODES.sub("", text)
-    return text.strip(" \f\x1a")
+    return text.strip("\f\x1a")

@@ -1,24 +1,21 @@
 import json
-import pprint
 import random
 from contextlib import suppress
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from output_samples import BOARDS, LOPSIDED, grid, joined, layouts
 
-from nqsolve import Board, solutions
+from nqsolve import Board
 from nqsolve.comparisons.findings import Witness
 from nqsolve.comparisons.outputs import reader
-from nqsolve.comparisons.outputs.answer import Hints, Layout, UnreadableOutput
+from nqsolve.comparisons.outputs.answer import Hints, Layout, OutputProtocol, UnreadableOutput
 from nqsolve.comparisons.outputs.freeform import bulk
 from nqsolve.outcome import Complete
 from nqsolve.writing.formats import Format, writer_for
 
-# Lopsided, so that a reader which transposes or mirrors is caught.
-LOPSIDED = Board(7, blocked=[(0, 1), (2, 3), (2, 4)])
-BOARDS = list(solutions(LOPSIDED, "backtrack"))
+OUTPUTS = layouts(BOARDS, len(BOARDS))
 
 
 def read(text, board=4, hints=None, piece=1 << 20):
@@ -37,162 +34,6 @@ def read(text, board=4, hints=None, piece=1 << 20):
     return found, answer
 
 
-def joined(p, gap=" ", base=0):
-    return gap.join(str(column + base) for column in p)
-
-
-def rows(p, queen="Q", empty="."):
-    return [[queen if c == column else empty for c in range(len(p))] for column in p]
-
-
-def grid(p, queen="Q", empty=".", gap=" ", start="", end="\n"):
-    return "".join(start + gap.join(row) + end for row in rows(p, queen, empty))
-
-
-def each(write):
-    return "".join(write(p, k) for k, p in enumerate(BOARDS, 1))
-
-
-RULE = "+---" * 7 + "+\n"
-OUTPUTS = {
-    "C++ loop": each(lambda p, k: joined(p) + " \n"),
-    "from 1": each(lambda p, k: joined(p, base=1) + "\n"),
-    "padded": each(lambda p, k: "".join(f"{c:3}" for c in p) + "\n"),
-    "commas": each(lambda p, k: joined(p, ",") + ",\n"),
-    "semicolons": each(lambda p, k: joined(p, ";") + "\n"),
-    "quoted csv": each(lambda p, k: '"' + joined(p, '","') + '"\n'),
-    "csv in another order": " row6 , row5 , row4 , row3 , row2 , row1 , row0\n"
-    + each(lambda p, k: joined(p[::-1], ",") + "\n"),
-    "markdown": f"```json\n{json.dumps(BOARDS)}\n```\n",
-    "our json in another order": json.dumps(
-        {
-            "solutions": BOARDS,
-            "queens": [],
-            "outcome": {"status": "complete"},
-            "blocked": sorted(LOPSIDED.blocked),
-            "format": "nqsolve-solutions",
-        }
-    ),
-    "json pairs": each(lambda p, k: json.dumps({"queens": list(enumerate(p))}) + "\n"),
-    "python-constraint": each(
-        lambda p, k: str({f"Q{r + 1}": p[r] + 1 for r in reversed(range(7))}) + "\n"
-    ),
-    "cell objects": json.dumps(
-        [[{"col": c, "row": r} for r, c in enumerate(p)] for p in BOARDS], indent=1
-    ),
-    "a cell object a line": each(
-        lambda p, k: "".join(json.dumps({"row": r, "column": c}) + "\n" for r, c in enumerate(p))
-    ),
-    "nested cell objects": json.dumps(
-        {
-            "stats": {"nodes": 5, "fails": 2},
-            "solutions": [
-                {"id": 1, "queens": [{"row": r, "col": c} for r, c in enumerate(p)]} for p in BOARDS
-            ],
-        }
-    ),
-    "json statistics": each(lambda p, k: f"{p}\n") + '{"seconds": 1, "nodes": 5}',
-    "arrows": each(lambda p, k: joined(p, " -> ") + "\n"),
-    "prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}] ;\n") + "false.\n",
-    "gnu prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}]\n") + "no\n",
-    "board headings": each(lambda p, k: f"Found board: {k + 100}\n{grid(p)}"),
-    "a stray None": each(lambda p, k: f"{p}\n") + "None\n",
-    "tabs": each(lambda p, k: joined(p, "\t") + "\t\n"),
-    "lists": each(lambda p, k: f"{list(p)}\n"),
-    "tuples": each(lambda p, k: f"{p}\n"),
-    "braces": each(lambda p, k: "{" + joined(p, ", ") + "}\n"),
-    "one list": str(BOARDS),
-    "one set": "{" + str(BOARDS)[1:-1] + "}",
-    "brackets in a row": each(lambda p, k: f"[{joined(p, base=1)} ] "),
-    "pprint": pprint.pformat([list(p) for p in BOARDS]),
-    "indented json": json.dumps(BOARDS, indent=2),
-    "json object": json.dumps({"n": 7, "count": len(BOARDS), "solutions": BOARDS}),
-    "numpy": str(np.array(BOARDS)),
-    "numpy repr": each(lambda p, k: repr(np.array(p, np.int8)) + "\n"),
-    "numpy scalars": each(lambda p, k: f"{list(np.array(p))}\n"),
-    "digits": each(lambda p, k: joined(p, "") + "\n"),
-    "digits from 1": each(lambda p, k: f"Solution {k}: {joined(p, '', 1)}\n"),
-    "digit strings": str([joined(p, "") for p in BOARDS]),
-    "headings": each(lambda p, k: f"Solution {k}: {joined(p)}\n"),
-    "heading and list": each(lambda p, k: f"Solution #{k} {list(p)}\n"),
-    "heading with no colon": each(lambda p, k: f"Solution {k} {joined(p)}\n"),
-    "found": each(lambda p, k: f"Found a solution: {p}\n"),
-    "numbered": each(lambda p, k: f"{k}. {joined(p)}\n"),
-    "numbered with colon": each(lambda p, k: f"{k}: {joined(p)}\n"),
-    "numbered in brackets": each(lambda p, k: f"[{k}] {joined(p)}\n"),
-    "numbered list": each(lambda p, k: f"{k} {list(p)}\n"),
-    "index column": each(lambda p, k: f"{k} {joined(p)}\n"),
-    "unused slot": each(lambda p, k: f"[0, {joined(p, ', ', 1)}]\n"),
-    "number above": each(lambda p, k: f"{k}\n{grid(p)}"),
-    "running count": each(lambda p, k: f"{grid(p)}count = {k}\n"),
-    "prompt": "Enter the number of queens: " + each(lambda p, k: grid(p) + "\n"),
-    "prompt and echo": "Enter n: 7\n" + each(lambda p, k: f"{list(p)}\n"),
-    "footer": each(lambda p, k: f"{p}\n") + f"Total: {len(BOARDS)}\nTime: 0.02 s\nNodes: 1234567\n",
-    "count first": f"{len(BOARDS)}\n" + each(lambda p, k: joined(p) + "\n"),
-    "grids": each(lambda p, k: f"Solution {k}:\n{grid(p)}\n"),
-    "grids with no gap": each(lambda p, k: grid(p, gap="")),
-    "double spaced": each(lambda p, k: grid(p, end="\n\n") + "\n"),
-    "banners": each(lambda p, k: f"=== Solution {k} of {len(BOARDS)} ===\n{grid(p)}"),
-    "dashes": each(lambda p, k: grid(p, empty="-", gap="") + "-------\n"),
-    "stars": each(lambda p, k: grid(p) + "*******\n"),
-    "ones": each(lambda p, k: grid(p, "1", "0") + "\n"),
-    "ones together": each(lambda p, k: grid(p, "1", "0", "") + "\n"),
-    "queen and zeros": each(lambda p, k: grid(p, "Q", "0") + "\n"),
-    "symbols": each(lambda p, k: grid(p, "♛", "·") + "\n"),
-    "x for a queen": each(lambda p, k: grid(p, "X", "_") + "\n"),
-    "x for empty": each(lambda p, k: grid(p, "Q", "x") + "\n"),
-    "star for a queen": each(lambda p, k: grid(p, "*", "-") + "\n"),
-    "colour": each(lambda p, k: grid(p, "\x1b[1;31mQ\x1b[0m") + "\n"),
-    "boxed": each(lambda p, k: RULE + grid(p, "Q", " ", " | ", "| ", " |\n" + RULE) + "\n"),
-    "boxes": each(lambda p, k: grid(p, "[Q]", "[ ]", "") + "\n"),
-    "spreadsheet": each(lambda p, k: grid(p, "Q", "", ",") + ",,,,,,\n"),
-    "ranks and files": each(
-        lambda p, k: (
-            "".join(f"{7 - r} {' '.join(row)}\n" for r, row in enumerate(rows(p)))
-            + "  a b c d e f g\n"
-        )
-    ),
-    "axes": each(
-        lambda p, k: (
-            "  0 1 2 3 4 5 6\n" + "".join(f"{r} {' '.join(row)}\n" for r, row in enumerate(rows(p)))
-        )
-    ),
-    "rows as lists": each(lambda p, k: "".join(f"{row}\n" for row in rows(p, 1, 0)) + "\n"),
-    "rows as characters": each(lambda p, k: "".join(f"{row}\n" for row in rows(p)) + "\n"),
-    "booleans": str([rows(p, True, False) for p in BOARDS]),
-    "numpy grids": each(lambda p, k: f"{np.array(rows(p, 1.0, 0.0))}\n\n"),
-    "leetcode": json.dumps([["".join(row) for row in rows(p)] for p in BOARDS]),
-    "leetcode in python": str([["".join(row) for row in rows(p)] for p in BOARDS]),
-    "leetcode in java": "[" + each(lambda p, k: f"[{', '.join(map(''.join, rows(p)))}], ") + "]",
-    "list and drawing": each(lambda p, k: f"Solution {k}: {list(p)}\n{grid(p)}\n"),
-    "pairs": each(lambda p, k: f"{list(enumerate(p))}\n"),
-    "pairs from 1": each(
-        lambda p, k: " ".join(f"({r},{c + 1})" for r, c in enumerate(p, 1)) + "\n"
-    ),
-    "dicts": each(lambda p, k: f"{dict(reversed(list(enumerate(p))))}\n"),
-    "pepcoding cells": each(lambda p, k: "".join(f"{r}-{c}, " for r, c in enumerate(p)) + ".\n"),
-    "sentences": each(lambda p, k: "".join(f"Row {r}, column {c}\n" for r, c in enumerate(p))),
-    "table of cells": each(
-        lambda p, k: "Row\tColumn\n" + "".join(f"{r}\t{c + 1}\n" for r, c in enumerate(p, 1))
-    ),
-    "clingo": each(
-        lambda p, k: (
-            f"Answer: {k} (Time: 0.004s)\n"
-            + " ".join(f"queen({r},{c + 1})" for r, c in enumerate(p, 1))
-            + "\n"
-        )
-    )
-    + f"SATISFIABLE\n\nModels       : {len(BOARDS)}\nCalls        : 1\n",
-    "minizinc": each(lambda p, k: f"q = [{joined(p, ', ', 1)}];\n----------\n") + "==========\n",
-    "flatzinc": each(lambda p, k: f"q = array1d(1..7, [{joined(p, ', ', 1)}]);\n----------\n")
-    + "==========\n%%%mzn-stat: nodes=12\n",
-    "minizinc json": each(lambda p, k: f'{{\n  "q" : [{joined(p, ", ", 1)}]\n}}\n----------\n')
-    + "==========\n",
-    "minizinc grids": each(lambda p, k: f"7 queens, CP version:\n{grid(p)}----------\n")
-    + "==========\n",
-}
-
-
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_what_learners_print(name):
     found, answer = read(OUTPUTS[name], LOPSIDED)
@@ -204,7 +45,7 @@ def test_what_learners_print(name):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
-    text = grid((1, 3, 0, 2), "♛") + "\noops 1 2 3 4 five"
+    text = grid((1, 3, 0, 2), "♛") + "\noops 1 2 ? 4"
     data = ("Boards:" + newline + text.replace("\n", newline)).encode(encoding)
     for piece in 1, 3, 1000:
         with pytest.raises(UnreadableOutput, match="line 7: "):
@@ -218,7 +59,7 @@ def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
 @given(n=st.sampled_from([0, 1, 2, 3, 4, 5, 10, 11, 12, 17, 27]), chance=st.randoms())
 @settings(max_examples=25)
 def test_what_we_write_we_read_back(format, labelled, n, chance):
-    labelled = format is Format.PEPCODING or (labelled and format is not Format.LEETCODE)
+    labelled = format is Format.PEPCODING or (labelled and format not in ("leetcode", "fen"))
     n = min(n, 12) if format is Format.PEPCODING else n
     placements = [tuple(chance.sample(range(n), n)) for _ in range(3 if n > 3 else int(n < 2))]
     cell = (0, (placements[0][0] + 1) % n) if n > 3 else None
@@ -348,7 +189,9 @@ def test_an_unfinished_search_is_not_taken_for_a_finished_one(text):
 
 
 def test_a_learners_dashes_are_not_minizincs():
-    assert not read("1 3 0 2\n----------\n")[1].unfinished
+    for text in "1 3 0 2\n----------\nTotal: 1\n", "Solutions\n----------\n1 3 0 2\n":
+        assert not read(text)[1].unfinished
+    assert not read("1 3 0 2\n----------\n", hints=Hints(Layout.COLUMNS))[1].unfinished
 
 
 @pytest.mark.parametrize(
@@ -375,11 +218,9 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
     ("text", "message"),
     [
         ("1 3 0 2\n2 0 ? 1", "line 2: expected"),
-        ("1 3 0 2\n2 0 three 1", "line 2: expected a board alone"),
-        ("1 3 0 2\n2 0 3 1 is another", "line 2: expected a board alone"),
-        ("1,3,0,2\nnan,0,3,1", "line 2: expected a board alone"),
+        ("1 3 0 2\n2 0 three 1", "line 2: expected a board of 4 queens"),
+        ("1,3,0,2\nnan,0,3,1", "line 2: expected a board of 4 queens"),
         ("3 -> 0 -> 2", "line 1: expected"),
-        ("[1, 3, 0, 2] is valid", "line 1: expected"),
         ("hello\nworld", "line 1: expected boards, a count or 'no solution'"),
         (".Q..\n...Q\nQ...\n", "line 1: expected 4 rows in the board that starts here, found 3"),
         (".Q..\n...Q\nQ...\n\n" * 4, "line 1: expected 4 rows .* found 3"),
@@ -391,12 +232,9 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         ("[1, 3, 0, 2)", "line 1: expected ']'"),
         ("[[1, 3, 0, 2], 7]", "line 1: expected a bracket or a comma"),
         ("[" * 17, "nest deeper than 16"),
-        ("3 0\n4 2\n5 10", "line 2: expected boards or one count, found a table"),
-        ("Total: 2\nTotal: 3", "line 2: expected one total, found 3 after 2 on line 1"),
+        ("Total: 2\nTotal: 3", "line 2: expected one total, but 3 here could be it as well as 2"),
         ("1 3 0 2\n..Q.\nQ...\n...Q\nQ...", "line 5: expected a list of columns, found a grid"),
-        ("s SATISFIABLE\n", "line 1: expected v lines"),
-        ("v 2 8 9 15", "expected 0 to end the model"),
-        ("v 2 8 x 0", "expected a literal"),
+        ("v 2 8 x 0\n", "expected a literal"),
         ('{"error": "out of memory"}', "line 1: expected boards.*out of memory"),
         ('[{"error": "out of memory"}]', "line 1: expected boards.*out of memory"),
         ('{"count": 2, "solutions": [[{"i": 0, "j": 1}]]}', "expected keys that name rows"),
@@ -415,7 +253,7 @@ def test_unreadable_output_names_the_line_and_what_was_expected(text, message):
 
 
 def test_text_that_is_passed_over_is_reported():
-    _, answer = read("Welcome!\n1 3 0 2\nSegmentation fault\n")
+    _, answer = read("Welcome!\n1 3 0 2\nGoodbye\n")
     assert list(map(str, answer.notes)) == [
         "text that was passed over: line 1, 'Welcome!', and 1 more"
     ]
@@ -441,7 +279,7 @@ def test_hints_override_the_guess():
     assert read("0 1 0 0", hints=Hints(Layout.COLUMNS))[0] == [(0, 1, 0, 0)]
     assert read("1302", hints=Hints(Layout.COUNT))[1].count == 1302
     assert read("0", 1, Hints(counting=True))[1].count == 0
-    assert read("2 8 9 15 0", hints=Hints(Layout.SAT))[0] == [(1, 3, 0, 2)]
+    assert read("2 8 9 15 0", hints=Hints(protocol=OutputProtocol.SAT))[0] == [(1, 3, 0, 2)]
     with pytest.raises(UnreadableOutput, match="expected a grid, found a list of cells"):
         read("a2 b4 c1 d3", hints=Hints(Layout.GRID))
 
@@ -478,7 +316,7 @@ def test_bulk_reading_is_used_and_changes_nothing(form, monkeypatch):
     assert read(text, 12)[0] == placements
     assert sum(in_bulk) > 1_500
     with pytest.raises(UnreadableOutput, match="line 4,001: "):
-        read(text + "?\n" + text, 12)
+        read(text + "1 2 ? " * 6 + "\n" + text, 12)
 
 
 FRAGMENTS = [*"[](){}\n\n\n ,;:=.-|\"'Qq01239vsc", "Total", "solution ", '"n":', '"labels":', "a1"]

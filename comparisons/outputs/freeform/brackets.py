@@ -11,8 +11,8 @@ from nqsolve.comparisons.outputs.freeform import objects, prose
 from nqsolve.comparisons.outputs.freeform.pieces import (
     Cells,
     Count,
+    Data,
     End,
-    Marks,
     Numbers,
     Record,
     parse_record,
@@ -31,10 +31,13 @@ _TOKEN = re.compile(
     r"""(?P<value>"(?:[^"\\]|\\.)*+"|'[^']*+'|[-+.\w]+)?"""
 )
 _STRING = re.compile(r"""["']([^"']*+)["']""")
-_OPENING = re.compile(r"""\s*+["']?[\[({]""")
-_WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![0-9])", re.IGNORECASE)
+_FIRST_GROUP = re.compile(
+    r"""(?P<opening>["']?(?:[\[({]\s*+)++)(?P<inside>[^][(){}]*+)(?P<closer>[])}])?"""
+    r"(?P<next>[\s,;]*+[\[({])?"
+)
+_SMT_VALUE = re.compile(r"\(([A-Za-z]+_[0-9]+) ([0-9]+)\)")
+_WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![_\[]?[0-9])", re.IGNORECASE)
 _KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
-_ONE_NUMBER = re.compile(r"\s*+[\[(]\s*+([-0-9.]*+)\s*+[\])]")
 _GLANCE = 2_000  # characters; a word that is cut off there may be half of "False"
 _FILLER = " \t,;\"'"
 _OWN_FORMAT = "nqsolve-solutions"
@@ -44,17 +47,22 @@ _TOTALS = ("count", "total", "solutions", "num_solutions", "total_solutions", "s
 def unwrapped(text: str) -> str:
     if "(" not in text:
         return text
+    text = _SMT_VALUE.sub(r"\1=\2 ", text)
     return _WRAPPER.sub("(", _NUMPY.sub(lambda match: match[1] or "", text))
 
 
-def opens_brackets(text: str, n: int) -> bool:
-    """Whether `text` starts a bracketed list, unlike "[INFO] done", "(8 queens)" or "(3)"."""
-    if not _OPENING.match(text):
-        return False
-    if (lone := _ONE_NUMBER.match(text)) and lone[1] and len(lone[1]) != n:
-        return False
-    word = _WORD.search(text, 0, _GLANCE)
-    return not word or word.end() == _GLANCE or bool(_KEYED.search(text, 0, _GLANCE))
+def first_group(text: str) -> str | None:
+    """What the bracket that starts `text` holds. It is "" for sure data, and None for words."""
+    if not (group := _FIRST_GROUP.match(text)):
+        return None
+    inside = group["inside"]
+    if _KEYED.search(text, 0, _GLANCE):
+        return ""
+    if (word := _WORD.search(inside, 0, _GLANCE)) and word.end() < _GLANCE:
+        return None
+    several = group["next"] and re.search("[0-9][, ]+[0-9]", inside)
+    is_sure = len(group["opening"].strip()) > 1 or not group["closer"] or several
+    return "" if is_sure or re.search("[\"'Qq]", inside) else inside or " "
 
 
 @dataclass
@@ -93,10 +101,18 @@ class Brackets:
     def depth(self) -> int:
         return len(self._open)
 
-    def read(self, text: str, line: int) -> None:
+    def read(self, text: str, line: int) -> str:
+        """Read as far as the brackets go, and return the rest of the line."""
         self._line, end = line, 0
         for token in _TOKEN.finditer(text):
-            self._between(text[end : token.start()])
+            between = text[end : token.start()]
+            if (
+                end
+                and not self._open
+                and (between.strip(_FILLER) or first_group(text[token.start() :][:_GLANCE]) is None)
+            ):
+                break
+            self._between(between)
             end = token.end()
             if token["key"]:
                 self._field(token["key"].lower(), token["value"])
@@ -104,9 +120,11 @@ class Brackets:
                 self._push(token[0])
             else:
                 self._pop(token[0])
-        self._between(text[end:] + " ")
-        if not self._open:
-            self._emit_pairs()
+        if self._open:
+            self._between(text[end:] + " ")
+            return ""
+        self._emit_pairs()
+        return text[end:]
 
     def finish(self) -> None:
         if self._open:
@@ -122,7 +140,7 @@ class Brackets:
             group = self._open[-1]
             group.text.append(text)
             self._lengthen(group, len(text))
-        elif text.strip(_FILLER) and (self._open or text.strip(_FILLER + ".")):
+        elif text.strip(_FILLER):
             self._refuse("a bracket or a comma", text.strip())
 
     def _lengthen(self, group: _Group, characters: int) -> None:
@@ -181,6 +199,7 @@ class Brackets:
                 self._emit(row)
             return self._emit(End())
         record = parse_record(text, n) if text else Numbers(())
+        record = record or objects.assigned_queens(text, self._board)
         if isinstance(record, Count):
             record = Numbers([record.value])
         if record is None:
@@ -209,7 +228,7 @@ class Brackets:
                 self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
             if any(outer.closer == "}" for outer in self._open):
                 return  # a detail of another object
-            if any(prose.says_no_solution(*entry) for entry in fields):
+            if any(_says_no_solution(*entry) for entry in fields) and not any(prose.alarm(text)):
                 self._emit(Count(0))
             else:
                 self._pass_over(text)
@@ -249,12 +268,20 @@ class Brackets:
                 self._refuse("a whole number", value)
             self._answers += 1
             self._emit(Count(int(value)))
+        elif value and not self.own_format:
+            self.unfinished |= any(prose.alarm(f"{key.replace('_', ' ')}: {value}"))
         if self.own_format and self._version != str(JSON_VERSION):
             self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)
 
     def _refuse(self, expected: str, found: str) -> NoReturn:
         shown = quoted(found) if found else "the end of the output"
         raise UnreadableOutput(self._line, f"expected {expected}, found {shown}")
+
+
+def _says_no_solution(key: str, value: str) -> bool:
+    if value.lower() in ("none", "null", "false", "no"):
+        return key in ("solution", "solvable", "satisfiable")
+    return prose.says_no_solution(value)
 
 
 def _quoted_rows(text: str, n: int) -> list[Record]:
@@ -267,7 +294,7 @@ def _quoted_rows(text: str, n: int) -> list[Record]:
     rows: list[Record] = []
     for string in strings:
         row = parse_record(string, n)
-        if not isinstance(row, Numbers | Marks | Cells) or len(row.values) < 2:
+        if not isinstance(row, Data) or len(row.values) < 2:
             return []
         rows.append(row)
     return rows

@@ -1,12 +1,13 @@
 """The conventions that a program follows, guessed from the start of its output."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nqsolve.comparisons.outputs.answer import Hints, Layout
+from nqsolve.comparisons.outputs.boards import base_of
 from nqsolve.comparisons.outputs.freeform.pieces import (
-    OTHER_MARKS,
+    EMPTY_MARKS,
     QUEENS,
     Cells,
     Marks,
@@ -22,32 +23,57 @@ class Conventions:
     base: int  # of the columns in a list
     cell_bases: tuple[int, int]  # of the row and the column in a pair
     queen_marks: str
-    axes: bool  # its grids have their columns' numbers above or below them
+    grid_marks: frozenset[str]
+    rulers: bool  # its boards have their columns' numbers above or below them
+    pairs: bool  # a list of two numbers is one queen
 
 
 def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
     numbers = [record.values for record in sample if isinstance(record, Numbers)]
-    if hints.layout:
-        numeric_grid = hints.layout is Layout.GRID
-    else:
-        numeric_grid = n > 2 and 2 * sum(map(could_be_grid_row, numbers)) > len(numbers)
-    lists = [values for values in numbers if not (numeric_grid and could_be_grid_row(values))]
-    numbered = _are_numbered(lists, n)
-    pairs = [c for r in sample if isinstance(r, Cells) and not r.notation for c in r.values]
+    rows = [record.values for record in sample if isinstance(record, Marks) and not record.bare]
+    unruled = [values for values in numbers if not is_ruler(values, n)]
+    grid_rows = sum(could_be_grid_row(values[len(values) == n + 1 :]) for values in unruled)
+    numeric_grid = (
+        hints.layout is Layout.GRID if hints.layout else n > 2 and 2 * grid_rows > len(unruled)
+    )
+    lists = [values for values in unruled if not (numeric_grid and could_be_grid_row(values[-n:]))]
+    numbered = _are_numbered(lists, n) and len(numbers) > 1
+    rulers = numbered or (not lists and bool(rows or grid_rows))
+    lists += [] if rulers else [values for values in numbers if is_ruler(values, n)]
+    cells = [c for r in sample if isinstance(r, Cells) and not r.notation for c in r.values]
+    if pairs := 2 < n <= len(lists) and all(len(values) == 2 for values in lists):
+        cells, lists = cells + [(row, column) for row, column in lists], []
     bases = [
-        _base((column for values in lists for column in values[numbered:]), n),
-        _base((row for row, _ in pairs), n),
-        _base((column for _, column in pairs), n),
+        base_of((column for values in lists for column in values[numbered:]), n),
+        base_of((row for row, _ in cells), n),
+        base_of((column for _, column in cells), n),
     ]
-    base, row_base, column_base = bases if hints.base is None else [hints.base] * 3
-    marks = Counter(m[0] for record in sample if isinstance(record, Marks) for m in record.values)
-    axes = bool(marks and lists) and all(is_axis(values, n) for values in lists)
-    cell_bases = row_base, column_base
-    return Conventions(numeric_grid, numbered, base, cell_bases, _queen_marks(marks), axes)
+    base, top, left = bases if hints.base is None else [hints.base] * 3
+    marks = Counter(mark[0] for row in rows for mark in row)
+    queens = _queen_marks(marks)
+    return Conventions(
+        numeric_grid, numbered, base, (top, left), queens, frozenset(marks), rulers, pairs
+    )
 
 
-def is_axis(values: Sequence[int], n: int) -> bool:
-    return n > 2 and list(values) in (list(range(n)), list(range(1, n + 1)))
+def table_row(records: Sequence[Record], n: int) -> list[int]:
+    """The numbers beside n, if the records are a table with a row for each size."""
+    rows = [record.values for record in records if isinstance(record, Numbers) and record.values]
+    sizes = [row[0] for row in rows]
+    if n not in sizes or len(rows) < len(records) or sizes != sorted(set(sizes)):
+        return []
+    row = rows[sizes.index(n)]
+    if len(rows) == 1:
+        return [row[1]] if len(row) == 2 and (n != 2 or row[1] == 0) else []
+    if any(len(other) != len(row) for other in rows) or not 1 < len(row) < min(n, 4):
+        return []
+    # A queen on each line has the same shape, unless the second column starts as the counts do.
+    are_queens = sizes == list(range(1, n + 1)) and [other[1] for other in rows[:3]] != [1, 0, 0]
+    return [] if are_queens else list(row[1:])
+
+
+def is_ruler(values: Sequence[int], n: int) -> bool:
+    return len(values) == n > 2 and list(values) in (list(range(n)), list(range(1, n + 1)))
 
 
 def could_be_grid_row(values: Sequence[int]) -> bool:
@@ -66,18 +92,13 @@ def _are_numbered(lists: list[Sequence[int]], n: int) -> bool:
         return False
     firsts = [values[0] for values in lists]
     counting = firsts[0] in (0, 1) and firsts == list(range(firsts[0], firsts[0] + len(firsts)))
-    return len(lists) > 1 and (counting or set(firsts) in ({0}, {-1}))
-
-
-def _base(numbers: Iterable[int], n: int) -> int:
-    """A solution has a 0 if it counts from 0, and an n if it counts from 1."""
-    return int(sum((number == n) - (number == 0) for number in numbers) > 0)
+    return counting or set(firsts) in ({0}, {-1})
 
 
 def _queen_marks(marks: Counter[str]) -> str:
     if any(mark in QUEENS for mark in marks):
         return QUEENS
     if "1" in marks:
-        return QUEENS + "1"
-    others = [mark for mark in marks if mark in OTHER_MARKS]
+        return QUEENS + "123456789"
+    others = [mark for mark in marks if mark not in EMPTY_MARKS]
     return QUEENS + (min(others, key=marks.__getitem__) if others and len(marks) > 1 else "")

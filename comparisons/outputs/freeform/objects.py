@@ -5,12 +5,13 @@ from string import ascii_lowercase
 
 from nqsolve.board import Board, Cell
 from nqsolve.comparisons.outputs.freeform import prose
-from nqsolve.comparisons.outputs.freeform.pieces import Cells, Marks, Numbers, parse_record
+from nqsolve.comparisons.outputs.freeform.pieces import Cells, Data, parse_record
 
 Fields = list[tuple[str, str]]
 """Keys in lower case, with those values that are not lists or objects."""
 
-_NUMBERED = re.compile(r"(q|queen|r|row|x|c|col|column)_?([0-9]{1,9})")
+_NUMBERED = re.compile(r"(q|queens?|r|row|x|c|col|column|v)_?([0-9]{1,9})")
+_ASSIGNMENT = re.compile(r"[\s,;]*+([a-z]++)[_\[]?([0-9]{1,9})\]? ?(?:[=:]|->) ?([0-9]{1,9})\b")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 _CELL_KEYS = ("row", "col"), ("row", "column"), ("r", "c")
 _SIZE_KEYS = ("n", "size", "board_size", "queens", "version")
@@ -31,7 +32,7 @@ def all_queens(fields: Fields, board: Board) -> list[Cell]:
     """
     named = [(match, value) for key, value in fields if (match := _NUMBERED.fullmatch(key))]
     if len(prefixes := {match[1] for match, _ in named}) == 1:
-        by_rows = board.is_empty or prefixes <= {"q", "queen", "r", "row"}
+        by_rows = board.is_empty or prefixes <= {"q", "queen", "queens", "r", "row"}
         if by_rows and all(_INTEGER.fullmatch(value) for _, value in named):
             return sorted((int(match[2]), int(value)) for match, value in named)
     numbers = _numbers(fields)
@@ -44,15 +45,25 @@ def all_queens(fields: Fields, board: Board) -> list[Cell]:
     return []
 
 
+def assigned_queens(text: str, board: Board) -> Cells | None:
+    """The cells in `R_3 = 1, R_1 = 2`, or the one in `q[0] = 1`."""
+    fields, end, text = [], 0, text.lower()
+    while match := _ASSIGNMENT.match(text, end):
+        fields.append((match[1] + match[2], match[3]))
+        end = match.end()
+    queens = all_queens(fields, board) if fields and not text[end:].strip(" ,;") else []
+    return Cells(queens) if queens and len(queens) == len(fields) else None
+
+
 def might_hide_board(fields: Fields, n: int) -> bool:
     coordinates = 0
     for key, value in fields:
         if key in _SIZE_KEYS and value.isdigit() and len(value) < n:
             continue
-        if prose.measures_something_else(key) or prose.is_statistic(key):
+        if not prose.counts(f"{key.replace('_', ' ')}: 2", 0):
             continue
         record = parse_record(value, n)
-        is_data = isinstance(record, Numbers | Marks | Cells) and len(record.values) == n > 1
+        is_data = isinstance(record, Data) and len(record.values) == n > 1
         if is_data or _NUMBERED.fullmatch(key) or prose.hides_board(value, n):
             return True
         coordinates += bool(_INTEGER.fullmatch(value)) and int(value) <= n

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from string import ascii_lowercase
 
 from nqsolve.board import Cell
+from nqsolve.reading.formats.fen import fen_rows
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Marks:
     """A row of a grid, in lower case."""
 
     values: Sequence[str]
+    bare: bool = False  # one mark throughout, such as ----, so it may be a separator
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,30 @@ class Cells:
     notation: str = ""  # the name of one that leaves no doubt about the first row and column
 
 
+class Role(Enum):
+    """What the words next to a number say that it is."""
+
+    TOTAL = auto()
+    CLASSES = auto()  # "12 unique solutions"
+    NOTHING = auto()  # None, or Prolog's false
+    ORDINAL = auto()  # "Solution 3"
+    EXPECTED = auto()  # "expected: 92"
+    OTHER_SIZE = auto()  # it is about another n
+    LOOSE = auto()  # no known word explains it
+
+
 @dataclass(frozen=True)
 class Count:
     value: int
-    secondary: bool = False  # it yields to a plain total: "12 unique solutions", or a stray None
+    role: Role = Role.TOTAL
+    names_size: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """Whether the heading of the next board calls it a step of the search."""
+
+    follows: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,12 +67,12 @@ class End:
     """A closing bracket, by which any board must be whole."""
 
 
-Record = Numbers | Marks | Cells | Count | End
+Data = Numbers | Marks | Cells
+Record = Data | Count | Step | End
 
-CHESS, SAT = "chess notation", "a SAT solver's model"
-QUEENS = "q♛♕👑"
-OTHER_MARKS = "xo*#@+•●■⬛"  # a queen in some programs, and an empty square in others
-EMPTY_MARKS = ".-_0·□⬜"
+QUEENS = "q♛♕👑👸"
+OTHER_MARKS = "xo*#@+•●■⬛█▒"  # a queen in some programs, and an empty square in others
+EMPTY_MARKS = ".-_0·□⬜░"
 
 _MARK = rf"q[0-9]{{1,9}}|[{re.escape(QUEENS + OTHER_MARKS + EMPTY_MARKS)}1]"
 _ONE_MARK = re.compile(_MARK)
@@ -62,9 +85,11 @@ _WHOLE_FLOAT = re.compile(rf"(?<=[0-9])\.0*+(?={_GAP}|$)")
 _LINK = re.compile(r" ?->? ?")
 _CHAIN = re.compile(r"[0-9]++(?:(?: ?-> ?| - |-)[0-9]++){2,}+")  # 1 -> 3 -> 0 -> 2
 _COUNT = re.compile(r"-?(?:[0-9]{1,4000}|[1-9][0-9]{0,2}(?:[,_][0-9]{3}){1,40})")
+_THOUSANDS = re.compile(r"([1-9][0-9]{0,2})(?: [0-9]{3}){1,40}")
 _LABEL = r"(?:q([0-9]{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}([0-9]{{1,9}})(?:: ?|-| ?-> ?)([0-9]{{1,9}})(?![0-9])")
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})([0-9]{{1,9}})(?![0-9])")
+_FIGURE = re.compile(r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.")  # its characters are marks too
 _RANK = re.compile(r"[0-9]{1,4}[:.)]?")
 
 
@@ -76,10 +101,18 @@ def parse_record(text: str, n: int) -> Record | None:
             return None
         text = text.replace("true", "1").replace("false", "0")
     word = text.strip(" \t,;")
-    if word.isascii() and word.isdigit() and len(word) == n:
+    if n > 0 and ("/" in text or " w " in text) and (rows := fen_rows(text)) and len(rows) == n:
+        return Marks("".join(rows).lower())
+    if (
+        word.isascii()
+        and word.isdigit()
+        and (len(word) == n or (len(word) == n * n > 9 and max(word) == "1"))
+    ):
         return Numbers(tuple(map(int, word)), run_together=n > 1)
     if _COUNT.fullmatch(word) and not word.count(",") + 1 == n > 100:
         return Count(int(word.replace(",", "")))
+    if (spaced := _THOUSANDS.fullmatch(word)) and n not in (int(spaced[1]), word.count(" ") + 1):
+        return Count(int(word.replace(" ", "")))
     if row := _delimited_row(text, n):
         return row
     numbers = _WHOLE_FLOAT.sub("", text) if "." in text else text
@@ -91,6 +124,35 @@ def parse_record(text: str, n: int) -> Record | None:
             return Numbers(values)
         return Count(values[0])
     return _row(text, n) or _cells(word, n)
+
+
+def parse_spaced_row(text: str, n: int) -> Marks | None:
+    """A row of a chequered board, whose light squares are blank: `.Q. `, or `###   ### Q `."""
+    width, spare = divmod(len(text), n) if n > 3 else (0, 0)
+    if spare or not 0 < width < 4 or not 0 < len(text.split()) < n:
+        return None
+    squares = [text[at : at + width].strip().lower() for at in range(0, len(text), width)]
+    blanks = {column % 2 for column, square in enumerate(squares) if not square}
+    if (
+        len(blanks) != 1
+        or squares.count("") < n // 2 - 1
+        or not _RUN_OF_MARKS.fullmatch("".join(squares))
+    ):
+        return None
+    if any(len(set(square)) > 1 or square[:2] == "qq" or square.isdigit() for square in squares):
+        return None
+    return Marks([square[:1] or "." for square in squares])
+
+
+def rows_of(record: Record, n: int) -> list[Record]:
+    """The record, or its rows if it is a whole grid on one line."""
+    if isinstance(record, Numbers | Marks) and len(record.values) == n * n > 1:
+        starts = range(0, n * n, n)
+        if isinstance(record, Marks):
+            return [Marks(record.values[at : at + n]) for at in starts]
+        if n > 2 and set(record.values) <= {0, 1}:
+            return [Numbers(record.values[at : at + n]) for at in starts]
+    return [record]
 
 
 def _delimited_row(text: str, n: int) -> Marks | None:
@@ -109,12 +171,25 @@ def _delimited_row(text: str, n: int) -> Marks | None:
 
 def _row(text: str, n: int) -> Marks | None:
     words = _WORD.findall(text)
+    if (
+        len(words) in (3, n + 2)
+        and words[0] == words[-1]
+        and len(words) != n
+        and words[0].isdigit()
+    ):
+        del words[-1]  # its rank is on both sides
     if len(words) in (2, n + 1) and len(words) != n and _RANK.fullmatch(words[0]):
         del words[0]
-    if words and all(map(_ONE_MARK.fullmatch, set(words))):
+    elif len(words) == n + 1 > 3 and words[-1].isdigit() and not words[0].isdigit():
+        del words[-1]
+    marks = set(words)
+    if words and all(map(_ONE_MARK.fullmatch, marks)):
         return Marks(words)
-    if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]):
+    if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]) and not _FIGURE.fullmatch(words[0]):
         return Marks(words[0])
+    # By its shape alone: n squares, of which all but one are alike.
+    if len(words) == n > 3 and len(marks) == 2 and all(len(mark) == 1 for mark in marks):
+        return Marks(words) if words.count(words[0]) in (1, n - 1) else None
     return None
 
 
@@ -131,7 +206,7 @@ def _cells(text: str, n: int) -> Cells | None:
             labels += [int(label)] if label else []
             end = match.end()
         if end == len(text) and len(cells) >= max(1, min(n, 2)) and len(labels) in (0, len(cells)):
-            return Cells(cells, labels or None, CHESS if pattern is _SQUARE else "")
+            return Cells(cells, labels or None, "chess notation" if pattern is _SQUARE else "")
     return None
 
 

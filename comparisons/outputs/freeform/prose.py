@@ -1,68 +1,99 @@
-"""What the words around the boards say: a total, "no solution", or nothing that matters."""
+"""What the words around the boards say. Each number gets a role from the words next to it."""
 
 import re
 
-from nqsolve.comparisons.outputs.freeform.pieces import Cells, Count, Record
+from nqsolve.board import Cell
+from nqsolve.comparisons.outputs.freeform.pieces import Count, Role
 
-_NUMBER = r"(?<![\w.])(-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,400}))(?![\w+]|[.,][0-9])"
-_NOUN = r"(?:solutions?|solution\(s\)|ways?|arrangements?|placements?|configurations?|boards)"
-_PLURAL = r"(?:solutions|solution\(s\)|ways|arrangements|placements|configurations|boards|models)"
+
+def _any_of(words: str) -> str:
+    return rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])"
+
+
+_SOLUTION = _any_of(
+    r"solution\(s\) solutions? solns? sols? ways? arrangements? placements? configurations? "
+    "layouts? boards? answers? results? models? possibilities"
+)
+_TOTAL = _any_of(
+    r"solution\(s\) solutions solns sols ways arrangements placements configurations layouts "
+    "boards models answers? results? possibilities total count cnt found got output ans computed"
+)
+_CLASSES = _any_of("unique fundamental classes inequivalent")
+_EXPECTED = _any_of(r"expect\w* should known reference published oeis wanted target correct")
+_UNIT = _any_of(r"[mnuμ]?s m?secs? \w*seconds? millis mins? minutes? hours? [kmg]i?b bytes ticks")
+# What a search looked at or threw away, as opposed to what it found.
+_EXAMINED = _any_of(
+    "tested examined explored evaluated considered checked tried attempted visited searched "
+    "rejected pruned discarded skipped candidates? partial incomplete invalid illegal failed "
+    "duplicates? first last showing next"
+)
+_MEASURE = _any_of(
+    r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? backtracks? moves "
+    "iterations? attempts? tries checks states conflicts? branches fails? failures memory seed "
+    "version generations? threads? workers? process(?:es|ors)? cores propagations restarts? depth "
+    r"fitness cost population comparisons operations swaps errors code pid variables clauses "
+    r"constraints (?<!valid\s)(?:permutations|combinations)"
+)
+_METHOD = r"\b(?:by|using|with|via) (?:permutations|combinations)\b"
+_CLOCK = r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}t?|[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?z?"
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_DIGITS = re.compile(r"(?<![\w.:/-])[0-9]++(?![.:/-][0-9])")  # but no date or time
-_ANY_NUMBER = re.compile(_NUMBER)
-_SIZE_OR_TIME = re.compile(
-    r"\b(?:n|size|for)\s?[=:]?\s?[0-9]+\b(?!\s?[x×*]|[- ]?queen)|\bq\([0-9]+\)"
-    r"|\b[0-9]+\s?[x×*]\s?[0-9]+\b"
-    r"|\b[0-9]+[- ]?queens?\b|\b[0-9.]{1,30}\s?(?:[mnuμ]?s|secs?|(?:milli|micro|nano)?seconds?)\b"
+_NUMBER = re.compile(
+    r"(?<![a-z0-9_])(?<![0-9]\.)(?:(?<![\w)-])-)?"
+    r"(?:(?P<grouped>[1-9][0-9]{0,2}(?P<gap>[,._' ])[0-9]{3}(?:(?P=gap)[0-9]{3})*)(?![0-9]|\.[0-9])"
+    r"|(?P<whole>[0-9]{1,400}+)(?:\.0+(?![0-9]))?+(?P<fraction>(?:\.[0-9]+)*+(?:e[-+]?[0-9]+)?))"
 )
-_PROMPT = re.compile(r"\b(?:enter|input|type|give|how many queens)\b[^:?>=]{0,80}[:?>=]+|^n ?[=:?]")
-_OTHER_MEASURE = re.compile(
-    r"time|elapsed|took|second|node|call|step|backtrack|iteration|attempt|tried|tries|check|state"
-    r"|conflict|branch|fail|memory|seed|version|generation|thread|propagation|restart|visited"
+_NO_TOTAL = re.compile(rf"{_CLOCK}|{_METHOD}|\b0x[0-9a-f]+|\b(?:case|test) ?#?[0-9]+(?= ?:)")
+_SIZE = re.compile(
+    r"(?<![0-9])([0-9]{1,9}) ?(?:[x×*]|by) ?\1(?![0-9])|(?<![0-9])([0-9]{1,9})[- ]?queens?\b"
+    r"|\b(?:q|\w*queens?)\(([0-9]{1,9})\)|\b(?:n|size) ?=+ ?([0-9]{1,9})\b(?![- ]?queen)"
+    r"|\b(?:n|size|for|queens)(?: is| of| placed| count)? ?[=:]? ?(?P<vague>[0-9]{1,9})\b"
+    r"(?! ?[x×*] ?[0-9]|[- ]?queen)"
 )
-# What a search looked at or threw away, as opposed to what it found.
-_EXAMINED = (
-    r"(?:tested|examined|explored|evaluated|considered|checked|tried|attempted|visited|searched"
-    r"|rejected|pruned|discarded|skipped)"
-)
-_NOT_SOLVED = rf"\b(?:{_EXAMINED}|candidates?|partial|incomplete|invalid|illegal|failed|duplicate)"
-_STATISTIC = re.compile(rf"{_NOT_SOLVED}\b|(?<!\bvalid )\b(?:permutation|combination)s\b")
-_STATISTIC_BEFORE = re.compile(rf"{_NOT_SOLVED} (?:(?!and|found)[a-z]+ )?$")
-_STATISTIC_AFTER = re.compile(rf" (?:were |was )?{_EXAMINED}\b(?! ?[:=]? ?[0-9])")
-_TOTAL = re.compile(rf"\b(?:{_PLURAL}|total|count|answer|result|found|output|ans)(?!\w)")
-_NOT_A_TOTAL = re.compile(
-    r"\b(?:first|last|showing|next)\b|\b(?:solution(?: ?:)?|board)\s?(?:#|no\.?|number)?\s?[0-9]"
-    rf"|\bboard ?: ?[0-9]+ ?(?:of|/)|^(?!.*\b(?:{_PLURAL}|total|count)).*\bboard ?: ?[0-9]"
-    r"|\bqueens? count|\b(?:total|of) queens\s?[:=]"
-)
-_BEFORE_NOUN = re.compile(
-    rf"{_NUMBER} (?:(?:distinct|different|possible|valid|total|unique|fundamental|labell?ed) )*"
-    rf"{_NOUN}(?!\w)"
-)
-_AFTER_NOUN = re.compile(
-    rf"\b(?:{_PLURAL}|solution count)(?: found)?\s*(?:[:=]|is|are)\s*{_NUMBER}"
-)
-_AT_THE_END = re.compile(rf"(?:[:=>]|\bis|\bare)\s*{_NUMBER}\W*$")
-_NOTHING = ("none", "null", "false", "no")
+_PROMPT = re.compile(r"\b(?:enter|input|type|give|how many queens)\b[^:?>=]{0,80}[:?>=]+|^n ?\?")
+_NOTHING = re.compile(r"(?:none|null|nil|false|no)\.?")
 _NONE = re.compile(
-    r"\bno (?:(?:possible|valid|feasible) )?(?:solution|way|arrangement|placement)"
-    r"|\bsolutions? (?:\w+ )?(?:not|doesn.?t) (?:exist|found|possible)|\bnot possible\b"
-    r"|\b(?:unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*(?:no|unsat)\W*$"
+    rf"(?:\b(?:no|zero)|n[o']t (?:find |have )?(?:any|an?)) (?:[a-z]+ ){{0,2}}{_SOLUTION}"
+    rf"|{_SOLUTION}.{{0,30}}n[o']?t (?:be )?(?:exist|found|possible)|{_SOLUTION} ?[:=] ?none\b"
+    r"|\bnot (?:possible|solvable)|\b(?:can ?not|can't|unable to) (?:be )?(?:place|solve)"
+    r"|\b(?:unsat|unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*no\W*$"
 )
-_NO_FOR_NUMBER = re.compile(rf"\bno {_PLURAL} ?[:=] ?{_NUMBER}\W*$")
-_METHOD = re.compile(
-    r"\b(?:by|using|with|via) (?:backtracking|permutations)\b|\((?:backtracking|permutations)\)"
+_NOT_THE_BOARD = re.compile(_any_of("more other further row col column branch here invalid"))
+_GAVE_UP = _any_of(
+    r"time[-\s]?outs? timed?[-\s]out out\sof\stime time\sis\sup limit gave\sup giving\sup unknown "
+    r"indet\w* interrupt\w* abort\w* cancel+ed killed terminated stopped exceeded so\sfar stuck "
+    r"at\sleast approx\w* estimated?"
 )
-_UNFINISHED = re.compile(r"^(?:=====(?:unknown|error)=====|unknown|indet|interrupted)$")
-_ONE_QUEEN = re.compile(r"\brow\W{0,3}([0-9]{1,9})\b\D{1,30}\bcol(?:umn)?\W{0,3}([0-9]{1,9})\W*$")
-_INTRODUCES_BOARD = re.compile(r"solution|board|answer|placement|arrangement|^[\W\d]*$")
-_LACKS_BOARD = re.compile(r"^<.*>$|\bsolution #?[0-9]+\W*$|^traceback ")  # <generator object …>
-_RUN_OF_DATA = re.compile(r"(?:(?<![\w.])(?:[0-9]+|[q♛♕._-])(?![\w.])[\s,;|]*+){3,}+|[q._]{4,}+")
+_ERROR = _any_of(r"\w*error \w*exception traceback fatal panic\w* fault crash\w* overflow usage:")
+_ALARM = re.compile(
+    rf"(?<!\bno )(?<!without )(?:({_GAVE_UP})|{_ERROR}|out of memory|invalid (?:input|arg|size))"
+    r"(?!\W{1,4}(?:0|none|null|false|no)\W*(?:$|,))"
+)
+_WITH_LIMIT = re.compile(
+    _any_of(r"within after yet fail\w* max\w* iterations attempts steps tries")
+)
+_END_OF_MEASURE = re.compile(rf"^ ?(?:{_UNIT}|{_MEASURE}(?<=s)(?= [a-z]))")  # "5 ms count: 3"
+_CLAUSE = re.compile(r"[,;|]|\. ")
+_ORDINAL = re.compile(
+    r"(?:#|\b(?:solution|board|sol|no|arrangement|configuration)(?: number)?\W*)$"
+)
+_STEP = re.compile(
+    _any_of(r"initial start(?:ing)? random current step iteration generation trying placing state")
+    + r"|\b(?:removing|backtracking from|invalid|not valid|partial|conflicts?\b(?!\W*0))"
+)
+_FINAL = re.compile(_any_of("final found solved result answer"))
+_ONE_QUEEN = re.compile(
+    r"\b(row|col|queen)(?:umn)?\W{0,3}([0-9]{1,9})\b\D{1,30}\b(?!\1)(row|col)(?:umn)?\W{0,3}"
+    r"([0-9]{1,9})\W*$"
+)
 
 
 def has_words(text: str) -> bool:
     return any(word.strip("qxo") for word in _WORD.findall(text.lower()))
+
+
+def is_prompt(text: str) -> bool:
+    return bool(_PROMPT.search(text.lower()))
 
 
 def needs_no_answer(text: str) -> bool:
@@ -71,87 +102,136 @@ def needs_no_answer(text: str) -> bool:
     if prompt := _PROMPT.search(text):  # with its input piped, what it prints next follows
         text = text[prompt.end() :].strip()
         if not has_words(text):
-            return True
-    return _is_question(text) and not _LACKS_BOARD.search(text)
+            return not _ALARM.search(prompt.string)
+    subject = re.search(r"\b(?:solutions|ways|arrangements|boards|queens|size|n)\b", text)
+    is_heading = text.endswith((":", "?", ">", "=")) and not re.search(r"total|number|count", text)
+    return bool(subject) and is_heading and not _ALARM.search(text)
 
 
-def _is_question(text: str) -> bool:
-    return text.rstrip().endswith((":", "?", ">", "="))
+def alarm(text: str) -> tuple[bool, bool]:
+    """Whether it says that something went wrong, and whether that was a limit."""
+    text = text.lower()
+    limit = any(match[1] for match in _ALARM.finditer(text))
+    limit |= bool(_NONE.search(text) and _WITH_LIMIT.search(text))
+    return limit or bool(_ALARM.search(text)), limit
 
 
-def says_unfinished(text: str) -> bool:
-    return bool(_UNFINISHED.search(text.lower()))
-
-
-def says_no_solution(key: str, value: str) -> bool:
-    value = value.lower()
-    if value in _NOTHING:
-        return key in ("solution", "solvable", "satisfiable")
-    return bool(_NONE.search(value))
+def says_no_solution(text: str) -> bool:
+    return bool(_NONE.search(text.lower())) and not _NOT_THE_BOARD.search(text.lower())
 
 
 def introduces_board(heading: str) -> bool:
-    return bool(_INTRODUCES_BOARD.search(heading.lower()))
+    return bool(re.search(rf"{_SOLUTION}|queen|position", heading.lower())) or not has_words(
+        heading
+    )
 
 
-def measures_something_else(heading: str) -> bool:
-    text = heading.lower()
-    return bool(_OTHER_MEASURE.search(text)) and not _INTRODUCES_BOARD.search(text)
+def introduces_total(heading: str) -> bool:
+    return bool(re.search(_TOTAL, re.sub(r"answer|result|output|found a", "", heading.lower())))
 
 
-def is_statistic(heading: str) -> bool:
-    return bool(_STATISTIC.search(heading.lower()))
+def introduces_measure(heading: str) -> bool:
+    label = re.split(rf"[0-9](?: ?{_UNIT})?", heading.lower())[-1]
+    return bool(re.search(_MEASURE, label)) and not re.search(_SOLUTION, label)
 
 
-def is_prompt(heading: str) -> bool:
-    return bool(_PROMPT.search(heading.lower()))
+def introduces_expected(heading: str) -> bool:
+    return bool(re.search(rf"(?<!as )(?!correct|known){_EXPECTED}[a-z ]*\W*$", heading.lower()))
+
+
+def introduces_step(text: str) -> bool:
+    """Whether the board that goes with it may be only a step on the way to a solution."""
+    return bool(_STEP.search(text.lower())) and not _FINAL.search(text.lower())
 
 
 def hides_board(text: str, n: int) -> bool:
-    """Whether passing over this text might lose a board."""
-    text = text.lower()
-    for run in _RUN_OF_DATA.findall(text):
-        if len(re.findall(r"[0-9]+|[^\s,;|]", run)) >= n and run.strip(" ._-"):
-            return True
-    return len(_WORD.findall(text)) == 1 and len(_DIGITS.findall(text)) >= max(3, n - 1)
+    """Whether it looks like a board with a flaw, which passing over it would lose."""
+    text = _NO_TOTAL.sub(" ", text.lower())
+    parts = re.findall(r"(?<![\w.])(?:[0-9]+|[q♛♕])(?![\w]|\.[0-9])", text)
+    small = sum(len(part) <= len(str(n)) for part in parts)
+    words = [word for word in _WORD.findall(text) if word.strip("qxo")]
+    if len(words) > 1 or any(re.match(_MEASURE, word) for word in words):
+        return False
+    return small >= max(3, n - 1) or bool(re.search(rf"(?=[._]*q)[q._]{{{max(3, n)}}}", text[:999]))
 
 
-def statement(text: str, n: int) -> Record | None:
-    """The total, or the one queen, that a line of words gives."""
-    text = " ".join(text.lower().split())
-    if len(text) > 1_000:
+def one_queen(text: str) -> Cell | None:
+    """The cell in "Row 0, column 1". A queen's number is her row or column, whichever is left."""
+    if not (match := _ONE_QUEEN.search(text.lower())) or introduces_step(text):
         return None
-    if queen := _ONE_QUEEN.search(text):
-        return Cells([(int(queen[1]), int(queen[2]))])
-    if text.removesuffix(".") in _NOTHING:  # Prolog has no more answers
-        return Count(0, secondary=True)
-    if _NONE.search(text) and not _NO_FOR_NUMBER.search(text):
-        return Count(0)
-    # With its input piped, a program's answer follows its prompt on the same line.
+    first, second = int(match[2]), int(match[4])
+    return (first, second) if match[3] == "col" else (second, first)
+
+
+def counts(text: str, n: int) -> list[Count]:
+    """Every number in a line of text that could be a total. "No solution" is a total of 0."""
+    text = _NO_TOTAL.sub(" ", " ".join(text.lower().split()))
     if prompt := _PROMPT.search(text):
         rest = text[prompt.end() :].strip()
-        if _ANY_NUMBER.fullmatch(rest):
-            return None if rest == str(n) and n != 1 else Count(int(rest.replace(",", "")))
-        text = text if prompt[0].startswith("n") else rest
-    number = _total(_SIZE_OR_TIME.sub(" ", _METHOD.sub(" ", text)))
-    if number is None:
-        return None
-    return Count(int(number.replace(",", "")), "unique" in text or "fundamental" in text)
+        text = f"{text[: prompt.start()]}, {'' if rest == str(n) != '1' else rest}"
+    if _NOTHING.fullmatch(text.strip(", ")):  # also Prolog, when it has no more answers
+        return [Count(0, Role.NOTHING)]
+    sizes: list[int] = []
+
+    def without_size(match: re.Match[str]) -> str:
+        size = int(next(filter(None, match.groups())))
+        if match["vague"] and size != n:
+            return match[0]
+        sizes.append(size)
+        return " "
+
+    text = _SIZE.sub(without_size, text)
+    found = _numbers(text, n)
+    if says_no_solution(text) and not any(count.role is Role.TOTAL for count in found):
+        found.append(Count(0))
+    if sizes and n not in sizes:
+        return [Count(value, Role.OTHER_SIZE) for value in [c.value for c in found] or sizes]
+    return [Count(c.value, c.role, bool(sizes) and c.role is Role.TOTAL) for c in found]
 
 
-def _total(text: str) -> str | None:
-    if _NOT_A_TOTAL.search(text):
+def _numbers(text: str, n: int) -> list[Count]:
+    found, role, matches = [], None, list(_NUMBER.finditer(text))
+    ends = [0, *(match.end() for match in matches)]
+    starts = [*(match.start() for match in matches), len(text)]
+    gaps, worded = (
+        [text[end:start] for end, start in zip(ends, starts, strict=True)],
+        has_words(text),
+    )
+    for index, match in enumerate(matches):
+        if not (index and re.fullmatch(r" ?[,/]? ?", gaps[index])):  # a run has one label
+            before = _END_OF_MEASURE.sub("", gaps[index]) if index else gaps[0]
+            role = _role(_CLAUSE.split(before)[-1], gaps[index + 1], match is matches[-1], worded)
+        if role and not match["fraction"] and (match["gap"] != "." or worded):
+            digits = re.sub(r"\D", "", match["grouped"] or match["whole"])
+            found.append(Count(-int(digits) if match[0][0] == "-" else int(digits), role))
+            if match["gap"] == " " and re.match(f"{n} [1-9]", match[0]):  # or n, and its count
+                found.append(Count(int(digits[len(str(n)) :]), role))
+    return found
+
+
+def _role(before: str, after: str, is_last: bool, worded: bool) -> Role | None:
+    """None for a number that is certainly no total, such as a time."""
+    if re.match(rf" ?(?:%|{_UNIT}(?! ?[:=] ?$))", after):
         return None
-    for match in *_AFTER_NOUN.finditer(text), *_BEFORE_NOUN.finditer(text):
-        before = _STATISTIC_BEFORE.search(text, 0, match.start())
-        if not before and not _STATISTIC_AFTER.match(text, match.end()):
-            return match[1]
-    if _OTHER_MEASURE.search(text) or _STATISTIC.search(text):
+    labelled = re.search(r"(?:[:=]|solutions|count) ?$", before)
+    if not is_last and (labelled or re.fullmatch(r"[a-z ]+[:=] ?", after)):
+        after = ""  # it is the label of the next number
+    after = re.split(r"[,;|(]|\. | (?:in|after|with|and|of|using|for) ", after)[0]
+    total = Role.CLASSES if re.search(_CLASSES, before + after) else Role.TOTAL
+    if re.search(_EXPECTED, before) or re.match(rf" (?:\w+ )?(?<!as )(?!cor){_EXPECTED}", after):
+        return Role.EXPECTED
+    if re.search(rf"{_EXAMINED}(?: (?!and|found)[a-z]+)?\W*$", before):
         return None
-    numbers: list[str] = _ANY_NUMBER.findall(text)
-    if _TOTAL.search(text) or (len(numbers) == 1 and not has_words(text)):
-        if last := _AT_THE_END.search(text):
-            return last[1]
-        if len(numbers) == 1 and has_words(text) and not _is_question(text):
-            return numbers[0]
-    return None
+    if re.match(rf"(?: [a-z-]+){{0,3}} ?(?:{_SOLUTION}|{_CLASSES})", after):
+        return None if re.search(_EXAMINED, after) else total
+    measured = re.match(rf"(?: [a-z]+)? (?:{_MEASURE}(?<=s)|{_EXAMINED})", after)
+    if re.search(_MEASURE, before) or (
+        measured and not (labelled and re.search(_SOLUTION, before))
+    ):
+        return None
+    if _ORDINAL.search(before) and not re.search(r"total|count|number of", before):
+        return Role.ORDINAL
+    if not worded:
+        return total if re.fullmatch(r"[\s.!]*", after) and is_last else Role.LOOSE
+    named = re.search(rf"{_TOTAL}|{_CLASSES}|of solution", before) or re.match(f" {_TOTAL}", after)
+    return total if named else Role.LOOSE

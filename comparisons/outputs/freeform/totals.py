@@ -1,45 +1,77 @@
-"""The total that an output states, told apart from numbers that merely count its boards."""
+"""The total that an output states. Every other number must be accounted for, or it is a rival."""
 
 from dataclasses import dataclass
 
-from nqsolve.comparisons.outputs.answer import UnreadableOutput
-from nqsolve.comparisons.outputs.freeform.pieces import Count
+from nqsolve.board import Board
+from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
+from nqsolve.comparisons.outputs.answer import Hints, UnreadableOutput
+from nqsolve.comparisons.outputs.freeform.pieces import Count, Role
+
+_MOST_KEPT = 10_000
 
 
 @dataclass(frozen=True)
-class _Stated:
-    count: Count
+class Stated:
+    value: int
+    role: Role
     line: int
     boards_before: int
+    in_sequence: bool
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it could be the program's own result."""
+        return self.role is not Role.EXPECTED
 
     def numbers_a_board(self, boards_now: int) -> bool:
-        return self.count.value - self.boards_before in (0, 1) and boards_now > self.boards_before
+        return self.value - self.boards_before in (0, 1) and boards_now > self.boards_before
 
 
 class Totals:
-    def __init__(self) -> None:
-        self._last: _Stated | None = None
-        self._settled: dict[bool, _Stated] = {}  # by whether it is secondary
-        self._numbering = False
+    def __init__(self, board: Board, hints: Hints) -> None:
+        self._board, self._hints = board, hints
+        self._stated: dict[tuple[Role, int], Stated] = {}
+        self._ordinal: Stated | None = None  # only the last can lack its board
+        self._names_size = False  # a total says that it is for this n
 
     def add(self, count: Count, line: int, boards: int) -> None:
-        if self._last and self._last.numbers_a_board(boards):
-            self._numbering = True
-        elif self._last:
-            self._settle(self._last)
-        self._last = _Stated(count, line, boards)
+        role, value, n = count.role, count.value, self._board.n
+        previous = self._stated.get((role, value - 1))
+        in_sequence = bool(previous and previous.numbers_a_board(boards))
+        stated = Stated(value, role, line, boards, in_sequence)
+        self._names_size |= count.names_size
+        if in_sequence:
+            del self._stated[role, value - 1]
+        if role is Role.ORDINAL:
+            self._ordinal = stated
+        elif role is Role.LOOSE and value == n and not (boards or self._stated):
+            pass  # n in a title
+        elif len(self._stated) < _MOST_KEPT:
+            self._stated.setdefault((role, value), stated)
+        elif not self._hints.first:
+            raise UnreadableOutput(line, f"over {_MOST_KEPT:,} numbers could each be the total")
 
-    def total(self, boards: int) -> int | None:
-        if self._last and not (self._numbering and self._last.numbers_a_board(boards)):
-            self._settle(self._last)
-        stated = self._settled.get(False) or self._settled.get(True)
-        if not stated or (boards and stated.count == Count(0, secondary=True)):
-            return None  # print(solve(8)) ends its boards with None
-        return stated.count.value
-
-    def _settle(self, stated: _Stated) -> None:
-        earlier = self._settled.setdefault(stated.count.secondary, stated)
-        if earlier.count != stated.count:
-            problem = f"expected one total, found {str(stated.count.value)[:40]} after "
-            problem += f"{str(earlier.count.value)[:40]} on line {earlier.line:,}"
-            raise UnreadableOutput(stated.line, problem)
+    def settle(self, boards: int) -> tuple[int | None, list[Stated]]:
+        """The likeliest total, and its rivals."""
+        stated = [
+            each
+            for each in self._stated.values()
+            if not (each.in_sequence and each.numbers_a_board(boards))
+            and not (each.role is Role.NOTHING and boards)  # print(solve(8)) ends with None
+            and not (each.role is Role.OTHER_SIZE and self._names_size)
+        ]
+        if self._ordinal and self._ordinal.boards_before == boards:
+            stated.append(self._ordinal)
+        roles = [Role.CLASSES, Role.TOTAL] if self._hints.unique else [Role.TOTAL, Role.CLASSES]
+        if not boards:
+            roles += (
+                [Role.NOTHING, Role.LOOSE, Role.ORDINAL] if self._hints.counting else [Role.NOTHING]
+            )
+        ranked = (each for role in roles for each in stated if each.role is role)
+        main = next((e for e in ranked if e.role is roles[0] or e.value >= boards), None)
+        total = main.value if main else None
+        # The count that was not asked for is accounted for if it is the published one.
+        others = ALL_SOLUTIONS if self._hints.unique else SYMMETRY_CLASSES
+        other = roles[1], others.get(self._board.n) if self._board.is_empty else None
+        answer = boards if total is None else total
+        return total, [e for e in stated if e.value != answer and (e.role, e.value) != other]

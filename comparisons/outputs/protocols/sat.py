@@ -1,68 +1,93 @@
-"""A SAT solver's output. The variable of a cell is row * n + column + 1."""
+"""SAT solvers and model counters. The variable of a cell is row * n + column + 1."""
 
 import re
-from collections.abc import Callable
+from decimal import Decimal
 
-from nqsolve.comparisons.outputs.answer import UnreadableOutput
-from nqsolve.comparisons.outputs.freeform.pieces import SAT, Cells, Count, Record
-from nqsolve.wording import quoted
+from nqsolve.comparisons.outputs.answer import OutputProtocol
+from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
+from nqsolve.comparisons.outputs.protocols.strict import StrictReader
 
-_STATUS = re.compile(r"(?:s\s+(satisfiable|unsatisfiable|unknown)|(sat))\s*", re.IGNORECASE)
-_COUNT = re.compile(r"s\s+(?:solutions|mc)\s+([0-9]{1,4000})\s*", re.IGNORECASE)
-_LITERALS = re.compile(r"(v\s)?\s*+(?=-?[0-9])", re.IGNORECASE)
-_WORD = re.compile(r"\S+")
-_LITERAL = re.compile(r"-?[0-9]{1,18}")
+_SIGN = re.compile(
+    r"^(?:s +(?:(?:un)?satisfiable|unknown|indeterminate|solutions|p?mc)\b|v +-?x?[0-9]+(?: |$)"
+    r"|c s (?:exact|approx) )|\A(?:SAT\n(?=[-0-9 ]*-[0-9])|INDET$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COMMENT = re.compile(r"c(?! =)(?:\s|$)")
+_STATUS = re.compile(r"(?:s +)?(sat(?:isfiable)?|unsat(?:isfiable)?|unknown|indet(?:erminate)?)")
+_COUNT = re.compile(
+    r"(?:s(?: +(?:solutions|p?mc))?|c s exact \S+ \S+) +"
+    r"([0-9]{1,4000}(?:\.[0-9]+)?(?:e\+?[0-9]{1,3})?)"
+)
+_STATISTIC = re.compile(r"c +(?:o +)?([A-Za-z][\w ()/-]{0,60}?) *: +([0-9][0-9.]*)(?: |$)")
+_LITERAL = re.compile(r"(-?)(x?)([0-9]{1,18})")
 
 
-class Models:
-    def __init__(self, n: int, emit: Callable[[Record], None], expected: bool) -> None:
-        self._n, self._emit = n, emit
-        self._bare_literals = expected  # MiniSat's result file has "SAT", and then no "v"
-        self._true: set[int] | None = None
-        self._promised = 0  # the line of an "s SATISFIABLE" whose model has not come
-        self._models = 0
-        self._started = self._exhausted = False
+class SatReader(StrictReader):
+    protocol = OutputProtocol.SAT
+    title = "a SAT solver's format"
+    normal_exits = frozenset({0, 10, 15, 20, 30})  # CryptoMiniSat has 15 at a limit
 
-    @property
-    def unfinished(self) -> bool:
-        return self._started and not self._exhausted
+    def __init__(self, free: FreeFormReader) -> None:
+        super().__init__(free)
+        self._true: set[int] = set()
+        self._in_model = self._owes_model = False
+        self._named = 0  # of the cells, by a pseudo-Boolean solver, whose model has no 0 at its end
+        self._bare_literals = free.hints.protocol is not None  # MiniSat's result file has no "v"
 
-    def read(self, text: str, line: int) -> bool:
-        """Take the line, if it is a SAT solver's."""
-        if status := _STATUS.fullmatch(text):
-            self._started = True
-            self._bare_literals |= bool(status[2])
-            word = (status[1] or "satisfiable").lower()
-            self._promised = line if word == "satisfiable" and not self._models else 0
-            self._exhausted = word == "unsatisfiable"  # after models, it ends an enumeration
-            if self._exhausted and not self._models:
-                self._emit(Count(0))
-        elif count := _COUNT.fullmatch(text):
-            self._exhausted, self._promised = True, 0
-            self._emit(Count(int(count[1])))
-        elif (start := _LITERALS.match(text)) and (start[1] or self._bare_literals):
-            self._read_literals(text[start.end() :], line)
+    @staticmethod
+    def recognises(opening: str) -> bool:
+        lines = opening.split("\n")
+        only_comments = _COMMENT.match(opening) and all(
+            map(_COMMENT.match, filter(None, lines[:-1]))
+        )
+        return bool(_SIGN.search(opening) or only_comments)
+
+    def _read(self, text: str, ended: bool) -> None:
+        lower = text.lower()
+        if count := _COUNT.fullmatch(lower):
+            if (value := Decimal(count[1])) != int(value):
+                self._refuse("a whole count", text)
+            if self._count not in (None, value):
+                self._refuse(f"one count, {self._count}", text)
+            self._count, self._exhausted = int(value), ended
+        elif _COMMENT.match(text):
+            self._unreliable |= lower.startswith(("c s approx", "c [appmc]"))  # only an estimate
+            if statistic := _STATISTIC.match(text):
+                self._keep(statistic[1], statistic[2])
+        elif status := _STATUS.fullmatch(lower):
+            self._read_status(status[1], text)
+        elif lower.split()[0] == "v":
+            self._read_literals(text[1:].split(), ended)
+        elif self._bare_literals and re.match(r"-?[0-9]", text):
+            self._read_literals(text.split(), ended)
+        elif lower.startswith("s "):
+            self._refuse("s SATISFIABLE, UNSATISFIABLE or UNKNOWN", text)
         else:
-            return False
-        return True
+            self._pass_over(text)
 
-    def finish(self, line: int) -> None:
-        if self._true is not None:
-            raise UnreadableOutput(line, "expected 0 to end the model, found the end of the output")
-        if self._promised:
-            raise UnreadableOutput(self._promised, "expected v lines with the model after this")
+    def _read_status(self, status: str, text: str) -> None:
+        if self._in_model:
+            self._refuse("0 to end the model", text)
+        self._bare_literals |= status == "sat"
+        if status.startswith("unsat"):  # after models, it ends an enumeration
+            self._exhausted = not self._owes_model
+        elif status.startswith("sat"):
+            self._owes_model = True
+            self._exhausted &= self._count is not None
+        else:
+            self._unreliable = True
 
-    def _read_literals(self, text: str, line: int) -> None:
-        self._started = True
-        for word in _WORD.finditer(text):
-            if not _LITERAL.fullmatch(word[0]):
-                raise UnreadableOutput(line, f"expected a literal, found {quoted(word[0])}")
-            literal = int(word[0])
-            self._true = self._true or set()
-            if literal == 0:
-                cells = [divmod(variable - 1, self._n) for variable in sorted(self._true)]
-                self._true, self._promised = None, 0
-                self._models += 1
-                self._emit(Cells(cells, notation=SAT))
-            elif 0 < literal <= self._n**2:  # the higher variables are an encoding's own
-                self._true.add(literal)
+    def _read_literals(self, words: list[str], ended: bool) -> None:
+        cells = self._n**2
+        for word in words if ended or words[-1:] == ["0"] else words[:-1]:
+            if not (literal := _LITERAL.fullmatch(word)):
+                self._refuse("a literal", word)
+            variable, self._in_model = int(literal[3]), True
+            if 0 < variable <= cells:  # the higher variables are an encoding's own
+                self._named += bool(literal[2])
+                if not literal[1]:
+                    self._true.add(variable)
+            if variable == 0 or self._named == cells > 0:
+                self._add_board([divmod(v - 1, self._n) for v in sorted(self._true)], True)
+                self._true, self._named, self._owes_model = set(), 0, False
+            self._in_model = bool(variable and (self._named or not literal[2]))

@@ -1,0 +1,163 @@
+"""Output in no solver's format: the boards are found by their shape, and the rest is text."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from nqsolve.board import Board
+from nqsolve.comparisons.outputs.answer import (
+    AmbiguousTotal,
+    Answer,
+    Hints,
+    Layout,
+    Remark,
+    SearchEnd,
+    UnreadableOutput,
+)
+from nqsolve.comparisons.outputs.freeform import bulk
+from nqsolve.comparisons.outputs.freeform.assembling import Assembler, LabelSink
+from nqsolve.comparisons.outputs.freeform.guessing import guess, table_row
+from nqsolve.comparisons.outputs.freeform.lines import Lines
+from nqsolve.comparisons.outputs.freeform.pieces import Cells, Count, Data, Numbers, Record
+from nqsolve.comparisons.sets.solutions import Batch
+from nqsolve.errors import Setting
+from nqsolve.wording import plural, quoted
+
+_SAMPLE = 20_000  # numbers and squares to see before guessing
+
+
+class FreeFormReader:
+    def __init__(
+        self, board: Board, hints: Hints, sink: Callable[[Batch], None], labels: LabelSink | None
+    ) -> None:
+        self.board, self.hints, self.sink, self._label_sink = board, hints, sink, labels
+        self.last_board_line = 0
+        self._lines = Lines(board, hints, self._take)
+        self._line = self._sampled = 0
+        self._sample: list[tuple[Record, int, bool]] = []
+        self._assembler: Assembler | None = None
+        self._notes: list[Remark] = []
+
+    @property
+    def layout(self) -> Layout:
+        """That of its boards."""
+        return self._assembling().layout or Layout.COLUMNS
+
+    def read(self, text: str, line: int, ended: bool = True) -> None:
+        self._line = line
+        self._lines.read(text, line)
+
+    def read_like(self, model: bytes, block: bytes, line: int) -> int:
+        """Take `block` in bulk, if it is like the line just read. Says how many lines it took."""
+        plain = self.last_board_line == line and self._lines.takes_plain_lists
+        if not (plain and self._assembler and self._assembler.takes_plain_lists):
+            return 0
+        lists = bulk.lines_like(model, block)
+        if lists is None or lists.shape[1] != self.board.n:
+            return 0
+        self._assembler.add_lists(lists)
+        self.last_board_line = line + len(lists)
+        return len(lists)
+
+    def finish(self) -> Answer:
+        lines, n = self._lines, self.board.n
+        lines.brackets.finish()
+        if n == 0 and self._line and not self._sample and not lines.first_text:
+            self._take(Numbers(()), False)  # a blank line shows the one solution
+        if not (self.hints.layout or lines.brackets.own_format or self._assembler):
+            self._settle_lone_numbers()
+        assembler = self._assembling()
+        assembler.finish()
+        boards = assembler.boards.count
+        count, rivals = assembler.totals.settle(boards)
+        end, notes = SearchEnd.COMPLETE, self._notes + assembler.notes + lines.notes
+        if lines.alarm or lines.brackets.unfinished:
+            end = SearchEnd.STOPPED if boards and count != 0 else SearchEnd.UNKNOWN
+            count = count if count == boards > 0 else None
+        silent = not boards and count is None and not lines.gave_up
+        if silent and lines.first_statement:
+            line, text = lines.first_statement
+            problem = f"expected boards, a count or 'no solution', found only text: {quoted(text)}"
+            raise UnreadableOutput(line, problem)
+        silent &= end is SearchEnd.COMPLETE and not self._sample
+        reading = "nothing, which claims that there is no solution"
+        reading = reading if silent else self._describe(assembler, count)
+        answer = Answer(boards, count, end, reading, tuple(notes), assembler.counts_from_one)
+        answer = replace(answer, silent=silent)
+        if rivals and end is not SearchEnd.UNKNOWN and not (self.hints.first and boards):
+            likeliest = boards if count is None else count
+            problem = f"expected one total, but {rivals[0].value:,} here could be it as well as "
+            totals = {likeliest, *(rival.value for rival in rivals if rival.is_own)}
+            raise AmbiguousTotal(rivals[0].line, f"{problem}{likeliest:,}", answer, totals)
+        return answer
+
+    def abandon(self) -> int:
+        with suppress(UnreadableOutput):
+            self._assembling()
+        assert self._assembler
+        self._assembler.boards.flush()
+        return self._assembler.boards.count
+
+    def _take(self, record: Record, after_gap: bool) -> None:
+        size = len(record.values) if isinstance(record, Data) else 0
+        if size:
+            self.last_board_line = self._line
+        if self._assembler:
+            self._assembler.add(record, self._line, after_gap)
+            return
+        self._sample.append((record, self._line, after_gap))
+        self._sampled += max(1, size)
+        if self._sampled >= _SAMPLE + self.board.n * isinstance(record, Cells):
+            self._assembling()
+
+    def _assembling(self) -> Assembler:
+        """The assembler. Its first use fixes the guess, and gives it the sample."""
+        if not self._assembler:
+            hints = self.hints
+            if self._lines.brackets.own_format and hints.base is None:
+                hints = replace(hints, base=0)
+            conventions = guess([record for record, *_ in self._sample], self.board.n, hints)
+            self._assembler = Assembler(self.board, hints, conventions, self.sink, self._label_sink)
+            for entry in self._sample:
+                self._assembler.add(*entry)
+        return self._assembler
+
+    def _settle_lone_numbers(self) -> None:
+        """A count with n digits looks like a board, and so does a table of sizes and counts."""
+        n, counts = self.board.n, list[int]()
+        data = [entry for entry in self._sample if isinstance(entry[0], Data)]
+        match [record for record, *_ in data]:
+            case [Numbers(digits, run_together)] if run_together or n == len(digits) == 1:
+                alone = len(self._sample) == 1
+                if alone and (
+                    self.hints.counting or (n == 1 and (self.board.blocked or digits[0] > 1))
+                ):
+                    counts = [int("".join(map(str, digits[:4_000])))]
+                elif alone and n == 1 and digits[0] == 0:
+                    doubt = "0 was taken for a column, though it could be a count"
+                    self._notes.append(Remark(doubt, Setting("task", "count")))
+            case [_, Numbers([1])] if n == 1:  # a board, and then its total
+                data, counts = data[1:], [1]
+            case records if counts := table_row(records, n):
+                self._notes.append(Remark(f"{n} {counts[0]} was taken for n and a count"))
+        if counts:
+            self._sample = [entry for entry in self._sample if entry not in data]
+            self._sample += [(Count(count), data[0][1], False) for count in counts]
+
+    def _describe(self, assembler: Assembler, count: int | None) -> str:
+        boards, style = assembler.boards.count, assembler.style
+        if not boards:
+            if count is None:
+                return "no boards"
+            return f"a count of {count:,}" if count else "a claim that there is no solution"
+        if boards == 1:
+            style = re.sub(r"^(list|grid|string)s", r"a \1", style)
+        noun = "labelled board" if assembler.labelled else "board"
+        parts = [
+            f"{plural(boards, noun)} as {style}",
+            "in nqsolve's JSON" if self._lines.brackets.own_format else "",
+            "with rows and columns swapped" if self.hints.transposed else "",
+            "" if count is None else f"and a stated total of {count:,}",
+        ]
+        return ", ".join(filter(None, parts))

@@ -1,0 +1,36 @@
+"""Whose format some output is in."""
+
+from nqsolve.comparisons.outputs.answer import OutputProtocol
+from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
+from nqsolve.comparisons.outputs.protocols.clingo import ClingoReader
+from nqsolve.comparisons.outputs.protocols.minizinc import (
+    SOLUTION_END,
+    DashedReader,
+    MiniZincReader,
+)
+from nqsolve.comparisons.outputs.protocols.mip import CbcReader, GlpkReader
+from nqsolve.comparisons.outputs.protocols.sat import SatReader
+from nqsolve.comparisons.outputs.protocols.strict import StrictReader
+from nqsolve.comparisons.outputs.protocols.xcsp3 import Xcsp3Reader
+
+# SAT comes late, because GLPK and XCSP3 have lines that start with c, s and v as well.
+_READERS: dict[OutputProtocol, type[StrictReader]] = {
+    reader.protocol: reader
+    for reader in (GlpkReader, CbcReader, Xcsp3Reader, SatReader, ClingoReader, MiniZincReader)
+}
+
+
+def reader_for(opening: str, free: FreeFormReader) -> StrictReader | DashedReader | FreeFormReader:
+    """The reader for output that starts with these lines. `free` knows the board and the hints."""
+    if free.hints.protocol:
+        return _READERS[free.hints.protocol](free)
+    for reader in _READERS.values():
+        if reader.recognises(opening):
+            return reader(free)
+    is_dashed = not free.hints.layout and SOLUTION_END in opening.split("\n")
+    return DashedReader(free) if is_dashed else free
+
+
+def normal_exits(protocol: OutputProtocol | None) -> frozenset[int]:
+    """The exit statuses with which such a solver ends when nothing has gone wrong."""
+    return _READERS[protocol].normal_exits if protocol else StrictReader.normal_exits

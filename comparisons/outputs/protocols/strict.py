@@ -1,0 +1,139 @@
+"""What the readers of solvers' formats share."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar, NoReturn
+
+from nqsolve.board import Cell
+from nqsolve.comparisons.outputs.answer import (
+    Answer,
+    Hints,
+    OutputProtocol,
+    Remark,
+    SearchEnd,
+    UnreadableOutput,
+)
+from nqsolve.comparisons.outputs.boards import Batcher, base_of, placement_of
+from nqsolve.comparisons.outputs.freeform import prose
+from nqsolve.comparisons.outputs.freeform.pieces import Role
+from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
+from nqsolve.errors import Setting
+from nqsolve.wording import plural, quoted
+
+_MOST_STATISTICS = 200
+_CELL_NAME = re.compile(r"[A-Za-z]+[_\[(]?([0-9]{1,9})(?:[_,]|\]\[)([0-9]{1,9})[\])]?")
+
+
+class StrictReader(ABC):
+    """A search counts as complete only when the solver says so, in a line that is whole."""
+
+    protocol: ClassVar[OutputProtocol]
+    title: ClassVar[str]
+    normal_exits: ClassVar[frozenset[int]] = frozenset({0})
+
+    def __init__(self, free: FreeFormReader) -> None:
+        self.last_board_line = 0
+        self._n = free.board.n
+        self._hints: Hints = free.hints
+        self._boards = Batcher(free.sink)
+        self._line = 0
+        self._exhausted = False  # it said that there are no other solutions
+        self._unreliable = False  # it said something that no later line makes good
+        self._count: int | None = None
+        self._abridged = False
+        self._statistics: dict[str, int | float | str] = {}
+        self._bases: tuple[int, int] | None = None
+        self._notes: list[Remark] = []
+
+    @staticmethod
+    @abstractmethod
+    def recognises(opening: str) -> bool:
+        """Whether output that starts with these lines is in this format."""
+
+    @abstractmethod
+    def _read(self, text: str, ended: bool) -> None:
+        """Take a line that is not blank. `ended` is false for a last line that may be cut."""
+
+    def read(self, text: str, line: int, ended: bool = True) -> None:
+        self._line = line
+        try:
+            if text := text.strip():
+                self._read(text, ended)
+        except UnreadableOutput:
+            if ended:
+                raise
+
+    def finish(self) -> Answer:
+        boards, count = self.abandon(), self._count
+        end = SearchEnd.STOPPED if boards or count else SearchEnd.UNKNOWN
+        if self._unreliable:
+            end, count = SearchEnd.STOPPED if boards else SearchEnd.UNKNOWN, None
+        elif self._exhausted:
+            end, count = SearchEnd.COMPLETE, count if boards or count else 0
+        elif not count:
+            count = None
+        parts = [plural(boards, "board")] if boards else []
+        if count is not None:
+            parts.append(f"a count of {count:,}" if count else "a claim that there is no solution")
+        reading = f"{' and '.join(parts) or 'no answer'} in {self.title}"
+        if self._hints.transposed:
+            reading += ", with rows and columns swapped"
+        return Answer(
+            boards,
+            count,
+            end,
+            reading,
+            tuple(self._notes),
+            any(self._bases or ()),
+            self.protocol,
+            self._statistics,
+            self._abridged and bool(count),
+        )
+
+    def abandon(self) -> int:
+        self._boards.flush()
+        return self._boards.count
+
+    def _add_board(self, queens: list[Cell], from_zero: bool = False) -> None:
+        """The first board shows whether rows and columns count from 0 or 1."""
+        if self._bases is None:
+            base = 0 if from_zero else self._hints.base
+            top, left = (base_of((queen[axis] for queen in queens), self._n) for axis in (0, 1))
+            self._bases = (top, left) if base is None else (base, base)
+        cells = [(row - self._bases[0], column - self._bases[1]) for row, column in queens]
+        if self._hints.transposed:
+            cells = [(column, row) for row, column in cells]
+        self._boards.add(placement_of(cells, self._n))
+        self.last_board_line = self._line
+
+    def _keep(self, name: str, value: object) -> None:
+        kept: int | float | str = str(value).strip().strip('"')[:200]
+        conversions: tuple[Callable[[str], int | float], ...] = int, float
+        if re.fullmatch(r"-?[0-9.]+(?:e[-+]?[0-9]{1,2})?", text := str(kept)):
+            for convert in reversed(conversions):
+                with suppress(ValueError):
+                    kept = convert(text)
+        if len(self._statistics) < _MOST_STATISTICS:
+            self._statistics[name.strip()[:80]] = kept
+
+    def _pass_over(self, text: str) -> None:
+        """A line from outside the format, such as a warning, must hold no part of an answer."""
+        roles = {count.role for count in prose.counts(text[:1_000], self._n)}
+        if Role.TOTAL in roles or prose.hides_board(text, self._n) or not prose.has_words(text):
+            self._refuse(f"a line of {self.title}", text)
+        self._unreliable |= prose.alarm(text[:1_000])[0]
+        if not self._notes:
+            note = f"text that was passed over: line {self._line:,}, {quoted(text)}"
+            self._notes.append(Remark(note))
+
+    def _refuse(self, expected: str, found: str) -> NoReturn:
+        problem = f"expected {expected}, found {quoted(found)}; skip such lines with "
+        raise UnreadableOutput(self._line, problem, Setting("ignore"))
+
+
+def cell_named(name: str) -> Cell | None:
+    """The cell of a 0/1 variable such as x_0_1 or x[1,2]."""
+    match = _CELL_NAME.fullmatch(name)
+    return (int(match[1]), int(match[2])) if match else None

@@ -1,0 +1,198 @@
+"""Free-form output that once got a false verdict, or none, and others of the same kinds."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from output_samples import BOARDS, LOPSIDED, layouts
+
+from nqsolve import judge
+
+SAMPLES = Path(__file__).parents[1] / "fixtures" / "outputs"
+FOUR = "1 3 0 2\n2 0 3 1\n"
+GRID = ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "status"),
+    [
+        ("wrong-total", "4", 1),
+        ("clingo-one", "4", 0),
+        ("clingo-stopped", "5", 3),
+        ("minizinc-stopped", "4", 0),
+        ("pair-a-line", "4 --task first", 0),
+        ("seven-queens", "4 --task first", 1),
+        ("flat-grids", "4", 0),
+        ("chequered", "4", 0),
+        ("list-in-heading", "4", 0),
+        ("named-values", "4 --task first", 0),
+        ("log-then-board", "4 --task first", 0),
+        ("ruler", "5 --place 0:1 --transposed", 0),
+        ("dash-empty-row", "4 --task first", 1),
+        ("two-by-two", "2", 1),
+    ],
+)
+def test_samples(cli, name, arguments, status):
+    assert cli("judge", *arguments.split(), SAMPLES / f"{name}.txt").status == status
+
+
+def test_an_invalid_board_is_drawn_as_it_was_printed(cli):
+    out = cli("judge", 4, SAMPLES / "seven-queens.txt", "--task", "first").out
+    assert (out.partition("#1\n")[2].count("Q"), "(9 attacking pairs)" in out) == (7, True)
+    assert "it has 3 queens, not 4" in cli("judge", 4, SAMPLES / "dash-empty-row.txt").out
+
+
+VERDICTS = {
+    "accepted": [
+        (12, "14 200 solutions"),
+        (12, "14 200"),
+        (12, "Solutions: 14\N{NARROW NO-BREAK SPACE}200"),
+        (12, "Total: 14'200"),
+        (12, "14.200 solutions"),
+        (4, "Got 2 solution(s)!"),
+        (4, "Case 1: 2"),
+        (4, "Case #1: 2"),
+        (8, "Count: 92, expected: 92"),
+        (8, "Found 92 of 92 solutions"),
+        (8, "Count: 92  Time: 5 ms"),
+        (8, "Solutions 92 Nodes 2057 Errors: 0"),
+        (8, "92 solutions (12 unique) after 15720 checks"),
+        (8, "2026-01-05 12:00:01,123 INFO found 92 solutions in 3.5e-3 s"),
+        (8, "n=7: 40 solutions\nn=8: 92 solutions\nn=9: 352 solutions"),
+        (8, "N Solutions\n6 4\n7 40\n8 92"),
+        (4, "1 1\n2 0\n3 0\n4 2"),
+        (3, "No layout possible!"),
+        (3, "No soln"),
+        (3, "There isn't any valid arrangement."),
+        (3, "The queens cannot be placed"),
+        (3, "A solution could not be found"),
+        (3, "No solution found in 0.01 s"),
+        (4, FOUR + "No more solutions"),
+        (4, FOUR + "Anzahl: 2"),
+        (4, FOUR + "Process finished with exit code 0"),
+        (4, FOUR + "timeout"),  # every solution is there, however it ended
+    ],
+    "rejected": [
+        (8, "Count: 90, expected: 92"),
+        (8, "Expected 92 solutions but got 90"),
+        (8, "90 solutions (should be 92)"),
+        (8, "Found 90 of 91 solutions"),
+        (8, "1 092 solutions"),
+        (8, "1.092 solutions"),
+        (8, "8 092 solutions"),
+        (4, FOUR + "Time: 5 ms  Count: 3"),
+        (4, FOUR + "nodes=17 solutions=3"),
+        (4, FOUR + "Found 3 unique solutions"),
+        (4, FOUR + "Time: 5 ms 1 1 0 2"),
+        (4, "1 3 0 2\n0 1 2 3\nAnzahl: 7"),
+        (4, "----\n-Q--\n---Q\nQ---\n\n--Q-\nQ---\n---Q\n-Q--\n"),
+    ],
+    "unreadable": [
+        (8, "Found 90 of 92 solutions"),
+        (8, "Total: 90/92"),
+        (8, "Count: 92, expected: 90"),
+        (8, "Solutions: 92\nMine: 90"),
+        (8, "Expected: 92"),
+        (8, "Solutions: 92, unique solutions: 90"),
+        (8, "n=9: 92 solutions"),
+        (4, FOUR + "Anzahl: 3"),
+        (4, FOUR + "Solution 3:"),
+        (4, "Expected: [[1, 3, 0, 2], [2, 0, 3, 1]]\nGot: []"),
+        (4, FOUR + "Step 9: 0 1 2 3"),
+        *((3, text) for text in ["Error:", "Fatal:", "Usage:", "Fehler:", "Invalid input:"]),
+        (3, "Traceback (most recent call last):"),
+        (3, "Enter n: Segmentation fault"),
+    ],
+    "inconclusive": [
+        (3, "timeout: no solution found within 10 s"),
+        (3, "No solution found after 1000 iterations"),
+        (3, "Timed out\nNo solution"),
+        (3, "Status: unknown\nSolutions: 0"),
+        (3, "unknown"),
+        (3, '{"solution": null, "status": "timeout"}'),
+        (8, "Gave up. No solution."),
+        (8, "Time limit reached: 45 solutions"),
+        (8, "92 solutions so far"),
+        (4, "1 3 0 2\nSegmentation fault"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("status", "n", "text"), [(status, *case) for status in VERDICTS for case in VERDICTS[status]]
+)
+def test_verdicts(status, n, text):
+    assert judge(n, text).status == status
+
+
+def test_a_flag_settles_what_is_in_doubt():
+    assert "`ignore`" in str(judge(4, FOUR + "Anzahl: 3"))
+    assert judge(4, FOUR + "Anzahl: 3\n1 2 ? 4", ignore=["^Anz", r"\?"])
+    assert judge(8, "92 solutions, level 7", ignore=r"(?P<part>level \d+)")
+    assert judge(8, "Anzahl der Lösungen: 92", task="count")
+    assert judge(8, "Solutions: 92\nUnique solutions: 12", unique=True)
+
+
+def test_steps_of_a_search_are_not_its_answer():
+    start = "Initial board:\n" + "Q . . .\n" * 4
+    assert judge(4, start + "Final board:\n" + GRID, task="first")
+    assert judge(4, start, task="first").status == "unreadable"
+    assert judge(4, "Final board:\n" + "Q . . .\n" * 4 + GRID, task="first").status == "rejected"
+
+
+def test_an_ignored_line_is_skipped_among_lines_that_are_read_in_bulk():
+    text = "1 3 0 2\n" * 20_000 + "0 0 0 0\n" + "1 3 0 2\n" * 2_000
+    assert judge(4, text, task="first", ignore="^0 0")
+
+
+RIGHT = len(BOARDS)
+WRONG = [
+    layouts(BOARDS[:-1], RIGHT),
+    layouts(BOARDS[1:], RIGHT - 1),
+    layouts([*BOARDS[:-1], BOARDS[0]], RIGHT),
+    layouts([*BOARDS, (1, 2, 0, 3, 4, 5, 6)], RIGHT),
+    layouts([(0, 1, 2, 3, 4, 5, 6), *BOARDS], RIGHT),
+]
+CORRECT = layouts(BOARDS, RIGHT)
+TOTALS = ["{}", "Total: {}", "Found {} solutions", "count={}", "Got {}", "Answer: {}", "Somme {}"]
+DECORATIONS = st.lists(
+    st.sampled_from(
+        [
+            "N-Queens for n = 7",
+            "=== Results ===",
+            "Time: 5 ms",
+            f"took {RIGHT} ms",
+            f"nodes: {RIGHT}",
+            f"expected: {RIGHT}",
+            f"(should be {RIGHT})",
+            f"of {RIGHT} solutions",
+            f"Known total: {RIGHT}",
+            f"Solutions: {RIGHT}",
+            "Step 1",
+            "All tests passed",
+        ]
+    ),
+    max_size=2,
+)
+
+
+@given(st.data(), DECORATIONS, DECORATIONS, st.sampled_from(["\n", "  ", ", ", "; "]))
+@settings(max_examples=250)
+def test_a_wrong_answer_is_never_accepted_however_it_is_decorated(data, above, below, gap):
+    name = data.draw(st.sampled_from(sorted(CORRECT)))
+    total = data.draw(st.sampled_from(TOTALS)).format(RIGHT + data.draw(st.sampled_from([-2, 1])))
+    wrong_totals = [total, f"{CORRECT[name]}\n{total}"]
+    if "izinc" in name or name in ("flatzinc", "clingo"):  # their own marks give their totals
+        wrong_totals = [total]
+    text = data.draw(
+        st.sampled_from([each[name] for each in WRONG]) | st.sampled_from(wrong_totals)
+    )
+    text = "".join(f"{line}\n" for line in above) + gap.join([text, *below])
+    assert not judge(LOPSIDED, text), text
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_right_answer_is_accepted_among_headings_and_timings(name):
+    text = f"N-Queens for n = 7\n{CORRECT[name]}\nTime: 5 ms\n"
+    assert judge(LOPSIDED, text).status == "accepted"
