@@ -10,14 +10,16 @@ from nqsolve.solvers.registry import Choice, choose
 
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
-_SWEPT_ROWS = 22  # with more open rows, simd is slow to reach the first solutions of a list
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 
 # A node of simd costs a small fraction of a node of propagate, but propagate needs far fewer as
-# the open rows grow and their live cells thin out. By open rows, the share of live cells above
-# which simd is the quicker:
-_SIMD_SHARE = {12: 0.25, 13: 0.3, 14: 0.38, 15: 0.44, 16: 0.5, 17: 0.56, 18: 0.62, 19: 0.69}
-_SIMD_SHARE_BEYOND = 0.75
+# the open rows grow and their live cells thin out. simd is the quicker up to each number of open
+# rows here, if more than that share of their cells is live.
+_SIMD_SHARES: dict[Task, dict[int, float]] = {
+    Task.FIRST: {16: 0.0},  # it is done before propagate has built its tables
+    Task.ALL: {16: 0.0, 17: 0.4, 18: 0.55, 19: 0.65, 22: 0.72},
+    Task.COUNT: {13: 0.0, 14: 0.72, 18: 0.65, 19: 0.69, _LANES: 0.75},
+}
 
 
 def plan(board: Board, task: Task) -> list[Choice]:
@@ -49,9 +51,10 @@ def is_small(board: Board) -> bool:
 def _suits_simd(board: Board, task: Task) -> bool:
     """Whether to sweep a large tree quickly, rather than work to keep it small."""
     open_rows = board.n - len(board.queens)
-    if task is Task.FIRST or (task is Task.ALL and open_rows > _SWEPT_ROWS):
-        return False
-    return _live_cells(board) > _SIMD_SHARE.get(open_rows, _SIMD_SHARE_BEYOND) * open_rows**2
+    for most_rows, share in _SIMD_SHARES[task].items():
+        if open_rows <= most_rows:
+            return share == 0 or _live_cells(board) > share * open_rows**2
+    return False
 
 
 def _live_cells(board: Board) -> int:

@@ -19,7 +19,7 @@ from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers
 
 Reals = NDArray[np.float64]
 
-_ROUNDS = 300
+_ROUNDS = 2_000
 _SETTLED = 0.01  # a round that lowers the logarithm of the bound by less than this is the last
 _MARGIN = 1e-3  # in the logarithm: a million times the rounding error of its sum
 
