@@ -107,11 +107,13 @@ class BulkBackend(Backend):
     """A backend so fast that a Python object for each solution would be most of its cost."""
 
     @abstractmethod
-    def batches(self, board: Board) -> Iterator[PlacementArray]:
-        """The solutions, many at a time."""
+    def batches(self, board: Board) -> Iterator[PlacementArray] | None:
+        """The solutions, many at a time. A backend that may give None overrides `solutions`."""
 
     def solutions(self, board: Board) -> Iterator[Placement]:
-        with closing_search(self.batches(board)) as batches:
+        batches = self.batches(board)
+        assert batches is not None
+        with closing_search(batches):
             for batch in batches:
                 yield from map(tuple, batch.tolist())
 

@@ -28,6 +28,7 @@ ALL, COUNT, FIRST = Task.ALL, Task.COUNT, Task.FIRST
         (Board(200, [(0, 0)]), FIRST, "local sat"),
         (Board(900, [(0, 0)]), FIRST, "local cpsat:boolean"),
         (Board(1_000_000, [(0, 0)], [(1, 5)]), FIRST, "local"),
+        (scattered(0, 14, 0, 80), FIRST, "simd"),
         (scattered(0, 16, 0, 60), COUNT, "simd"),
         (scattered(0, 22, 0, 220), COUNT, "propagate"),  # as dense as Excluded Diagonals
         (scattered(0, 28, 0, 595), ALL, "propagate"),  # as dense as Blocked Queens

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import subprocess
 import sys
 import threading
@@ -12,7 +13,9 @@ from solver_boards import nearly_full, scattered
 import nqsolve
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.symmetry import representative, symmetries_of
+from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import choose
+from nqsolve.solvers.running.search import Search
 
 
 def propagate(jobs=1):
@@ -62,10 +65,27 @@ def test_open_rows_far_apart(n, left):
     assert sorted(propagate().solutions(board)) == sorted(nqsolve.solutions(board, "sat"))
 
 
+@pytest.mark.parametrize("board", [Board(0), Board(9), nearly_full(32, 14), nearly_full(300, 14)])
+def test_arrays_hold_the_same_solutions(board):
+    search = Search(board, "propagate", Task.ALL)
+    rows = [row for array in search.batches() or [] for row in array.tolist()]
+    assert list(map(tuple, rows)) == (list(search.placements()) if board.n <= 32 else [])
+
+
 def test_the_limit_counts_open_rows():
     assert nqsolve.first(Board(65, [(0, 0)]), "propagate")[0] == 0
     with pytest.raises(InputError, match="64 queens left"):
         nqsolve.first(65, "propagate")
+
+
+def test_published_blocked_queens_verdicts(cli, corpus):
+    folder = corpus / "blocked-queens"
+    result = cli(
+        *("compare", folder / "asp-competition-instances.tar.gz", "--match", "*.48.172124*"),
+        *("--expect", folder / "run-aspbenchmarks-lingeling-python.txt.gz"),
+        *("-b", "propagate", "--task", "first"),
+    )
+    assert result.status == 0 and re.search(r" (\d\d) of \1 matched", result.out)
 
 
 @pytest.mark.parametrize("jobs", [2, 7])

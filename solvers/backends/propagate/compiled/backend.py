@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, live_cells
+from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers, live_cells
 from nqsolve.solvers.backends.propagate.compiled.orbits import orbital_branches
 from nqsolve.solvers.backends.propagate.compiled.scaling import shares_of
 from nqsolve.solvers.backends.propagate.compiled.subtrees import Subtree, explore
@@ -18,19 +18,28 @@ from nqsolve.solvers.backends.propagate.compiled.tables import (
     lane_bits,
     tables_of,
 )
-from nqsolve.solvers.interface import Backend, Task, closing_search
+from nqsolve.solvers.interface import BulkBackend, PlacementArray, Task, closing_search
 from nqsolve.solvers.running.background import awaited
 
-_BATCH = 256  # solutions that a thread finds before they are handed over
+_BATCH = 1024  # the most solutions that a thread finds before they are handed over
+_BATCHED_SIZE = 32  # above this n, arrays of placements are checked no faster than tuples
+_ARRAY_QUEENS = 1 << 18  # bounds the memory of one array of placements, however large n is
 
 
-class CompiledPropagation(Backend):
+class CompiledPropagation(BulkBackend):
     def prepare(self, board: Board, task: Task) -> None:
         if (cells := live_cells(board)) and cells.needed:
             compile_kernels(lane_bits(cells))
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         return self._placements(board, _BATCH)
+
+    def batches(self, board: Board) -> Iterator[PlacementArray] | None:
+        def as_bytes() -> Iterator[PlacementArray]:
+            with closing_search(self._search(board, _BATCH)) as steps:
+                yield from (array.astype(np.uint8) for _, arrays in steps for array in arrays)
+
+        return as_bytes() if board.n <= _BATCHED_SIZE else None
 
     def representatives(self, board: Board) -> Iterator[Placement]:
         return self._placements(board, _BATCH, symmetric=True)
@@ -47,18 +56,17 @@ class CompiledPropagation(Backend):
 
     def _placements(self, board: Board, room: int, symmetric: bool = False) -> Iterator[Placement]:
         with closing_search(self._search(board, room, symmetric)) as steps:
-            for _, placements in steps:
-                yield from placements
+            yield from (tuple(row) for _, arrays in steps for a in arrays for row in a.tolist())
 
     def _search(
         self, board: Board, room: int, symmetric: bool = False
-    ) -> Iterator[tuple[int, Iterator[Placement]]]:
-        """Step by step, the number of new solutions and, given any room, those solutions."""
+    ) -> Iterator[tuple[int, Iterator[Numbers]]]:
+        """Step by step, the number of new solutions and, given any room, arrays of them."""
         self.statistics.update(nodes=1, failures=0)
         with self.building():
             cells = live_cells(board)
         if cells and not cells.needed:
-            yield 1, iter([tuple(cells.givens.tolist())])
+            yield 1, iter([cells.givens[None]])
             return
         if cells:
             compile_kernels(lane_bits(cells))
@@ -78,13 +86,16 @@ class CompiledPropagation(Backend):
                     yield step.solutions, _decoded(cells, tables, step.found)
 
 
-def _decoded(cells: LiveCells, tables: Tables, found: Masks) -> Iterator[Placement]:
+def _decoded(cells: LiveCells, tables: Tables, found: Masks) -> Iterator[Numbers]:
+    """From each solution's domains to the column of each row."""
     rows = np.unique(cells.lines[0])
-    bits = np.frexp(found[:, rows])[1] - 1  # each domain is now a power of two
-    placement = cells.givens.copy()
-    for queens in tables.cell_at[rows, bits]:
-        placement[cells.rows[queens]] = cells.columns[queens]
-        yield tuple(placement.tolist())
+    size = max(1, _ARRAY_QUEENS // len(cells.givens))
+    for start in range(0, len(found), size):
+        bits = np.frexp(found[start : start + size, rows])[1] - 1  # each domain is a power of two
+        queens = tables.cell_at[rows, bits]
+        placements = np.tile(cells.givens, (len(queens), 1))
+        placements[:, cells.rows[queens[0]]] = cells.columns[queens]
+        yield placements
 
 
 @cache
