@@ -51,6 +51,32 @@ SkipAfter = Annotated[
         "[default: 2, or 0 with --task first]",
     ),
 ]
+Unique = Annotated[
+    bool, typer.Option("--unique", help="Compare symmetry classes: one solution of each.")
+]
+Cover = Annotated[
+    bool, typer.Option("--cover", help="Compare symmetry classes: at least one solution of each.")
+]
+Certify = Annotated[
+    bool, typer.Option("--certify", help="Prove that each board's answer lacks no solution.")
+]
+Parallel = Annotated[int, typer.Option(metavar="K", min=1, help="Run K boards at once.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Require = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME", help="Exit with 3 unless this solver is confirmed on every board."
+    ),
+]
+Save = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz, or carry on."),
+]
+ReportFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a .html, .md, .csv, .tex or .xml report.")
+]
 
 
 def parse_memory(text: str | None) -> int | None:
@@ -77,12 +103,13 @@ def check_outputs(save: Path | None, report: Path | None, inputs: list[str | Pat
 
 
 def command_line(command: str, operands: Iterable[str], flags: Mapping[str, object]) -> str:
-    """An nqsolve command, quoted for the user's shell. A list repeats its flag; None omits it."""
+    """A command, quoted for the user's shell. A list repeats its flag; None or False omits it."""
     operands = (f"./{word}" if word.startswith("-") and word != "-" else word for word in operands)
     words = ["nqsolve", command, *operands]
     for flag, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
-            words += [] if value is None else [flag, str(value)]
+            if value is not None and value is not False:
+                words += [flag] if value is True else [flag, str(value)]
     if os.name == "nt":
         from subprocess import list2cmdline
 

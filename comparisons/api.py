@@ -3,13 +3,18 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from nqsolve.board import Board
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection, items_of
 from nqsolve.comparisons.crosscheck.loop import CrossCheck
+from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool
+from nqsolve.comparisons.crosscheck.parallel.dask_pool import DaskPool
+from nqsolve.comparisons.crosscheck.parallel.local_pool import LocalPool
+from nqsolve.comparisons.crosscheck.parallel.process import Setup
 from nqsolve.comparisons.crosscheck.settings import settings_for
 from nqsolve.comparisons.crosscheck.solvers import (
     DEFAULT_BACKENDS,
@@ -18,6 +23,7 @@ from nqsolve.comparisons.crosscheck.solvers import (
     commands_of,
     start_solvers,
 )
+from nqsolve.comparisons.gate import solvers_named
 from nqsolve.comparisons.records.header import header_for
 from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
@@ -42,13 +48,30 @@ def compare(
     match: str | Iterable[str] = (),
     expect: str | os.PathLike[str] | None = None,
     skip_after: int | None = None,
+    unique: bool = False,
+    cover: bool = False,
+    certify: bool = False,
+    parallel: int = 1,
+    scheduler: str | None = None,
 ) -> Comparison:
     """Run each solver on each board, in a process of its own, and cross-check their answers.
 
     `timeout` is in seconds and `memory` in bytes, for each run. `save` names a record to write,
     or to carry on from. A disagreement is a result, not an exception.
     """
-    settings = settings_for(task, repeat, timeout, memory, jobs, skip_after)
+    settings = settings_for(
+        task,
+        repeat,
+        timeout,
+        memory,
+        jobs,
+        skip_after,
+        unique=unique,
+        cover=cover,
+        certify=certify,
+        parallel=parallel,
+        scheduler=scheduler,
+    )
     choices, commands = choices_of(backends), commands_of(external)
     patterns = [match] if isinstance(match, str) else list(match)
     selection = BoardSelection(
@@ -56,6 +79,13 @@ def compare(
     )
     options = vars(settings) | {
         "task": settings.task.value,
+        "classes": None,
+        "cluster": None,
+        "parallel": None if parallel == 1 else parallel,
+        "unique": unique or None,
+        "cover": cover or None,
+        "certify": certify or None,
+        "scheduler": scheduler,
         "external": commands or None,
         "diagonals": diagonals,
         "match": patterns or None,
@@ -65,7 +95,9 @@ def compare(
     keywords = ", ".join(f"{key}={value!r}" for key, value in options.items() if value is not None)
     call = f"nqsolve.compare({_as_python(boards)}, {names}, {keywords})"
     path = None if save is None else Path(save)
-    comparison = run_comparison(selection, choices, commands, settings, call, path)
+    comparison = run_comparison(
+        selection, choices, commands, settings, call, path, scheduler=scheduler
+    )
     if comparison.boards_left:
         raise KeyboardInterrupt
     for message in comparison.header.unreadable:
@@ -87,16 +119,31 @@ def run_comparison(
     call: str,
     save: Path | None = None,
     progress: Progress = SILENT,
+    scheduler: str | None = None,
+    require: Sequence[str] = (),
 ) -> Comparison:
     """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done."""
-    with start_solvers(choices, commands, settings) as solvers:
+    start = partial(start_solvers, choices, commands, settings)
+    with start() as solvers, ExitStack() as stack:
+        setup = Setup(start, tuple(solver.info for solver in solvers.by_name.values()))
+        required = solvers_named(require, setup.infos)
+        if pool := _pool(setup, settings.parallel, scheduler):
+            stack.callback(pool.close)
+            if not pool.capacity():
+                progress.note("The scheduler has no workers yet; waiting for one.")
         boards, unreadable = selection.load(progress)
         with recording(save, header_for(solvers, call, unreadable)) as recorder:
-            check = CrossCheck(solvers, recorder, progress)
+            check = CrossCheck(boards, solvers, recorder, progress)
             with suppress(KeyboardInterrupt):
-                check.run_all(boards)
-    left = len(boards) - len(check.results)
-    return Comparison(recorder.header, tuple(check.results), check.reused, left)
+                check.run_all(pool)
+    left = len(boards) - len(results := check.results)
+    return Comparison(recorder.header, results, check.reused, left, required=required)
+
+
+def _pool(setup: Setup, parallel: int, scheduler: str | None) -> BoardPool | None:
+    if scheduler is not None:
+        return DaskPool(setup, scheduler)
+    return LocalPool(setup, parallel) if parallel > 1 else None
 
 
 def _as_python(boards: object) -> str:

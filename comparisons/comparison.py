@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from nqsolve.comparisons.gate import shortfalls, solvers_named
 from nqsolve.comparisons.report.formats.terminal import describe
 from nqsolve.comparisons.results import Results
 
@@ -20,6 +21,14 @@ class Comparison(Results):
         from nqsolve.comparisons.report.render import write_report  # slow to import
 
         write_report([self], Path(path), title=title)
+
+    def require(self, *names: str) -> None:
+        """Raise AssertionError unless these solvers, or all, were confirmed on every board."""
+        infos = self.header.backends
+        solvers = solvers_named(names, infos) if names else [info.name for info in infos]
+        lines = [*shortfalls(self, solvers), *self.header.unreadable]
+        if lines:
+            raise AssertionError("\n".join(lines))
 
     def _repr_html_(self) -> str:
         from nqsolve.comparisons.report.render import notebook_html

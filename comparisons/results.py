@@ -139,6 +139,8 @@ class Verdict:
     solvable: bool | None = None  # None unless it is proved or confirmed
     findings: tuple[Finding, ...] = ()
     stopped_by: StopReason | None = None  # an interruption or a full disk: run the board again
+    of_classes: bool = False  # its count is of symmetry classes
+    proved: bool = False  # a checked proof shows that no solution is missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +209,16 @@ class SolverInfo:
     model: str
     program: bool = False
     own_code: bool = False  # a caller's function or class; as a program's, its model has a digest
+    backend: str | None = None  # the backend's name, without its options
+    options: Mapping[str, str] = field(default_factory=dict)
+    short_name: str | None = None  # the name that the user gave it, or its whole sweep
+
+
+class ClassMembers(StrEnum):
+    """How many members of each symmetry class a solver must give."""
+
+    ONE = "one"
+    ANY = "any"  # at least one
 
 
 @dataclass(frozen=True)
@@ -217,6 +229,10 @@ class Settings:
     memory: Bytes | None = None  # bytes for each run
     jobs: int = 1
     skip_after: int = 0  # timeouts in a row after which larger sizes are skipped; 0 for never
+    classes: ClassMembers | None = None  # if set, symmetry classes are compared, not solutions
+    certify: bool = False
+    parallel: int = 1  # how many boards ran at once on this machine
+    cluster: bool = False  # the boards ran on a Dask cluster
 
 
 @dataclass(frozen=True)
@@ -234,6 +250,7 @@ class Header:
 class Results:
     header: Header
     boards: tuple[BoardResult, ...]
+    required: tuple[str, ...] = field(default=(), kw_only=True)  # solvers that must be confirmed
 
     @property
     def status(self) -> Status:

@@ -45,7 +45,7 @@ def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) 
 
 
 def _check_classes(backend: Backend, board: Board, expected: list[Placement]) -> None:
-    if type(backend).representatives is Backend.representatives:
+    if not backend.breaks_symmetry:
         return
     symmetries = symmetries_of(board)
     found = set(islice(backend.representatives(board), len(expected) + 1))

@@ -82,6 +82,10 @@ class Backend(ABC):
         """At least one solution of each class under the board's own symmetries."""
         return self.solutions(board)
 
+    @property
+    def breaks_symmetry(self) -> bool:
+        return type(self).representatives is not Backend.representatives
+
     def count_classes(self, board: Board) -> int | None:
         """How many such classes there are, or None to have them listed and counted."""
         return None

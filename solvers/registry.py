@@ -1,4 +1,4 @@
-"""From `NAME[:VARIANT][:KEY=VALUE...]` to a backend, built in or plugged in."""
+"""From `[SHORT=]NAME[:VARIANT][:KEY=VALUE...]` to a backend, built in or plugged in."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from nqsolve.errors import InputError
 from nqsolve.solvers.catalog import ALIASES, BUILT_IN
 from nqsolve.solvers.interface import Backend, BackendInfo
-from nqsolve.wording import describe_error, quoted
+from nqsolve.wording import describe_error, printable, quoted
 
 AUTO = "auto"
 ENTRY_POINT_GROUP = "nqsolve.backends"
@@ -37,6 +37,7 @@ class Choice:
     info: BackendInfo
     options: tuple[tuple[str, str], ...] = ()
     pickled: bytes | None = None  # what makes the backend, where there is no name to import
+    short_name: str | None = None  # from SHORT=NAME, for a comparison's tables
 
     @property
     def name(self) -> str:
@@ -60,7 +61,7 @@ class Choice:
 
 def split_names(texts: Iterable[str]) -> list[str]:
     """The names in repeated, comma-separated `--backend` values, each once."""
-    names = (name.strip() for text in texts for name in _split(text, ","))
+    names = (name.strip() for text in texts for name in split_outside_quotes(text, ","))
     return list(dict.fromkeys(name for name in names if name))
 
 
@@ -70,11 +71,13 @@ def is_auto(text: str) -> bool:
 
 def choose(text: str) -> Choice:
     """The backend that `text` names. `auto` depends on the board, so it is not one."""
-    head, *parts = (part.strip() for part in _split(text, ":"))
+    head, *parts = (part.strip() for part in split_outside_quotes(text, ":"))
+    short_name, _, head = (word.strip() for word in head.rpartition("="))
     family = ALIASES.get(head.lower(), head.lower())
     name = ":".join([family, *(part.lower() for part in parts if "=" not in part)])
-    options = (part.partition("=") for part in parts if "=" in part)
-    return Choice(_find(name), tuple((key, value.strip('"')) for key, _, value in options))
+    pairs = (part.partition("=") for part in parts if "=" in part)
+    options = tuple((key, value.strip('"')) for key, _, value in pairs)
+    return Choice(_find(name), options, short_name=printable(short_name, 40) or None)
 
 
 def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
@@ -126,7 +129,7 @@ class _Uninstalled(BackendInfo):
         return self.model
 
 
-def _split(text: str, separator: str) -> list[str]:
+def split_outside_quotes(text: str, separator: str) -> list[str]:
     return re.findall(f"(?:^|(?<={separator}))(?:{_WHOLE}|[^{separator}])*", text)
 
 

@@ -4,10 +4,12 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.machinery import PathFinder
 from itertools import chain
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -51,8 +53,30 @@ def packaged(source: Callable[..., Any]) -> tuple[BackendInfo, bytes]:
     takes_n = not is_class and _takes_n(source, name)
     pickled = _pickled(source if is_class else partial(FunctionBackend, source, takes_n), source)
     summary = " ".join((source.__doc__ or "").split())
-    model = f"Python code (SHA-256 {hashlib.sha256(pickled).hexdigest()[:12]}). {summary}".strip()
+    model = f"Python code (SHA-256 {_digest(source, pickled)}). {summary}".strip()
     return BackendInfo(name, "", model, MAX_SIZE, constrained=not takes_n, family=name), pickled
+
+
+def _digest(source: Callable[..., Any], pickled: bytes) -> str:
+    """With it, a record cannot be carried on by code that has changed."""
+    code = pickled
+    with suppress(OSError, TypeError):
+        if file := _file_of(getattr(source, "__module__", None) or ""):
+            code += Path(file).read_bytes()  # the pickle holds only its name
+        elif isinstance(source, type):  # a class pickles differently each time
+            code = inspect.getsource(source).encode()
+    return hashlib.sha256(code).hexdigest()[:12]
+
+
+def _file_of(module: str) -> str | None:
+    """A loaded module's file, if importing its name would find that file."""
+    file, parts = getattr(sys.modules.get(module), "__file__", None), module.split(".")
+    spec, folders = None, None
+    for part in parts:
+        if (spec := PathFinder.find_spec(part, folders)) is None:
+            return None
+        folders = list(spec.submodule_search_locations or ())
+    return file if spec and spec.origin == file and module != "__main__" else None
 
 
 def _takes_n(function: Callable[..., Any], name: str) -> bool:
@@ -68,8 +92,7 @@ def _takes_n(function: Callable[..., Any], name: str) -> bool:
 def _pickled(factory: object, source: object) -> bytes:
     home = getattr(source, "__module__", None) or ""
     # A worker could not import a module that was loaded from a path, so its code travels too.
-    by_value = home in sys.modules and not PathFinder.find_spec(home.partition(".")[0])
-    by_value &= not home.startswith("nqsolve")
+    by_value = home in sys.modules and not (home.startswith("nqsolve.") or _file_of(home))
     if by_value:
         cloudpickle.register_pickle_by_value(sys.modules[home])
     try:

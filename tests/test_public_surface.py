@@ -21,7 +21,7 @@ PARAMETERS = {
     "Skipped": "reason",
     "Stopped": "reason seen",
     "compare": "boards backends task external repeat timeout memory jobs save diagonals match"
-    " expect skip_after",
+    " expect skip_after unique cover certify parallel scheduler",
     "fuzz": "backends external runs seed max_size replay timeout memory jobs",
     "load": "path",
     "count": "board backend unique jobs timeout checkpoint",
@@ -44,7 +44,7 @@ OPTIONS = {
     "count": f"{BOARD} {SEARCH} --unique --labelled --stats --estimate --checkpoint --audit"
     " --scheduler",
     "compare": f"{BOARD} {SEARCH} --external --memory --task --match --expect --repeat --skip-after"
-    " --save --report --json",
+    " --save --report --json --unique --cover --certify --parallel --scheduler --require",
     "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed"
     " --cover --ignore --json",
     "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
@@ -102,7 +102,7 @@ def test_backends_and_formats():
 @pytest.mark.parametrize("command", OPTIONS)
 def test_help_fits_two_screens_and_ends_with_examples(command, cli):
     text = cli(command, "--help").out
-    assert text.count("\n") <= 48
+    assert text.count("\n") <= 56
     examples = text.partition("Examples:\n")[2].splitlines()
     assert examples
     assert all("nqsolve" in line for line in examples)

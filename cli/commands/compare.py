@@ -1,25 +1,14 @@
 """`nqsolve compare`: cross-check and time backends."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nqsolve.cli import compare_options as shared
 from nqsolve.cli import options
-from nqsolve.cli.compare_options import (
-    Diagonals,
-    Expect,
-    External,
-    Match,
-    Memory,
-    Repeat,
-    SkipAfter,
-    check_outputs,
-    command_line,
-    parse_memory,
-)
-from nqsolve.cli.output.console import Exit
+from nqsolve.cli.compare_options import check_outputs, command_line, parse_memory
+from nqsolve.cli.output.console import Exit, quieten_dask
 from nqsolve.errors import InputError
 from nqsolve.reading.sources import read_boards
 from nqsolve.solvers.interface import Task
@@ -41,28 +30,29 @@ def compare(
         ),
     ],
     backend: options.Backends = None,
-    external: External = None,
+    external: shared.External = None,
     task: Annotated[
         Task,
         typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
     ] = Task.ALL,
     place: options.Place = None,
     block: options.Block = None,
-    diagonals: Diagonals = None,
-    match: Match = None,
-    expect: Expect = None,
-    repeat: Repeat = 1,
+    diagonals: shared.Diagonals = None,
+    match: shared.Match = None,
+    expect: shared.Expect = None,
+    repeat: shared.Repeat = 1,
     timeout: options.Timeout = None,
-    memory: Memory = None,
+    memory: shared.Memory = None,
     jobs: options.Jobs = None,
-    skip_after: SkipAfter = None,
-    save: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz, or carry on."),
-    ] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .html, .md, .csv or .tex report.")
-    ] = None,
+    skip_after: shared.SkipAfter = None,
+    unique: shared.Unique = False,
+    cover: shared.Cover = False,
+    certify: shared.Certify = False,
+    parallel: shared.Parallel = 1,
+    scheduler: shared.Scheduler = None,
+    require: shared.Require = None,
+    save: shared.Save = None,
+    report: shared.ReportFile = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> Exit:
     """Cross-check and time backends: by default backtrack, cpsat and constraint.
@@ -77,7 +67,19 @@ def compare(
     from nqsolve.comparisons.crosscheck.settings import settings_for
     from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, choices_of, commands_of
 
-    settings = settings_for(task, repeat, timeout, parse_memory(memory), jobs or 1, skip_after)
+    settings = settings_for(
+        task,
+        repeat,
+        timeout,
+        parse_memory(memory),
+        jobs or 1,
+        skip_after,
+        unique=unique,
+        cover=cover,
+        certify=certify,
+        parallel=parallel,
+        scheduler=scheduler,
+    )
     check_outputs(save, report, [*sources, *([expect] if expect else [])])
     if expect and (place or block):
         raise InputError("--place and --block change the boards that --expect has verdicts on")
@@ -95,12 +97,21 @@ def compare(
         "--place": place,
         "--block": block,
         "--match": match,
+        "--unique": unique,
+        "--cover": cover,
+        "--certify": certify,
+        "--parallel": None if parallel == 1 else parallel,
+        "--scheduler": scheduler,
     }
     call = command_line("compare", sources, flags)
     change = partial(options.with_cells, place=place, block=block)
     selection = BoardSelection(read_boards(sources, diagonals, match or ()), expect, change)
     choices, commands = choices_of(backend or DEFAULT_BACKENDS), commands_of(external or ())
+    if scheduler is not None:
+        quieten_dask()
     with ProgressBar() as bar:
-        comparison = run_comparison(selection, choices, commands, settings, call, save, bar)
+        comparison = run_comparison(
+            selection, choices, commands, settings, call, save, bar, scheduler, require or ()
+        )
     print_comparison(comparison, as_json, save, report)
     return exit_status(comparison)

@@ -8,6 +8,7 @@ from pathlib import Path
 from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
 from nqsolve.comparisons.comparison import Comparison
+from nqsolve.comparisons.gate import shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json
 from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
 from nqsolve.comparisons.report.formats.terminal import notes, summary
@@ -44,6 +45,8 @@ def print_comparison(
         tell(f"Interrupted after {done:,} of {done + left:,} boards. {advice}")
     elif unreadable := comparison.header.unreadable:
         tell(f"nqsolve: {plural(len(unreadable), 'file')} could not be read.")
+    for line in () if left else shortfalls(comparison, comparison.required):
+        tell(line)
 
 
 def exit_status(comparison: Comparison) -> Exit:
@@ -51,7 +54,10 @@ def exit_status(comparison: Comparison) -> Exit:
         return Exit.INTERRUPTED
     if comparison.status is Status.DISAGREE or comparison.crashed:
         return Exit.WRONG
-    return Exit.BAD_INPUT if comparison.header.unreadable else EXITS[comparison.status]
+    if comparison.header.unreadable:
+        return Exit.BAD_INPUT
+    unmet = any(shortfalls(comparison, comparison.required))
+    return Exit.NO_ANSWER if unmet else EXITS[comparison.status]
 
 
 def _print_json(comparison: Comparison) -> None:

@@ -1,6 +1,6 @@
 """A backend as a solver. It runs in a worker process."""
 
-from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from time import perf_counter
@@ -8,14 +8,13 @@ from time import perf_counter
 from nqsolve.board import Board, Placement
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
-from nqsolve.comparisons.results import Run, Settings, SolverInfo
+from nqsolve.comparisons.results import ClassMembers, Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
 from nqsolve.outcome import Outcome, Skipped
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.solvers.running.isolation.protocol import Request
-from nqsolve.solvers.running.isolation.supervisor import Supervisor
 from nqsolve.solvers.running.isolation.worker import Worker
 from nqsolve.solvers.running.search import choices_for
 
@@ -27,7 +26,7 @@ class BackendSolver:
     """With no `choice` it is `auto`, which chooses for each board."""
 
     def __init__(
-        self, name: str, choice: Choice | None, supervisor: Supervisor, settings: Settings
+        self, name: str, choice: Choice | None, workers: Mapping[str, Worker], settings: Settings
     ):
         self._choice = choice
         self.info, self.library = SolverInfo(name, AUTO, _AUTO_MODEL), None
@@ -35,21 +34,23 @@ class BackendSolver:
             # Two functions that happen to share a name are still two families.
             own_code = choice.pickled is not None
             family = name if own_code and choice.family == choice.name else choice.family
-            self.info = SolverInfo(name, family, choice.info.model, own_code=own_code)
+            self.info = SolverInfo(
+                name,
+                family,
+                choice.info.model,
+                own_code=own_code,
+                backend=choice.info.name,
+                options=dict(choice.options),
+                short_name=choice.short_name,
+            )
             self.library = choice.info.library
-        self._settings = settings
-        # A worker for each choice of `auto`, or one library's memory would count against the next.
-        self._workers: dict[str, Worker] = defaultdict(lambda: Worker(supervisor))
-
-    def close(self) -> None:
-        for worker in self._workers.values():
-            worker.close()
+        self._settings, self._workers = settings, workers
 
     def check_options(self) -> None:
         """Only a backend knows its options, so it must start before a typo can be refused."""
         if self._choice and self._choice.options:
             request = Request((self._choice,), Board(1), Task.FIRST, self._settings.jobs)
-            worker = self._workers[self._choice.name]
+            worker = self._worker_for([self._choice])
             if refusal := worker.run(request, timeout=1, memory=None).bad_request:
                 raise InputError(f"{self.info.name}: {refusal}")
 
@@ -62,8 +63,9 @@ class BackendSolver:
             refusal = str(error)
         if refusal:
             return skipped(self.info, refusal)
-        request = Request(tuple(choices), board, task, settings.jobs, too_many(board.n))
-        worker = self._workers[",".join(choice.name for choice in choices)]
+        unique = settings.classes is not None
+        request = Request(tuple(choices), board, task, settings.jobs, too_many(board.n), unique)
+        worker = self._worker_for(choices)
         reply = worker.run(request, settings.timeout, settings.memory)
         choice = next((c for c in choices if c.name == reply.chosen), choices[0])
         run = Run(
@@ -84,9 +86,18 @@ class BackendSolver:
             return CheckedRun(run, family)
         return self._checked(worker, run, family, board, task)
 
-    @staticmethod
-    def _checked(worker: Worker, run: Run, family: str, board: Board, task: Task) -> CheckedRun:
-        if worker.spooled_bytes <= _FEW_BYTES and not worker.misfits:
+    def _worker_for(self, choices: Sequence[Choice]) -> Worker:
+        """Only a sweep shares one, or a library's memory would count against another."""
+        if self.info.own_code:
+            return self._workers[self.info.name]
+        return self._workers[",".join(choice.info.name for choice in choices)]
+
+    def _checked(
+        self, worker: Worker, run: Run, family: str, board: Board, task: Task
+    ) -> CheckedRun:
+        # A backend may give several members of a class, and need not filter them itself.
+        classes = self._settings.classes and ClassMembers.ANY
+        if worker.spooled_bytes <= _FEW_BYTES and not worker.misfits and not classes:
             start = perf_counter()
             if faultless := _faultless_set(board, tuple(sorted(worker.placements()))):
                 solutions, fingerprint = faultless
@@ -105,7 +116,7 @@ class BackendSolver:
             solutions.add(worker.misfits)
             return run.outcome
 
-        return checked(run, family, board, task, fill)
+        return checked(run, family, board, task, fill, classes)
 
 
 @lru_cache(maxsize=2)

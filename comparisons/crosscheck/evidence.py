@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from nqsolve.board import Board
-from nqsolve.checking.published_counts import SOURCE, published_count
-from nqsolve.comparisons.crosscheck.confirmation import PUBLISHED_VERDICT
+from nqsolve.comparisons.crosscheck.confirmation import PUBLISHED_VERDICT, Published
 from nqsolve.comparisons.crosscheck.count_difference import Counter, narrow
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding, Witness
@@ -51,7 +50,7 @@ def count_findings(
     checked: Sequence[CheckedRun],
     earlier: Sequence[Finding],
     proved: int,
-    expected: bool | None,
+    published: Published,
     count_on: Counter,
 ) -> list[Finding]:
     """What can be held against the counts of the runs that their boards have not convicted."""
@@ -61,7 +60,7 @@ def count_findings(
         if (count := run.count) is None or run.backend in convicted:
             continue
         first = counts.setdefault(run.backend, count)
-        if fault := _wrong_count(board, run.backend, count, proved, expected):
+        if fault := _wrong_count(run.backend, count, proved, published):
             findings.append(fault)
         elif count != first:
             message = f"counts {first:,} in one run and {count:,} in another"
@@ -79,18 +78,15 @@ def count_findings(
     return findings
 
 
-def _wrong_count(
-    board: Board, backend: str, count: int, proved: int, expected: bool | None
-) -> Finding | None:
+def _wrong_count(backend: str, count: int, proved: int, published: Published) -> Finding | None:
     claim = f"counts {count:,}" if count else "finds no solution"
-    if (published := published_count(board)) not in (None, count):
-        assert published is not None
-        message = f"{claim}, but the published count is {published:,} ({SOURCE})"
-        return Finding(Fault.COUNT, backend, abs(count - published), message)
+    if published.count is not None and published.count != count:
+        message = f"{claim}, but the published count is {published.count:,} ({published.source})"
+        return Finding(Fault.COUNT, backend, abs(count - published.count), message)
     if count < proved:
         message = f"{claim}, but another run gave {plural(proved, 'valid board')}"
         return Finding(Fault.COUNT, backend, proved - count, message)
-    if expected is not None and expected != (count > 0):
+    if (expected := published.solvable) is not None and expected != (count > 0):
         message = f"{claim}, but {PUBLISHED_VERDICT} is {'solvable' if expected else 'no solution'}"
         return Finding(Fault.VERDICT, backend, 1, message)
     return None

@@ -1,124 +1,91 @@
-"""Running a comparison: every solver on every board, measured, judged and recorded."""
+"""The loop over a comparison's boards: which still need to run, and which solvers to skip."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from nqsolve.board import Board
-from nqsolve.comparisons.crosscheck.gallery import gallery_of
-from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, skipped
+from nqsolve.comparisons.crosscheck.one_board import BoardChecker, BoardTask
+from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool, check_in_batches
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.records.writer import Recorder
-from nqsolve.comparisons.results import BoardResult, Gallery, PendingBoard, Run, Status, Verdict
+from nqsolve.comparisons.results import BoardResult, PendingBoard, Run
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
+from nqsolve.packed_board import PackedBoard
 from nqsolve.progress import Progress
 
 MAX_GALLERIES = 24
 
 
 class CrossCheck:
-    def __init__(self, solvers: SolverGroup, recorder: Recorder, progress: Progress) -> None:
-        self.results: list[BoardResult] = []
+    def __init__(
+        self,
+        boards: Sequence[PendingBoard],
+        solvers: SolverGroup,
+        recorder: Recorder,
+        progress: Progress,
+    ) -> None:
         self.reused = 0  # boards taken whole from the record
-        self._solvers, self._recorder, self._progress = solvers, recorder, progress
-        self._settings = solvers.settings
+        self._boards, self._solvers = boards, solvers
+        self._recorder, self._progress = recorder, progress
+        self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
         self._timeouts: dict[str, list[int]] = {name: [] for name in solvers.by_name}
         self._galleries = 0
 
-    def run_all(self, boards: Sequence[PendingBoard]) -> None:
-        self._progress.start(len(boards), "boards")
+    @property
+    def results(self) -> tuple[BoardResult, ...]:
+        """The boards finished so far, in the order in which they were given."""
+        found = (self._results.get((board.name, board.packed)) for board in self._boards)
+        return tuple(filter(None, found))
+
+    def run_all(self, pool: BoardPool | None = None) -> None:
+        self._progress.start(len(self._boards), "boards")
+        if pool is None:
+            checker = BoardChecker(self._solvers, self._recorder, self._progress)
+            for task in self._tasks(self._boards):
+                self._add(task.pending, checker.check(task))
+            return
+        # Whether a size is skipped depends on the sizes before it, so those go one at a time.
+        settings = self._solvers.settings
+        chained = [
+            b for b in self._boards if b.is_size and settings.timeout and settings.skip_after
+        ]
+        apart = set(chained)
+        for boards in *([board] for board in chained), (b for b in self._boards if b not in apart):
+            for task, result in check_in_batches(self._tasks(boards), pool):
+                if self._galleries >= MAX_GALLERIES:
+                    result = replace(result, gallery=None)
+                self._recorder.board(task.pending)
+                self._recorder.runs(result.runs)
+                self._recorder.verdict(result.verdict, result.gallery)
+                self._add(task.pending, result)
+
+    def _tasks(self, boards: Iterable[PendingBoard]) -> Iterator[BoardTask]:
         for pending in boards:
-            self.results.append(self._result(pending))
-            self._progress.advance()
+            saved = self._recorder.saved.pop((pending.name, pending.packed), None)
+            if saved and not saved.verdict.stopped_by and saved.expected == pending.expected:
+                self.reused += 1
+                self._add(pending, saved)
+            else:
+                kept = [run for run in saved.runs if _needs_no_boards(run)] if saved else []
+                skips = self._skips(pending.packed.n) if pending.is_size else {}
+                yield BoardTask(pending, kept, skips, self._galleries < MAX_GALLERIES)
 
-    def _result(self, pending: PendingBoard) -> BoardResult:
-        result = self._recorder.saved.get((pending.name, pending.packed))
-        if result and not result.verdict.stopped_by and result.expected == pending.expected:
-            self.reused += 1
-        else:
-            kept = [run for run in result.runs if _needs_no_boards(run)] if result else []
-            # Boards can be shown only from sets, which a record does not keep.
-            result = self._measure(pending, kept) or self._measure(pending, [])
-            assert result
+    def _add(self, pending: PendingBoard, result: BoardResult) -> None:
+        self._results[pending.name, pending.packed] = result
         self._galleries += result.gallery is not None
-        if pending.is_size:
-            self._note_timeouts(result)
-        return result
-
-    def _measure(self, pending: PendingBoard, kept: Sequence[Run]) -> BoardResult | None:
-        """None if the runs `kept` from the record turn out to be part of a disagreement."""
-        board, runs = pending.packed.unpack(), []
-        self._recorder.board(pending)
-        with ExitStack() as stack:
-            evidence: list[CheckedRun] = []
-            for checked, samples in self._runs(pending, board, kept):
-                stack.callback(checked.close)
-                for run in samples:
-                    runs.append(run)
-                    self._recorder.run(run)
-                if any(_same_answer(checked, earlier) for earlier in evidence):
-                    checked.close()
-                else:
-                    evidence.append(checked)
-            verdict = self._solvers.decide(board, self._settings.task, evidence, pending.expected)
-            fingerprints = {checked.run.fingerprint for checked in evidence} - {None}
-            if kept and (verdict.status is Status.DISAGREE or len(fingerprints) > 1):
-                return None
-            gallery = self._gallery(evidence, verdict)
-        self._recorder.verdict(verdict, gallery)
-        return pending.result(runs, verdict, gallery)
-
-    def _runs(
-        self, pending: PendingBoard, board: Board, kept: Sequence[Run]
-    ) -> Iterator[tuple[CheckedRun, list[Run]]]:
-        """Each run to be judged, and the samples that it adds to the record.
-
-        A warm-up is checked too. It is recorded only if the next run does not finish, when the
-        verdict may rest on it.
-        """
-        repeat = self._settings.repeat
-        owed = dict.fromkeys(self._solvers.by_name, repeat)
-        for run in kept:
-            owed[run.backend] = owed[run.backend] - 1 if run.finished else 0
-            info = self._solvers.by_name[run.backend].info
-            yield CheckedRun(run, run.chosen_family or info.family), [run]
-        warming, warm_ups = repeat > 1, dict[str, list[Run]]()
-        while names := [name for name, left in owed.items() if left > 0]:
-            for name in names:  # a round at a time, so that a busy spell hits all backends alike
-                checked = self._run(pending, board, self._solvers.by_name[name])
-                run, warm_up = checked.run, warm_ups.pop(name, [])
-                if not run.finished:
-                    owed[name] = 0
-                    yield checked, [*warm_up, run]
-                elif warming:
-                    warm_ups[name] = [run]
-                    yield checked, []
-                else:
-                    owed[name] -= 1
-                    yield checked, [run]
-            warming = False
-
-    def _run(self, pending: PendingBoard, board: Board, solver: Solver) -> CheckedRun:
-        sizes, enough = self._timeouts[solver.info.name], self._settings.skip_after
-        if pending.is_size and 0 < enough <= len(sizes) and board.n > sizes[-1]:
-            where = " and ".join(map(str, sizes[-2:]))
-            return skipped(solver.info, f"it timed out at n = {where}")
-        self._progress.show(f"{solver.info.name} on {pending.name}")
-        return solver.run(board, self._settings.task)
-
-    def _note_timeouts(self, result: BoardResult) -> None:
-        for name, sizes in self._timeouts.items():
+        self._progress.advance()
+        for name, sizes in self._timeouts.items() if pending.is_size else ():
             runs = result.runs_of(name)
             if any(run.finished for run in runs):
                 sizes.clear()
             elif any(run.stopped_by is StopReason.TIME for run in runs):
                 sizes[:] = [*(n for n in sizes if n < result.n), result.n]
 
-    def _gallery(self, evidence: Sequence[CheckedRun], verdict: Verdict) -> Gallery | None:
-        for checked in evidence if self._galleries < MAX_GALLERIES else ():
-            run = checked.run
-            if checked.solutions and run.fingerprint and run.backend in verdict.between:
-                return gallery_of(checked.solutions)
-        return None
+    def _skips(self, n: int) -> dict[str, str]:
+        return {
+            name: f"it timed out at n = {' and '.join(map(str, sizes[-2:]))}"
+            for name, sizes in self._timeouts.items()
+            if 0 < self._solvers.settings.skip_after <= len(sizes) and n > sizes[-1]
+        }
 
 
 def _needs_no_boards(run: Run) -> bool:
@@ -129,12 +96,3 @@ def _needs_no_boards(run: Run) -> bool:
         case Complete(given) | Stopped(_, given):
             return run.valid in (None, given)
     return True
-
-
-def _same_answer(one: CheckedRun, other: CheckedRun) -> bool:
-    """Whether `one` merely repeats `other`, so that its set need not be kept."""
-    return (
-        one.run.backend == other.run.backend
-        and isinstance(one.run.outcome, Complete)
-        and (one.run.outcome, one.run.fingerprint) == (other.run.outcome, other.run.fingerprint)
-    )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from nqsolve.board import Board
+from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.count_difference import Counter, follow
 from nqsolve.comparisons.crosscheck.evidence import (
     count_findings,
@@ -29,14 +30,14 @@ def program_findings(
     runs: Sequence[CheckedRun],
     references: Sequence[CheckedRun],
     everyone: Sequence[CheckedRun],
-    expected: bool | None,
+    published: Published,
     count_on: Counter,
 ) -> list[Finding]:
     """`references` are the backends' faultless runs."""
     own, witnesses = runs[0].run, [*references, *runs]
     findings = list(set_findings(runs, witnesses))
     by_sets = bool(findings)
-    findings += count_findings(board, runs, findings, most_valid(witnesses), expected, count_on)
+    findings += count_findings(board, runs, findings, most_valid(witnesses), published, count_on)
     counted = [each for each in references if each.run.count is not None]
     if not by_sets and own.count is not None and counted and counted[0].run.count != own.count:
         reference = counted[0].run
@@ -47,7 +48,10 @@ def program_findings(
     if not findings and not (counted and counted[0].run.fingerprint):
         # No backend has listed the solutions. A valid board is a fact, whoever found it.
         findings += set_findings(runs, everyone)
-        findings += count_findings(board, runs, findings, most_valid(everyone), None, count_on)
+        counts_only = replace(published, solvable=None)
+        findings += count_findings(
+            board, runs, findings, most_valid(everyone), counts_only, count_on
+        )
     if own.silence and findings:
         findings[0] = replace(findings[0], message=f"printed nothing, and so {findings[0].message}")
     return findings

@@ -6,10 +6,10 @@ from time import perf_counter
 from typing import Protocol
 
 from nqsolve.board import Board
-from nqsolve.comparisons.results import Run, SolverInfo
+from nqsolve.comparisons.results import ClassMembers, Run, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
-from nqsolve.outcome import Complete, Outcome, Skipped, Stopped, StopReason
+from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 
 
@@ -38,12 +38,19 @@ def skipped(info: SolverInfo, reason: str) -> CheckedRun:
 
 
 def checked(
-    run: Run, family: str, board: Board, task: Task, fill: Callable[[SolutionSet], Outcome]
+    run: Run,
+    family: str,
+    board: Board,
+    task: Task,
+    fill: Callable[[SolutionSet], Outcome],
+    classes: ClassMembers | None = None,
 ) -> CheckedRun:
     """Check every placement of a run that has ended. `fill` adds them, and gives the outcome."""
-    start, solutions = perf_counter(), SolutionSet(board)
+    start, solutions = perf_counter(), SolutionSet(board, of_classes=classes is not None)
     try:
         outcome = fill(solutions)
+        if classes is ClassMembers.ANY:
+            outcome = _as_classes(outcome, solutions)
         whole = isinstance(outcome, Complete)
         only_counts = (task is Task.COUNT and not solutions.invalid) or not solutions.seen
         if only_counts and isinstance(outcome, Complete) and outcome.count != solutions.seen:
@@ -57,3 +64,14 @@ def checked(
     seconds = round(perf_counter() - start, 4)
     run = replace(run, outcome=outcome, fingerprint=fingerprint, valid=valid, check_seconds=seconds)
     return CheckedRun(run, family, solutions)
+
+
+def _as_classes(outcome: Outcome, solutions: SolutionSet) -> Outcome:
+    """A class may come any number of times, so a run is held to the classes that it gave."""
+    given = solutions.seen
+    solutions.forgive_repeats()
+    if isinstance(outcome, Complete) and outcome.count and not given:
+        return Failed("printed only a count, which cannot show that each class is covered")
+    if isinstance(outcome, Complete):  # a stated total that was off stays off
+        return Complete(solutions.seen + abs(outcome.count - given))
+    return replace(outcome, seen=solutions.seen) if isinstance(outcome, Stopped) else outcome

@@ -1,14 +1,16 @@
 """The solvers of one comparison, with the processes that they run in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
+from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.programs import ProgramSolver, name_of
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver
 from nqsolve.comparisons.crosscheck.verdicts import decide
@@ -17,9 +19,11 @@ from nqsolve.errors import InputError
 from nqsolve.solvers.interface import BackendInfo, Task
 from nqsolve.solvers.registry import AUTO, Choice, choice_of, is_auto, split_names
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
+from nqsolve.solvers.running.isolation.worker import Worker
+from nqsolve.solvers.sweeps import expand
 
 DEFAULT_BACKENDS = ("backtrack", "cpsat", "constraint")
-MAX_SOLVERS = 64
+MAX_SOLVERS = 1_064
 
 BackendLike = str | BackendInfo | Callable[..., Any]
 """A name, an entry of the registry, a `Backend` class or a function."""
@@ -36,9 +40,13 @@ class SolverGroup:
         """The verdict on these runs. Counts that differ are narrowed down by further runs."""
         programs = {name for name, solver in self.by_name.items() if solver.info.program}
         # Each wrong program asks a backend about the same narrower boards.
-        return decide(board, task, checked, expected, lru_cache(1_000)(self._count), programs)
+        count_on = lru_cache(1_000)(self._count)
+        published = Published.on(board, expected, self.settings.classes is not None)
+        return decide(board, task, checked, published, count_on, programs)
 
     def _count(self, name: str, board: Board) -> int | None:
+        if self.settings.classes:  # a narrower board has other symmetries
+            return None
         checked = self.by_name[name].run(board, Task.COUNT)
         checked.close()
         return checked.run.count
@@ -50,7 +58,8 @@ def choices_of(backends: BackendLike | Iterable[BackendLike]) -> list[Choice | N
         backends = [backends]
     choices: list[Choice | None] = []
     for given in backends:
-        for backend in split_names([given]) if isinstance(given, str) else [given]:
+        named = chain(*map(expand, split_names([given]))) if isinstance(given, str) else [given]
+        for backend in named:
             choice = None if isinstance(backend, str) and is_auto(backend) else choice_of(backend)
             if choice not in choices:
                 choices.append(choice)
@@ -67,7 +76,7 @@ def start_solvers(
 ) -> Iterator[SolverGroup]:
     """Bad options and commands are refused here, before any board is run."""
     if not 0 < len(choices) + len(commands) <= MAX_SOLVERS:
-        raise InputError(f"a comparison takes from 1 to {MAX_SOLVERS} backends")
+        raise InputError(f"a comparison takes from 1 to {MAX_SOLVERS:,} solvers")
     uses = Counter[str]()
 
     def unique(name: str) -> str:
@@ -76,13 +85,22 @@ def start_solvers(
 
     with ExitStack() as stack:
         supervisor = stack.enter_context(Supervisor())
+        workers = defaultdict[str, Worker](lambda: stack.enter_context(closing(Worker(supervisor))))
         backends = []
         for choice in choices:
-            name = unique(choice.name if choice else AUTO)
-            backends.append(BackendSolver(name, choice, supervisor, settings))
-            stack.callback(backends[-1].close)
+            name = unique(_shown_name(choice, choices))
+            backends.append(BackendSolver(name, choice, workers, settings))
         programs = [ProgramSolver(unique(name_of(c)), c, supervisor, settings) for c in commands]
         for backend in backends:
             backend.check_options()
         solvers: list[Solver] = [*backends, *programs]
         yield SolverGroup({solver.info.name: solver for solver in solvers}, settings)
+
+
+def _shown_name(choice: Choice | None, choices: Sequence[Choice | None]) -> str:
+    """A short name that a sweep shares is followed by the options that vary."""
+    if choice is None or choice.short_name is None:
+        return choice.name if choice else AUTO
+    namesakes = [other for other in choices if other and other.short_name == choice.short_name]
+    varying = (pair for pair in choice.options if any(pair not in c.options for c in namesakes))
+    return ":".join([choice.short_name, *map("=".join, varying)])

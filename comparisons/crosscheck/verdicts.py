@@ -1,11 +1,12 @@
 """From the runs on one board to a verdict. Evidence assigns blame, never a vote."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.confirmation import (
+    Published,
     confirmed,
-    published_facts,
 )
 from nqsolve.comparisons.crosscheck.count_difference import Counter
 from nqsolve.comparisons.crosscheck.evidence import (
@@ -36,31 +37,29 @@ def decide(
     board: Board,
     task: Task,
     checked: Sequence[CheckedRun],
-    expected: bool | None = None,
+    published: Published | None = None,
     count_on: Counter = lambda name, board: None,
     programs: Collection[str] = (),
 ) -> Verdict:
-    """`expected` is a published verdict on whether the board has a solution.
-
-    Each of the `programs` is judged beside the backends alone, so that none can sway another.
-    """
+    """Each of the `programs` is judged beside the backends alone, so that none can sway another."""
+    published = published or Published.on(board)
     disk_full = any(each.run.stopped_by is StopReason.DISK for each in checked)
     backends = [each for each in checked if each.run.backend not in programs]
-    proved, published = most_valid(checked), expected
+    proved, expected = most_valid(checked), published.solvable
     if proved and expected is False:
-        expected = None
+        published = replace(published, solvable=None)
     try:
-        findings = [*set_findings(backends, checked), *refuted_verdict(checked, published)]
-        findings += count_findings(board, backends, findings, proved, expected, count_on)
+        findings = [*set_findings(backends, checked), *refuted_verdict(checked, expected)]
+        findings += count_findings(board, backends, findings, proved, published, count_on)
         references = _clean(backends, findings)
         for runs in by_program(checked, programs):
-            findings += program_findings(board, runs, references, checked, expected, count_on)
+            findings += program_findings(board, runs, references, checked, published, count_on)
     except DiskError:
         findings, disk_full = [], True
     findings = _one_of_each(findings)
 
     clean = _clean(checked, findings)
-    sound = [] if disk_full else confirmed(board, task, clean, expected, programs)
+    sound = [] if disk_full else confirmed(task, clean, published, programs)
     findings += doubted_backends(findings, clean, sound, checked, programs)
     basis = _basis(task, [e for e in sound if e.run.count is not None] or _clean(checked, ()))
     between = tuple(dict.fromkeys(each.run.backend for each in sound))
@@ -74,15 +73,25 @@ def decide(
         named = between
         if programs and between[_MOST_NAMES:]:
             named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
-        facts = published_facts(board, task, count, expected)
-        parts.append(_agreement([*named, *facts], basis, count))
+        facts = published.backing(task, count)
+        parts.append(_agreement([*named, *facts], basis, count, published.of_classes))
     elif not findings:
         parts.append(DISK_FULL if disk_full else _shortfall(clean, programs))
     if unfinished := _unfinished(each.run for each in checked):
         parts.append(f"did not finish: {unfinished}")
     status = Status.of(findings, between)
     message, stop = "; ".join(parts), StopReason.DISK if disk_full else None
-    return Verdict(status, basis, message, between, count, solvable, tuple(findings), stop)
+    return Verdict(
+        status,
+        basis,
+        message,
+        between,
+        count,
+        solvable,
+        tuple(findings),
+        stop,
+        published.of_classes,
+    )
 
 
 def _clean(checked: Iterable[CheckedRun], findings: Iterable[Finding]) -> list[CheckedRun]:
@@ -105,11 +114,15 @@ def _basis(task: Task, checked: Sequence[CheckedRun]) -> Basis:
     return Basis.SETS if has_sets else Basis.COUNTS
 
 
-def _agreement(parties: Sequence[str], basis: Basis, count: int | None) -> str:
+def _agreement(parties: Sequence[str], basis: Basis, count: int | None, of_classes: bool) -> str:
     if count is None:
         agree = "agree that there is a solution" if parties[1:] else "gave a valid solution"
     elif count == 0:
         agree = "agree that there is no solution"
+    elif of_classes:
+        agree = (
+            f"agree on {plural(count, 'symmetry class', 'symmetry classes')}, compared as {basis}"
+        )
     elif basis is Basis.SETS:
         agree = f"agree on {plural(count, 'board')}, compared as sets"
     else:

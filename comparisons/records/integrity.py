@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Collection, Iterator
 
-from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
 from nqsolve.comparisons.records.schema import Json
 from nqsolve.comparisons.results import BoardResult, Status
 
@@ -59,7 +59,8 @@ def contradictions(result: BoardResult, solvers: Collection[str]) -> Iterator[st
         yield "the verdict on solvability is not that of its runs"
     if verdict.status is Status.AGREE and result.expected not in (None, verdict.solvable):
         yield "the verdict agrees against the published one"
-    published = ALL_SOLUTIONS.get(result.n) if result.is_empty else None
+    counts = SYMMETRY_CLASSES if verdict.of_classes else ALL_SOLUTIONS
+    published = counts.get(result.n) if result.is_empty else None
     if None not in (published, verdict.count) and published != verdict.count:
         yield "the verdict's count is not the published one"
     if gallery and {len(gallery.heat), *map(len, gallery.distinct + gallery.heat)} != {result.n}:

@@ -16,7 +16,7 @@ from nqsolve.packed_board import Cells
 
 Json = dict[str, Any]
 
-VERSION = 1
+VERSION = 2
 RECORD_FORMAT = "nqsolve-record"
 _COUNTS = ("count", "valid", "total")  # written as strings, which no JSON reader rounds
 _MASK = re.compile("[1-9a-f][0-9a-f]*")
@@ -48,7 +48,9 @@ def _result_to_json(result: BoardResult) -> Json:
 
 
 def header_to_json(header: Header) -> Json:
-    return {"format": RECORD_FORMAT, "version": VERSION, **msgspec.to_builtins(header)}
+    # A reader of version 1 would take counts of classes for counts of solutions.
+    version = VERSION if header.settings.classes else 1
+    return {"format": RECORD_FORMAT, "version": version, **msgspec.to_builtins(header)}
 
 
 def header_from_json(fields: Json) -> Header:
@@ -93,6 +95,7 @@ def run_from_json(fields: Json) -> Run:
 
 def verdict_to_json(verdict: Verdict) -> Json:
     fields = msgspec.to_builtins(verdict)
+    fields |= {flag: fields[flag] or None for flag in ("of_classes", "proved")}
     return _written(fields | {"findings": list(map(_written, fields["findings"])) or None})
 
 

@@ -3,7 +3,7 @@
 import gzip
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -32,8 +32,8 @@ class Recorder:
         if self.stream:
             self.write({"board": schema.board_to_json(board)})
 
-    def run(self, run: Run) -> None:
-        if self.stream:
+    def runs(self, runs: Iterable[Run]) -> None:
+        for run in runs if self.stream else ():
             self.write({"run": schema.run_to_json(run)})
 
     def verdict(self, verdict: Verdict, gallery: Gallery | None) -> None:
@@ -95,7 +95,8 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
             change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
             raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
     for before, after in zip(old.backends, new.backends, strict=True):
-        if (after.program or after.own_code) and before.model != after.model:
+        own = after.program or after.own_code or after.short_name
+        if own and (before.model, before.options) != (after.model, after.options):
             change = f"{printable(before.name)} has changed since {name} was recorded"
             raise InputError(f"{change}: save to another file")
 

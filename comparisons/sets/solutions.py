@@ -13,7 +13,9 @@ import numpy as np
 from nqsolve.board import Board, Placement
 from nqsolve.checking.array_keys import as_tuples, column_type, unpack
 from nqsolve.checking.array_rules import Placements, Restrictions, on_board, peaceful
+from nqsolve.checking.array_symmetry import representatives
 from nqsolve.checking.rules import violation
+from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.merging import absent
 from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store
@@ -31,11 +33,20 @@ class SolutionSet:
     """Feed it with `add`, read it at any time, and close it. Any use may raise `DiskError`.
 
     A set that stays within `memory` bytes never touches the disk. If `rejects` is given, it
-    receives the invalid placements that have n queens on the board.
+    receives the invalid placements that have n queens on the board. With `of_classes`, it keeps
+    the least member of each solution's symmetry class.
     """
 
-    def __init__(self, board: Board, memory: int = MEMORY, rejects: Store | None = None) -> None:
+    def __init__(
+        self,
+        board: Board,
+        memory: int = MEMORY,
+        rejects: Store | None = None,
+        of_classes: bool = False,
+    ) -> None:
         self.board = board
+        self._symmetries = symmetries_of(board) if of_classes else None
+        self._forgiven = 0
         self.invalid = 0
         self._valid = Store(board.n, memory)
         self._rejects = rejects
@@ -66,7 +77,7 @@ class SolutionSet:
     @property
     def seen(self) -> int:
         """How many boards it was given, invalid and repeated ones included."""
-        return self._valid.added + self.invalid
+        return self._valid.added - self._forgiven + self.invalid
 
     @property
     def distinct(self) -> int:
@@ -76,7 +87,11 @@ class SolutionSet:
     @property
     def repeats(self) -> int:
         """How many times a solution came again."""
-        return self._valid.added - self.distinct
+        return self._valid.added - self._forgiven - self.distinct
+
+    def forgive_repeats(self) -> None:
+        """From now on, it is as if each solution so far had come once."""
+        self._forgiven = self._valid.added - self.distinct
 
     def fingerprint(self) -> str:
         """The first 32 hex digits of the SHA-256 of a line "N COUNT" and the sorted solutions.
@@ -108,7 +123,13 @@ class SolutionSet:
         found = self.invalid_boards(backend)
         if repeats := self.repeats:
             message = f"gave {plural(repeats, 'repeated board')}"
-            witnesses = tuple(Witness(p, "given more than once") for p in self._valid.repeated())
+            note = "given more than once"
+            if self._symmetries:
+                message = (
+                    f"gave {plural(repeats, 'board')} from symmetry classes that it already has"
+                )
+                note = "its class is given more than once"
+            witnesses = tuple(Witness(p, note) for p in self._valid.repeated())
             found.append(Finding(Fault.REPEATED, backend, repeats, message, witnesses))
         return found
 
@@ -118,9 +139,17 @@ class SolutionSet:
         for keys in absent(self._valid.stream(), [other._valid.stream() for other in others]):
             total += len(keys)
             shown += as_tuples(keys[: WITNESSES - len(shown)], self.board.n)
-        witnesses = tuple(Witness(placement, "valid, but missing") for placement in shown)
-        message = f"lacks {plural(total, 'valid board')}"
+        note, message = "valid, but missing", f"lacks {plural(total, 'valid board')}"
+        if self._symmetries:
+            note = "valid, but no member of its class is given"
+            message = f"lacks {plural(total, 'symmetry class', 'symmetry classes')}"
+        witnesses = tuple(Witness(placement, note) for placement in shown)
         return Finding(Fault.MISSING, backend, total, message, witnesses) if total else None
+
+    def _add_valid(self, solutions: Placements) -> None:
+        if self._symmetries and solutions.size:
+            solutions = representatives(solutions, self._symmetries)
+        self._valid.add(solutions)
 
     def _add_sequences(self, placements: Sequence[Sequence[int]]) -> None:
         try:
@@ -148,7 +177,7 @@ class SolutionSet:
     def _add_array(self, placements: Placements) -> None:
         few = 0 < placements.size <= _HANDFUL
         if few and not any(violation(self.board, row) for row in placements.tolist()):
-            return self._valid.add(placements)
+            return self._add_valid(placements)
         valid = np.zeros(len(placements), bool)
         kept = placements[:0]
         if placements.shape[1] == self.board.n:
@@ -156,7 +185,7 @@ class SolutionSet:
             inside = placements if valid.all() else placements[valid]
             lawful = peaceful(inside) & self._restrictions.respected(inside)
             if lawful.all() and inside is placements:
-                return self._valid.add(placements)
+                return self._add_valid(placements)
             valid[valid.copy()] = lawful
             kept = inside[lawful]
             if self._rejects:
@@ -164,7 +193,7 @@ class SolutionSet:
         for index in np.flatnonzero(~valid)[: WITNESSES - len(self._witnesses)]:
             self._keep(self._witness(tuple(placements[index].tolist())), self.seen + index + 1)
         self.invalid += len(placements) - len(kept)
-        return self._valid.add(kept)
+        return self._add_valid(kept)
 
     def _witness(self, placement: Placement) -> Witness:
         fault = violation(self.board, placement)

@@ -6,6 +6,7 @@ Source: The On-Line Encyclopedia of Integer Sequences, https://oeis.org (CC BY-S
 from nqsolve.board import Board
 
 SOURCE = "OEIS A000170"
+CLASSES_SOURCE = "OEIS A002562"
 
 ALL_SOLUTIONS = {
     0: 1,
@@ -70,5 +71,7 @@ SYMMETRY_CLASSES = {
 }
 
 
-def published_count(board: Board) -> int | None:
-    return ALL_SOLUTIONS.get(board.n) if board.is_empty else None
+def published_count(board: Board, of_classes: bool = False) -> int | None:
+    return (
+        (SYMMETRY_CLASSES if of_classes else ALL_SOLUTIONS).get(board.n) if board.is_empty else None
+    )

@@ -71,7 +71,7 @@ def execute(
             placement = search.first()
             sink.take(iter([] if placement is None else [placement]))
             ended = placement is None
-        elif sink.takes_arrays and not unique and (arrays := search.batches()):
+        elif sink.takes_arrays and (arrays := search.batches(unique)):
             with closing_search(arrays):
                 ended = sink.take_arrays(arrays)
         else:

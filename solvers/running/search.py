@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from nqsolve.board import Board, Placement, whole
-from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
+from nqsolve.checking.published_counts import published_count
 from nqsolve.checking.rules import obstacle, violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp, InputError
@@ -61,6 +61,8 @@ def counting_search(
 class UncheckedSearch:
     """The backend's answers as it gives them, for a caller that checks them itself."""
 
+    _streams_classes = False  # a solver under test may give any one member of each class
+
     def __init__(self, board: Board, choices: Sequence[Choice], task: Task, jobs: int) -> None:
         self.board, self.task, self._jobs = board, task, jobs
         self.choice, *fallbacks = choices
@@ -95,12 +97,14 @@ class UncheckedSearch:
         return placement
 
     def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
-        """With `unique`, the least of each class. `few` says that the caller will soon stop."""
-        return self._classes(few) if unique else self.backend.solutions(self.board)
+        """With `unique`, at least one of each class. `few` says that the caller will soon stop."""
+        return (self.backend.representatives if unique else self.backend.solutions)(self.board)
 
-    def batches(self) -> Iterator[PlacementArray] | None:
-        """The solutions as arrays, if the backend has them in that form."""
-        return self.backend.batches(self.board) if isinstance(self.backend, BulkBackend) else None
+    def batches(self, unique: bool = False) -> Iterator[PlacementArray] | None:
+        """The same as arrays, if the backend has them in that form."""
+        if not isinstance(self.backend, BulkBackend) or (unique and self.backend.breaks_symmetry):
+            return None
+        return self.backend.batches(self.board)
 
     def count(self, unique: bool = False) -> int:
         if not unique:
@@ -110,7 +114,7 @@ class UncheckedSearch:
         elif not self.choice.info.lists:
             raise InputError(f"{self.choice.name} only counts, so it cannot tell classes apart")
         else:
-            count = sum(1 for _ in self._classes(few=False))
+            count = sum(1 for _ in self._classes(few=not self._streams_classes))
         if operator.index(count) < 0:
             raise WrongAnswer(f"it counted {count} solutions")
         return operator.index(count)
@@ -138,6 +142,8 @@ class UncheckedSearch:
 class Search(UncheckedSearch):
     """A search whose answers can be shown. Bad requests are refused here, before any search."""
 
+    _streams_classes = True
+
     def __init__(self, board: Board, backend: str, task: Task, jobs: int | None = None) -> None:
         if jobs is not None and not 1 <= (jobs := whole(jobs, "jobs")) <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
@@ -160,14 +166,14 @@ class Search(UncheckedSearch):
         if self.obstacle:
             return
         total = 0
-        with closing_search(super().placements(unique, few)) as found:
+        with closing_search(self._classes(few) if unique else super().placements()) as found:
             for placement in found if unique else map(self._checked, found):
                 total += 1
                 yield placement
         self._vouch_for(total, unique)
 
-    def batches(self) -> Iterator[PlacementArray] | None:
-        arrays = None if self.obstacle else super().batches()
+    def batches(self, unique: bool = False) -> Iterator[PlacementArray] | None:
+        arrays = None if self.obstacle or unique else super().batches()
         return arrays and self._checked_arrays(arrays)
 
     def count(self, unique: bool = False) -> int:
@@ -193,8 +199,7 @@ class Search(UncheckedSearch):
     def _vouch_for(self, total: int, unique: bool) -> None:
         """Raise rather than present a total that is known to be unsound."""
         self._refuse_unsound()
-        published = (SYMMETRY_CLASSES if unique else ALL_SOLUTIONS).get(self.board.n, total)
-        if self.board.is_empty and total != published:
+        if (published := published_count(self.board, unique)) not in (None, total):
             raise WrongAnswer(f"its total differs from the published count of {published:,}")
 
     def _refuse_unsound(self) -> None:

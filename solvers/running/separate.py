@@ -4,27 +4,29 @@ import atexit
 import os
 import pickle
 import subprocess
-import sys
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers.interface import Backend, closing_search
 from nqsolve.solvers.running.background import streamed
+from nqsolve.solvers.running.isolation.channel import (
+    Send,
+    await_greeting,
+    open_channel,
+    running_main_of,
+)
 from nqsolve.solvers.running.isolation.guardian import kill_trees
-from nqsolve.solvers.running.isolation.protocol import GREETING
 from nqsolve.solvers.running.isolation.supervisor import Supervisor, describe_exit
 from nqsolve.wording import describe_error
 
 Item = TypeVar("Item")
 
-_PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
 _IDLE_SECONDS = 1.0  # a child waits this long for another search, which saves starting a new one
 
 _scratch: Path | None = None  # set only in a process that will be killed if its search must stop
@@ -85,7 +87,7 @@ class _Child:
         self._cleanup = ExitStack()
         supervisor = self._cleanup.enter_context(Supervisor())
         self._process = supervisor.start(
-            [sys.executable, "-c", _PROGRAM, str(supervisor.folder), *map(str, sys.path)],
+            running_main_of(__name__, str(supervisor.folder)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -108,8 +110,9 @@ class _Child:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
-            while not self._greeted and (line := replies.readline()):
-                self._greeted = line.endswith(GREETING)  # Python may print while it starts
+            if not self._greeted:
+                await_greeting(replies)
+                self._greeted = True
             requests.write(pickle.dumps(request))
             requests.flush()
             yield from iter(lambda: pickle.load(replies), None)
@@ -140,33 +143,20 @@ class _Child:
 _idle: dict[_Child, bool] = {}  # whoever pops a child, a search or its timer, owns it
 
 
-def private_channel() -> tuple[BufferedReader, BinaryIO]:
-    """Move standard input and output to where a backend's printing cannot reach them."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    sys.stdout.flush()
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    replies.write(GREETING)
-    replies.flush()
-    return requests, replies
-
-
-def serve() -> None:
+def main(scratch: str) -> None:
     """The child's program."""
-    run_here(Path(sys.argv[1]))
-    requests, replies = private_channel()
+    run_here(Path(scratch))
+    requests, reply = open_channel()
     while requests.peek(1):
-        _answer(replies, *pickle.load(requests))
+        _answer(reply, *pickle.load(requests))
     os._exit(0)
 
 
 def _answer(
-    replies: BinaryIO, backend: Backend, method: Callable[..., Iterator[object]], arguments: Any
+    reply: Send, backend: Backend, method: Callable[..., Iterator[object]], arguments: Any
 ) -> None:
     def send(items: list[object] | BaseException) -> None:
-        replies.write(pickle.dumps((items, (backend.statistics, backend.build_seconds))))
-        replies.flush()
+        reply((items, (backend.statistics, backend.build_seconds)))
 
     try:
         with closing_search(method(*arguments)) as items:
@@ -177,5 +167,4 @@ def _answer(
         send(error)
     except BaseException as error:  # a library's own exception may not pickle
         send(RuntimeError(describe_error(error)))
-    replies.write(pickle.dumps(None))
-    replies.flush()
+    reply(None)

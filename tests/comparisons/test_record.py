@@ -89,7 +89,7 @@ def test_a_gzipped_record_that_was_cut_short_carries_on(tmp_path, runs_made):
     [
         (b"my notes", "not an nqsolve record"),
         (b"\xff\xd8\xff\xe0", "not an nqsolve record"),
-        (b'{"format": "nqsolve-record", "version": 2}\n', "upgrade nqsolve"),
+        (b'{"format": "nqsolve-record", "version": 3}\n', "upgrade nqsolve"),
         (FIXTURE.read_bytes().replace(b'{"run"', b'{"run', 1), "line 3"),
         (FIXTURE.read_bytes(), "recorded with backends"),
     ],

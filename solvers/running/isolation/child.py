@@ -5,7 +5,7 @@ import operator
 import os
 import pickle
 from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from time import perf_counter, process_time, thread_time
@@ -17,6 +17,7 @@ from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopRea
 from nqsolve.solvers.interface import PlacementArray
 from nqsolve.solvers.running import background, separate
 from nqsolve.solvers.running.execute import DiskFull, Ending, Sink, execute, guarded
+from nqsolve.solvers.running.isolation.channel import Send, open_channel
 from nqsolve.solvers.running.isolation.footprint import Footprint
 from nqsolve.solvers.running.isolation.protocol import (
     Misfit,
@@ -27,8 +28,6 @@ from nqsolve.solvers.running.isolation.protocol import (
 )
 from nqsolve.solvers.running.isolation.supervisor import children_cpu_seconds
 from nqsolve.solvers.running.search import UncheckedSearch
-
-Send = Callable[[object], None]
 
 _WRITTEN_AT_ONCE = 1_000  # so many placements survive a crash for certain; the rest are buffered
 _MAX_MISFITS = 1_000
@@ -160,12 +159,7 @@ def _rounded(seconds: float) -> float:
 
 
 def main(spool_path: str) -> None:
-    requests, replies = separate.private_channel()
-
-    def send(message: object) -> None:
-        replies.write(pickle.dumps(message))
-        replies.flush()
-
+    requests, send = open_channel()
     separate.run_here(Path(spool_path).parent)
     footprint = Footprint()
     with open(spool_path, "ab") as spool:  # noqa: PTH123

@@ -12,8 +12,6 @@ from nqsolve.outcome import Outcome
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import Choice
 
-GREETING = b"nqsolve worker\n"
-
 
 @dataclass(frozen=True)
 class Request:
@@ -22,7 +20,7 @@ class Request:
     task: Task
     jobs: int = 1
     most: int | None = None  # a search that lists this many placements is stopped
-    unique: bool = False  # one solution of each symmetry class
+    unique: bool = False  # list at least one solution of each symmetry class, or count the classes
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 from array import array
 from collections.abc import Iterator
@@ -15,16 +14,13 @@ from numpy.typing import NDArray
 
 from nqsolve.board import Placement
 from nqsolve.outcome import Failed, Stopped, StopReason
-from nqsolve.solvers.running.isolation.protocol import GREETING, Misfit, Reply, Request, spool_code
+from nqsolve.solvers.running.isolation.channel import await_greeting, running_main_of
+from nqsolve.solvers.running.isolation.protocol import Misfit, Reply, Request, spool_code
 from nqsolve.solvers.running.isolation.supervisor import Process, Supervisor, Watch, describe_exit
 
 STARTUP_SECONDS = 120.0  # added to a time limit until imports and compilation are done
 
-# Unlike multiprocessing, this never imports the caller's script, which so needs no guard.
-_PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:];"
-    "from nqsolve.solvers.running.isolation.child import main; main(sys.argv[1])"
-)
+_CHILD = "nqsolve.solvers.running.isolation.child"
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _BATCH_BYTES = 1 << 20
 
@@ -99,7 +95,7 @@ class Worker:
 
     def _launch(self, jobs: int) -> Process:
         return self._supervisor.start(
-            [sys.executable, "-c", _PROGRAM, self._spool_path, *map(str, sys.path)],
+            running_main_of(_CHILD, self._spool_path),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -115,8 +111,8 @@ class Worker:
         solving = None
         watch.allow(timeout and timeout + STARTUP_SECONDS)
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            while fresh and (line := replies.readline()) and not line.endswith(GREETING):
-                pass  # something printed while Python was starting
+            if fresh:
+                await_greeting(replies)
             requests.write(pickle.dumps(request))
             requests.flush()
             while not isinstance(message := pickle.load(replies), Reply):

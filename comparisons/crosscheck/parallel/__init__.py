@@ -1,0 +1,1 @@
+"""Many boards at once: in processes on this machine, or on a Dask cluster."""
