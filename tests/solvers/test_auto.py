@@ -46,6 +46,7 @@ def test_the_plan(board, task, names):
 @pytest.mark.parametrize("left", [10, 300])
 def test_a_nearly_full_completion_needs_nothing_quadratic(left):
     board = nearly_full(2550, left)
+    Search(board, "auto", FIRST).prepare()  # compiling is not measured
     tracemalloc.start()
     try:
         assert nqsolve.first(board) is not None
