@@ -12,7 +12,7 @@ from nqsolve.wording import quoted
 _CELL = r"\b(?:([a-z]{1,2}[0-9]{1,4})|([0-9]{1,9})\s*+([,:])\s*+([0-9]{1,9}))\b"
 _INTRODUCED = re.compile(
     r"(?i)\b(?:block|queen|given|place|init|diag|forbid|exclud|fixed|wall)[a-z_]*+"
-    rf"(?:\s++(?:cells?|squares?|queens?|at|on|are|is|be)\b)*+[\s:=\[({{|]*+(?={_CELL})"
+    rf"(?:\s++(?:cells?|squares?|queens?|at|on|are|is|be)\b){{0,4}}+[\s:=\[({{|]*+(?={_CELL})"
 )
 _ONLY_CELLS = re.compile(rf"(?i)[\s\[({{]*+(?:{_CELL}[\s,;.()\[\]{{}}]*+){{2,}}")
 _ONE_PAIR = re.compile(r"[\[({]\s*+[0-9]++\s*+,\s*+[0-9]++\s*+[\])}]")

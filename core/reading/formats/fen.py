@@ -63,7 +63,8 @@ def _ranks(line: str) -> list[str] | None:
     # Without the side to move, a path or "and/or" must not pass for a position.
     plain = sum(re.fullmatch(r"(?i)[0-9q*x]+", rank) is not None for rank in ranks)
     if len(ranks) == 2:
-        return ranks if all(re.fullmatch(r"(?i)2|[1q]q|q1", rank) for rank in ranks) else None
+        exact = all(re.fullmatch(r"(?i)2|[1q]q|q1", rank) for rank in ranks)
+        return ranks if exact and ranks != ["2", "2"] else None  # which may be a page number
     return ranks if 2 * plain >= len(ranks) else None
 
 
