@@ -96,7 +96,7 @@ def test_backends_and_formats():
     variants = {f"{name}:{variant}" for name, each in BACKENDS.items() for variant in each.split()}
     assert {info.name for info in BUILT_IN} == {*BACKENDS, *variants}
     assert ALIASES == {"python-constraint": "constraint"}
-    assert " ".join(Format) == "grid columns chess json csv leetcode pepcoding"
+    assert " ".join(Format) == "grid columns chess json csv leetcode pepcoding fen"
 
 
 @pytest.mark.parametrize("command", OPTIONS)

@@ -22,6 +22,7 @@ class Format(StrEnum):
     CSV = "csv"
     LEETCODE = "leetcode"
     PEPCODING = "pepcoding"
+    FEN = "fen"
 
 
 class Writer:
@@ -145,6 +146,15 @@ class _Pepcoding(Writer):
         return "".join(rows) + "\n"
 
 
+class _Fen(Writer):
+    max_size = MAX_GRID_SIZE
+
+    def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
+        last = self.board.n - 1
+        ranks = "/".join(f"{c or ''}Q{last - c or ''}" for c in placement)
+        return f"{ranks} w - - 0 1\n" if ranks else "\n"
+
+
 _WRITERS: dict[Format, type[Writer]] = {
     Format.GRID: _Grid,
     Format.COLUMNS: _Columns,
@@ -153,6 +163,7 @@ _WRITERS: dict[Format, type[Writer]] = {
     Format.CSV: _Csv,
     Format.LEETCODE: _LeetCode,
     Format.PEPCODING: _Pepcoding,
+    Format.FEN: _Fen,
 }
 
 
@@ -160,8 +171,8 @@ def writer_for(format: Format, board: Board, labelled: bool = False) -> Writer:
     kind = _WRITERS[format]
     if kind.max_size is not None and board.n > kind.max_size:
         raise InputError(f"the {format} format stops at n = {kind.max_size:,}: try columns")
-    if labelled and format is Format.LEETCODE:
-        raise InputError("the leetcode format has no place for labels: try pepcoding or json")
+    if labelled and format in (Format.LEETCODE, Format.FEN):
+        raise InputError(f"the {format} format has no place for labels: try pepcoding or json")
     return kind(board, labelled)
 
 
