@@ -56,7 +56,7 @@ def _entry(
     """A numbered board in its place on the page, with its answer's cells below it."""
     width, height = (A4[0] - 2 * _SIDE) / columns, (A4[1] - _TOP - _BOTTOM) / rows
     row, column = divmod(index % (columns * rows), columns)
-    per_line = int(min(width - 0.4, height - 1) * _ANSWER_CELLS_PER_INCH)
+    per_line = max(10, int(min(width - 0.4, height - 1) * _ANSWER_CELLS_PER_INCH))
     side = min(width - 0.4, height - _TITLE - _FOOT - _LINE * ceil(board.n / per_line))
     left, top = _SIDE + column * width + (width - side) / 2, _TOP + row * height + _TITLE
     to_add = plural(board.n - len(board.queens), "queen")
