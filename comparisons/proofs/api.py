@@ -79,9 +79,8 @@ def _prove(
         claim.check_size(board, at_least)
         clock.wait_for(_compile_prover)
         prover = Prover(board, clock.tick)
-        solutions = claim.check_solutions(
-            board, prover.solutions() if known is None else known, clock.tick
-        )
+        placements = prover.solutions() if known is None else known
+        solutions = claim.check_solutions(board, enumerate(placements, 1), clock.tick)
         solutions.sort()
         with ExitStack() as files:
             proof = prover.refutation(solutions)

@@ -10,7 +10,7 @@ from nqsolve.board import Board, Placement
 from nqsolve.comparisons.proofs import search
 from nqsolve.comparisons.proofs.checker.claim import Tick, check_size, ticking
 from nqsolve.comparisons.proofs.checker.formula import Solutions, batches, board_clauses
-from nqsolve.comparisons.proofs.search import DELETE, END_OF_LINE, Model, Numbers, State
+from nqsolve.comparisons.proofs.search import DELETE, END_OF_LINE, Numbers, ProofModel, ProofState
 from nqsolve.compiling import compiled
 
 _NODES_A_CALL = 20_000
@@ -68,7 +68,7 @@ class Prover:
             text = np.empty(_MOST_CHARACTERS * len(numbers), np.uint8)
             yield text[: _spell(numbers, text)].tobytes()
 
-    def _model(self, solutions: Solutions) -> tuple[Model, list[str]]:
+    def _model(self, solutions: Solutions) -> tuple[ProofModel, list[str]]:
         """Also the proof's first steps, which take the blocked cells out of each line's clause."""
         n, opening = self._board.n, list[str]()
         cells = np.zeros((len(self._lines), n), np.int16)
@@ -86,9 +86,9 @@ class Prover:
         rows, columns = np.indices((n, n), np.int16).reshape(2, n * n)
         table = np.frombuffer(bytearray().join(solutions), np.uint8).reshape(len(solutions), n)
         tables = cells, sizes, line_ids, *self._attacks, rows, columns, table
-        return Model(n, *tables, self._clauses + 1), opening
+        return ProofModel(n, *tables, self._clauses + 1), opening
 
-    def _search(self, model: Model, steps_made: int) -> Iterator[State]:
+    def _search(self, model: ProofModel, steps_made: int) -> Iterator[ProofState]:
         """The state each time that the search pauses."""
         done = not model.sizes.all()
         state = _start(model, self._clauses + len(model.solutions) + steps_made)
@@ -98,7 +98,7 @@ class Prover:
             yield state
 
 
-def _start(model: Model, last_id: int) -> State:
+def _start(model: ProofModel, last_id: int) -> ProofState:
     n, levels = model.n, model.n + 2
 
     def zeros(*shape: int) -> Numbers:
@@ -108,7 +108,7 @@ def _start(model: Model, last_id: int) -> State:
     counters[search.LAST_ID] = last_id
     longest_step = 2 * levels**2 + 2 * search.DELETIONS_A_LINE  # with its deletions
     from_edge = np.minimum(np.arange(n), np.arange(n)[::-1])
-    return State(
+    return ProofState(
         counters=counters,
         ruled_out_at=zeros(n * n) + search.FREE,
         ruled_out_by=zeros(n * n),

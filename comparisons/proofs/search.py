@@ -23,7 +23,7 @@ DELETIONS_A_LINE = 200
 _TAKEN = 1 << 20  # added to the count of a line that has its queen
 
 
-class Model(NamedTuple):
+class ProofModel(NamedTuple):
     """The formula, arranged for the search. Cells count from 0, and blocked ones are left out."""
 
     n: int
@@ -39,7 +39,7 @@ class Model(NamedTuple):
     first_solution_id: int
 
 
-class State(NamedTuple):
+class ProofState(NamedTuple):
     counters: Numbers
     ruled_out_at: Numbers  # for each cell, a level or FREE
     ruled_out_by: Numbers  # and the clause
@@ -66,7 +66,7 @@ class State(NamedTuple):
 
 
 @compiled
-def advance(model: Model, state: State, nodes: int) -> bool:
+def advance(model: ProofModel, state: ProofState, nodes: int) -> bool:
     """Search until `nodes` more are visited or a buffer is full. True when the proof is whole."""
     counters = state.counters
     counters[WRITTEN] = counters[MET] = 0
@@ -85,7 +85,7 @@ def advance(model: Model, state: State, nodes: int) -> bool:
 
 
 @helper
-def _open_level(model: Model, state: State, level: int) -> None:
+def _open_level(model: ProofModel, state: ProofState, level: int) -> None:
     if 2 * model.n + level < len(model.sizes):
         state.line[level] = 2 * model.n + level
     else:
@@ -96,7 +96,7 @@ def _open_level(model: Model, state: State, level: int) -> None:
 
 
 @helper
-def _tightest_line(model: Model, state: State) -> int:
+def _tightest_line(model: ProofModel, state: ProofState) -> int:
     """Few cells and many failures make a line tight. It is -1 if every line has its queen."""
     best, best_score = -1, np.inf
     for line in range(2 * model.n):
@@ -112,7 +112,7 @@ def _tightest_line(model: Model, state: State) -> int:
 
 
 @helper
-def _has_choice(model: Model, state: State, level: int) -> bool:
+def _has_choice(model: ProofModel, state: ProofState, level: int) -> bool:
     """Move along the level's line to its next free cell."""
     line = state.line[level]
     while state.tried[level] < model.sizes[line]:
@@ -123,7 +123,7 @@ def _has_choice(model: Model, state: State, level: int) -> bool:
 
 
 @helper
-def _place(model: Model, state: State, level: int) -> None:
+def _place(model: ProofModel, state: ProofState, level: int) -> None:
     queen = state.queen[level] = model.cells[state.line[level], state.tried[level]]
     state.tried[level] += 1
     _count(model, state, queen, _TAKEN)
@@ -139,7 +139,7 @@ def _place(model: Model, state: State, level: int) -> None:
 
 
 @helper
-def _lift(model: Model, state: State, level: int) -> None:
+def _lift(model: ProofModel, state: ProofState, level: int) -> None:
     _count(model, state, state.queen[level], -_TAKEN)
     for cell in state.trail[state.trail_starts[level] : state.trail_starts[level + 1]]:
         state.ruled_out_at[cell] = FREE
@@ -147,13 +147,13 @@ def _lift(model: Model, state: State, level: int) -> None:
 
 
 @helper
-def _count(model: Model, state: State, cell: int, change: int) -> None:
+def _count(model: ProofModel, state: ProofState, cell: int, change: int) -> None:
     state.free[model.row_of[cell]] += change
     state.free[model.n + model.column_of[cell]] += change
 
 
 @helper
-def _backjump(model: Model, state: State, bottom: int) -> int:
+def _backjump(model: ProofModel, state: ProofState, bottom: int) -> int:
     """From a dead end, go up to a level to blame that has another choice, or to -1."""
     state.forced[:] = False
     state.forced[bottom] = True
@@ -178,7 +178,7 @@ def _backjump(model: Model, state: State, bottom: int) -> int:
 
 
 @helper
-def _explain_line(model: Model, state: State, level: int) -> None:
+def _explain_line(model: ProofModel, state: ProofState, level: int) -> None:
     """Complete the hints that leave the level's line only its last choice, or no cell at all."""
     line = state.line[level]
     for cell in model.cells[line, : model.sizes[line]]:
@@ -191,14 +191,14 @@ def _explain_line(model: Model, state: State, level: int) -> None:
 
 
 @helper
-def _hint(state: State, level: int, clause: int, cell: int) -> None:
+def _hint(state: ProofState, level: int, clause: int, cell: int) -> None:
     index = state.hint_counts[level]
     state.hints[level, index, 0], state.hints[level, index, 1] = clause, cell
     state.hint_counts[level] += 1
 
 
 @helper
-def _solution_id(model: Model, state: State) -> int:
+def _solution_id(model: ProofModel, state: ProofState) -> int:
     """The clause against the solution on the board. If there is none, the solution is noted."""
     placement = state.unlisted[state.counters[MET]]
     for queen in state.queen[: model.n]:
@@ -219,7 +219,7 @@ def _solution_id(model: Model, state: State) -> int:
 
 
 @helper
-def _write_step(state: State, level: int) -> None:
+def _write_step(state: ProofState, level: int) -> None:
     """The clause against the queens to blame, down to `level`."""
     state.counters[LAST_ID] += 1
     step = state.counters[LAST_ID]
@@ -240,7 +240,7 @@ def _write_step(state: State, level: int) -> None:
 
 
 @helper
-def _keep_step(state: State, level: int) -> None:
+def _keep_step(state: ProofState, level: int) -> None:
     """The new step rules out the level's queen, and the steps below it are no longer needed."""
     counters, step = state.counters, state.counters[LAST_ID]
     _hint(state, level, step, state.queen[level])
@@ -261,6 +261,6 @@ def _keep_step(state: State, level: int) -> None:
 
 
 @helper
-def _write(state: State, number: int) -> None:
+def _write(state: ProofState, number: int) -> None:
     state.output[state.counters[WRITTEN]] = number
     state.counters[WRITTEN] += 1

@@ -29,7 +29,7 @@ FORMAT, VERSION = "nqsolve-certificate", 1
 MAX_BYTES = {MANIFEST: 10**6, SOLUTIONS: 2 * 10**8, FORMULA: 4 * 10**8, PROOF: 5 * 10**10}
 
 _PIECE = 1 << 18
-_PLACEMENT = re.compile(rb"(?:[0-9]{1,9}(?: [0-9]{1,9})*)?\r?\n?")
+_PLACEMENT = re.compile(rb"[0-9 \t]*\r?\n?")
 _LONGEST_PLACEMENT = 1000
 # zipfile has no one exception for a damaged file.
 _DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError
@@ -78,7 +78,7 @@ def read_board(archive: zipfile.ZipFile) -> Board:
 def check(archive: zipfile.ZipFile, board: Board, tick: Tick) -> tuple[list[bytes], int]:
     """The board's solutions, and the number of steps in the proof that there is no other."""
     with archive.open(SOLUTIONS) as member:
-        solutions = claim.check_solutions(board, _placements(member), tick)
+        solutions = claim.check_solutions(board, _placements(member, board.n, tick), tick)
     with archive.open(FORMULA) as member:
         _check_same(member, ticking(formula.dimacs(board, solutions), tick))
     return solutions, claim.check_no_other(board, solutions, pieces(archive, PROOF), tick)
@@ -123,11 +123,13 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _placements(member: IO[bytes]) -> Iterator[list[int]]:
-    for number, line in enumerate(iter(lambda: member.readline(_LONGEST_PLACEMENT), b""), 1):
+def _placements(member: IO[bytes], n: int, tick: Tick) -> Iterator[tuple[int, list[int]]]:
+    lines = iter(lambda: member.readline(_LONGEST_PLACEMENT), b"")
+    for number, line in enumerate(ticking(lines, tick), 1):
         if len(line) >= _LONGEST_PLACEMENT or not _PLACEMENT.fullmatch(line):
             raise FalseCertificate(SOLUTIONS, number, f"{_shown(line)} is not a list of columns")
-        yield list(map(int, line.split()))
+        if line.strip() or n == 0:  # there, the one solution is a blank line
+            yield number, list(map(int, line.split()))
 
 
 def _check_same(member: IO[bytes], rebuilt: Iterator[bytes]) -> None:

@@ -24,11 +24,13 @@ def check_size(board: Board, solutions: int = 0) -> None:
         raise Uncheckable(f"the limit for a certificate is {limit}, and this board has more")
 
 
-def check_solutions(board: Board, placements: Iterable[Sequence[int]], tick: Tick) -> list[bytes]:
-    """The placements, if each is a solution and no two are the same."""
+def check_solutions(
+    board: Board, numbered: Iterable[tuple[int, Sequence[int]]], tick: Tick
+) -> list[bytes]:
+    """The placements, if each is a solution and no two are the same. Each comes with its line."""
     check_size(board)
     line_of: dict[bytes, int] = {}
-    for batch in ticking(batches(enumerate(placements, 1)), tick):
+    for batch in ticking(batches(numbered), tick):
         for line, placement in batch:
             if broken := violation(board, placement):
                 raise FalseCertificate(SOLUTIONS, line, f"it is not a solution: {broken.message}")

@@ -48,7 +48,7 @@ def test_a_solution_dropped_added_or_repeated(path):
         (right[1], "it repeats line 2"),
         ((0, 1, 2, 3, 4, 5), "share a falling diagonal"),
         ((1, 3, 5, 0, 2, 10), "off the board"),
-        ((), "it has 0 queens"),
+        ((1, 3), "it has 2 queens"),
     ]:
         proof = verify_with(path, claiming(BOARD, [*right, extra]))
         assert (proof.status, proof.count, proof.flaw.line) == ("rejected", None, 5)
@@ -59,6 +59,12 @@ def test_a_solution_dropped_added_or_repeated(path):
 def test_a_line_that_is_no_placement(path, line):
     flaw = verify_with(path, {"solutions.txt": line}).flaw
     assert (flaw.member, flaw.line) == ("solutions.txt", 1)
+
+
+def test_spaces_and_blank_lines_change_no_solution(path):
+    loose = members_of(path)["solutions.txt"].replace(b"\n", b" \r\n\n").replace(b" ", b" \t")
+    assert verify_with(path, {"solutions.txt": loose}) == nqsolve.verify(path)
+    assert verify_with(path, {"solutions.txt": loose + loose}).flaw.line == 9
 
 
 def test_another_boards_proof(path, tmp_path):
