@@ -1,6 +1,5 @@
 """The public function that judges an answer."""
 
-import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 
@@ -8,7 +7,13 @@ from nqsolve.board import Board, as_board
 from nqsolve.comparisons.judging.checks import check
 from nqsolve.comparisons.judging.judgement import Assignment, Judgement
 from nqsolve.comparisons.judging.sources import Output, opened
-from nqsolve.comparisons.outputs.answer import Hints, Layout, OutputProtocol, format_named
+from nqsolve.comparisons.outputs.answer import (
+    Hints,
+    Layout,
+    OutputProtocol,
+    format_named,
+    patterns_of,
+)
 from nqsolve.errors import InputError, Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import quoted
@@ -54,16 +59,8 @@ def judge(
         counting=task == Task.COUNT,
         first=task == Task.FIRST,
         unique=unique,
-        ignore=tuple(map(_pattern, [ignore] if isinstance(ignore, str) else ignore)),
+        ignore=patterns_of(ignore),
     )
     with ExitStack() as files:
         is_text, pieces = opened(output, files, as_text=bool(named or base or transposed))
         return check(assignment, pieces, hints if is_text else None, timeout)
-
-
-def _pattern(expression: str) -> re.Pattern[str]:
-    try:
-        return re.compile(expression)
-    except (re.error, OverflowError, RecursionError) as error:
-        problem = f" {quoted(expression)} is not a regular expression: {error}"
-        raise InputError(Setting("ignore"), problem) from None

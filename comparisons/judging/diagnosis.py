@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from math import factorial
@@ -22,7 +21,7 @@ from nqsolve.checking.symmetry import SYMMETRIES, Symmetry, symmetries_of
 from nqsolve.comparisons.judging import reference, slips
 from nqsolve.comparisons.judging.relaxed import Rules
 from nqsolve.comparisons.judging.submission import Submission
-from nqsolve.comparisons.outputs.answer import Remark
+from nqsolve.comparisons.outputs.answer import Mistake, Remark
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import Setting
 
@@ -56,13 +55,6 @@ _SHORT_SCANS = [
 ]
 _NEVER_LIFTS = "does not lift a queen when it backtracks"
 _ABSOLUTE = "uses abs(row - column) as the key of a diagonal, which joins two diagonals"
-
-
-@dataclass(frozen=True)
-class Mistake(Remark):
-    """It completes the sentence "This is what you get from a program that ..."."""
-
-    exact: bool = True  # False for a count so small that it could match by chance
 
 
 def likely_mistakes(board: Board, given: int | SolutionSet | Submission) -> list[Mistake]:

@@ -7,9 +7,8 @@ from math import factorial
 
 from nqsolve.board import Board
 from nqsolve.comparisons.findings import Fault, Finding
-from nqsolve.comparisons.judging.diagnosis import Mistake
 from nqsolve.comparisons.judging.reference import Total
-from nqsolve.comparisons.outputs.answer import Answer, Remark, UnreadableOutput
+from nqsolve.comparisons.outputs.answer import Answer, Mistake, Remark, UnreadableOutput
 from nqsolve.errors import Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural

@@ -1,7 +1,7 @@
 """What a program's output claims, how it was read, and the limits on reading it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -63,6 +63,13 @@ def format_named(name: str) -> Layout | OutputProtocol:
     return _FORMATS[name.lower()]
 
 
+def patterns_of(ignore: str | Iterable[str]) -> tuple[re.Pattern[str], ...]:
+    try:
+        return tuple(map(re.compile, [ignore] if isinstance(ignore, str) else ignore))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(Setting("ignore"), f" needs a regular expression: {error}") from None
+
+
 @dataclass(frozen=True)
 class Hints:
     """What the user knows about the output. Whatever is None is guessed."""
@@ -90,6 +97,13 @@ class Remark:
 
     def __str__(self) -> str:
         return self.worded(str)
+
+
+@dataclass(frozen=True)
+class Mistake(Remark):
+    """It completes the sentence "This is what you get from a program that ..."."""
+
+    exact: bool = True  # False for a count so small that it could match by chance
 
 
 @dataclass(frozen=True)
@@ -130,4 +144,4 @@ class AmbiguousTotal(UnreadableOutput):
 
     def __init__(self, line: int, problem: str, answer: Answer, totals: Collection[int]) -> None:
         super().__init__(line, f"{problem}; skip the other with ", Setting("ignore"))
-        self.answer, self.totals = answer, totals
+        self.problem, self.answer, self.totals = problem, answer, totals
