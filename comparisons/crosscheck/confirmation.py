@@ -10,29 +10,34 @@ from nqsolve.comparisons.results import Silence
 from nqsolve.solvers.interface import Task
 
 PUBLISHED_VERDICT = "the published verdict"
+THE_PROOF = "the proof"
 
 
 @dataclass(frozen=True)
 class Published:
-    """What has been published about a board."""
+    """What is known about a board without any solver: what was published, or has been proved."""
 
     count: int | None
     solvable: bool | None
     of_classes: bool  # the counts here, and the runs' counts, are of symmetry classes
+    proved: bool = False  # the count comes from a checked proof
 
     @staticmethod
     def on(board: Board, solvable: bool | None = None, of_classes: bool = False) -> "Published":
         return Published(published_count(board, of_classes), solvable, of_classes)
 
     @property
-    def source(self) -> str:
-        return CLASSES_SOURCE if self.of_classes else SOURCE
+    def count_in_words(self) -> str:
+        if self.proved:
+            return f"the proved count is {self.count:,}"
+        source = CLASSES_SOURCE if self.of_classes else SOURCE
+        return f"the published count is {self.count:,} ({source})"
 
     def backing(self, task: Task, count: int | None) -> list[str]:
         """The facts that back an answer which nothing has refuted."""
         facts = []
         if count is not None and self.count == count:
-            facts.append("the published count")
+            facts.append(THE_PROOF if self.proved else "the published count")
         if self.solvable is not None and (task is Task.FIRST or count == 0):
             facts.append(PUBLISHED_VERDICT)
         return facts

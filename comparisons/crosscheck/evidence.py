@@ -81,7 +81,7 @@ def count_findings(
 def _wrong_count(backend: str, count: int, proved: int, published: Published) -> Finding | None:
     claim = f"counts {count:,}" if count else "finds no solution"
     if published.count is not None and published.count != count:
-        message = f"{claim}, but the published count is {published.count:,} ({published.source})"
+        message = f"{claim}, but {published.count_in_words}"
         return Finding(Fault.COUNT, backend, abs(count - published.count), message)
     if count < proved:
         message = f"{claim}, but another run gave {plural(proved, 'valid board')}"

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -10,6 +10,7 @@ from typing import Any
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
+from nqsolve.comparisons.crosscheck.certifying import with_proof
 from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.programs import ProgramSolver, name_of
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver
@@ -42,7 +43,11 @@ class SolverGroup:
         # Each wrong program asks a backend about the same narrower boards.
         count_on = lru_cache(1_000)(self._count)
         published = Published.on(board, expected, self.settings.classes is not None)
-        return decide(board, task, checked, published, count_on, programs)
+        proof = None
+        if self.settings.certify:
+            proof, published = with_proof(board, self.settings, checked, published)
+        with closing(proof) if proof else nullcontext():
+            return decide(board, task, checked, published, count_on, programs, proof)
 
     def _count(self, name: str, board: Board) -> int | None:
         if self.settings.classes:  # a narrower board has other symmetries

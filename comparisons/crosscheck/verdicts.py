@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.confirmation import (
+    PUBLISHED_VERDICT,
     Published,
     confirmed,
 )
@@ -40,18 +41,25 @@ def decide(
     published: Published | None = None,
     count_on: Counter = lambda name, board: None,
     programs: Collection[str] = (),
+    proof: CheckedRun | None = None,
 ) -> Verdict:
     """Each of the `programs` is judged beside the backends alone, so that none can sway another."""
     published = published or Published.on(board)
     disk_full = any(each.run.stopped_by is StopReason.DISK for each in checked)
     backends = [each for each in checked if each.run.backend not in programs]
-    proved, expected = most_valid(checked), published.solvable
-    if proved and expected is False:
+    proofs = [proof] if proof else []
+    witnesses = [*checked, *proofs]
+    valid, expected = most_valid(witnesses), published.solvable
+    proved_none = published.proved and published.count == 0
+    if (valid and expected is False) or (proved_none and expected):
         published = replace(published, solvable=None)
     try:
-        findings = [*set_findings(backends, checked), *refuted_verdict(checked, expected)]
-        findings += count_findings(board, backends, findings, proved, published, count_on)
-        references = _clean(backends, findings)
+        findings = [*set_findings(backends, witnesses), *refuted_verdict(witnesses, expected)]
+        if proved_none and expected:
+            message = "says that there is a solution, but the proof shows that there is none"
+            findings.append(Finding(Fault.VERDICT, PUBLISHED_VERDICT, 1, message))
+        findings += count_findings(board, backends, findings, valid, published, count_on)
+        references = [*_clean(backends, findings), *proofs]
         for runs in by_program(checked, programs):
             findings += program_findings(board, runs, references, checked, published, count_on)
     except DiskError:
@@ -64,7 +72,7 @@ def decide(
     basis = _basis(task, [e for e in sound if e.run.count is not None] or _clean(checked, ()))
     between = tuple(dict.fromkeys(each.run.backend for each in sound))
     count = next((each.run.count for each in sound if each.run.count is not None), None)
-    solvable = True if proved else None if count is None else count > 0
+    solvable = True if valid else None if count is None else count > 0
 
     parts = [f"{finding.backend} {finding.message}" for finding in findings]
     if programs and parts[_MOST_FINDINGS:]:
@@ -75,6 +83,8 @@ def decide(
             named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
         facts = published.backing(task, count)
         parts.append(_agreement([*named, *facts], basis, count, published.of_classes))
+        if published.proved:
+            parts[-1] = f"proved: {parts[-1]}"
     elif not findings:
         parts.append(DISK_FULL if disk_full else _shortfall(clean, programs))
     if unfinished := _unfinished(each.run for each in checked):
@@ -91,6 +101,7 @@ def decide(
         tuple(findings),
         stop,
         published.of_classes,
+        published.proved and bool(between),
     )
 
 
