@@ -119,6 +119,13 @@ BUILT_IN = (
         _CPSAT,
     ),
     _entry(
+        "cpsat:dual",
+        "cpsat.models:DualCpSat",
+        "The tuned CP-SAT model with a second variable for each column, channelled to the rows. "
+        "It branches on both.",
+        _CPSAT,
+    ),
+    _entry(
         "cpsat:boolean",
         "cpsat.models:BooleanCpSat",
         "OR-Tools CP-SAT with one Boolean for each cell, exactly one true in each row and column "

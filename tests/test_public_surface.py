@@ -58,7 +58,7 @@ OPTIONS = {
 }
 BACKENDS = {
     "backtrack": "board rays columns cells",
-    "cpsat": "textbook boolean",
+    "cpsat": "textbook boolean dual",
     "constraint": "textbook",
     "propagate": "none forward arc alldiff",
     "simd": "",

@@ -6,7 +6,7 @@ from typing import Any
 
 from constraint import BacktrackingSolver, Constraint, Problem
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board, Cell, Placement
 from nqsolve.solvers.interface import Backend
 
 Assignments = dict[int, int]
@@ -21,6 +21,12 @@ class TextbookConstraint(Backend):
             problem.addConstraint(peaceful(lower - upper), (upper, lower))
 
     def solutions(self, board: Board) -> Iterator[Placement]:
+        return self.search(board, unique=False)
+
+    def representatives(self, board: Board) -> Iterator[Placement]:
+        return self.search(board, unique=True)
+
+    def search(self, board: Board, unique: bool) -> Iterator[Placement]:
         rows = range(board.n)
         self.statistics["assignments"] = 0
         domains = [{c for c in rows if (row, c) not in board.blocked} for row in rows]
@@ -34,6 +40,8 @@ class TextbookConstraint(Backend):
                 for row in rows:
                     problem.addVariable(row, sorted(domains[row], reverse=True))
                 problem.addConstraint(Rule(self.tally), rows)
+                if unique and board.n > 1 and (rule := CentralRowRule(board)).symmetries[1:]:
+                    problem.addConstraint(rule, [rule.row])
                 self.constrain(problem, board.n)
             for solution in problem.getSolutionIter():
                 yield tuple(solution[row] for row in rows)
@@ -73,3 +81,39 @@ class Rule(Constraint):  # type: ignore[misc]
         self, rows: Sequence[int], domains: dict[int, Any], placed: Assignments, _: object = None
     ) -> bool:
         return self.check(rows, domains, placed)
+
+
+class CentralRowRule(Constraint):  # type: ignore[misc]
+    """Breaks symmetry: no image of a solution has this row's queen nearer to the centre.
+
+    The solver starts with the most constrained variable, which this rule makes its own row.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self.n, self.row = board.n, board.n // 2 - 1
+        self.columns = sorted(range(self.n), key=lambda column: abs(2 * column + 1 - self.n))
+        marks = board.queens, board.blocked
+        self.symmetries = [
+            index
+            for index in range(8)
+            if all(self.images(*cell)[index] in cells for cells in marks for cell in cells)
+        ]
+
+    def images(self, row: int, column: int) -> list[Cell]:
+        flips = [(r, c) for r in (row, self.n - 1 - row) for c in (column, self.n - 1 - column)]
+        return flips + [(c, r) for r, c in flips]
+
+    def preProcess(self, *_: object) -> None:
+        """By default, the library applies a rule on one variable once and then drops it."""
+
+    def __call__(
+        self, rows: Sequence[int], domains: dict[int, Any], placed: Assignments, _: object = None
+    ) -> bool:
+        for nearer in self.columns[: self.columns.index(placed[self.row])]:
+            images = self.images(self.row, nearer)
+            for row, column in (images[index] for index in self.symmetries):
+                if placed.get(row) == column:
+                    return False
+                if row not in placed and column in domains[row]:
+                    domains[row].hideValue(column)
+        return all(domains.values())

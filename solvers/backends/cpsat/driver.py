@@ -1,19 +1,21 @@
 """Runs a CP-SAT model so that an unfinished search cannot look finished."""
 
+import threading
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import ClassVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import takewhile
 
-from google.protobuf import text_encoding, text_format
-from ortools.sat import sat_parameters_pb2
+from google.protobuf import text_format
 from ortools.sat.python import cp_model
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
+from nqsolve.solvers.backends.cpsat.parameters import doubt_about, parameters_of
+from nqsolve.solvers.backends.cpsat.parts import is_symmetric, split, split_by_orbits
+from nqsolve.solvers.backends.cpsat.threads import Emit, in_parallel
 from nqsolve.solvers.interface import Backend, Task, closing_search
 from nqsolve.solvers.running.background import streamed
-from nqsolve.wording import quoted
 
 Model = tuple[cp_model.CpModel, Sequence[cp_model.LinearExprT]]
 """A model, and an expression for the column of each row."""
@@ -25,63 +27,116 @@ SAFE = {
     "catch_sigint_signal": False,  # or it swallows Ctrl-C, and aborts when run on a thread
     "log_to_stdout": False,
 }
+_LARGEST_SHARED = 64  # above this, a model for each thread takes too much memory
 
 
 class CpSatBackend(Backend):
     option_names = None
-    tuning: ClassVar[Parameters] = {}
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
-        self._overrides = _parameter_text(self.options)
+        passed_on = {k: v for k, v in self.options.items() if k not in ("order", "value")}
+        self._overrides = parameters_of(passed_on)
+        self._solvers: set[cp_model.CpSolver] = set()
+        self._stopped, self._lock = threading.Event(), threading.Lock()
 
     @abstractmethod
-    def model(self, board: Board) -> Model: ...
+    def model(self, board: Board, every: bool) -> Model: ...
+
+    def tuning(self, board: Board, every: bool) -> Parameters:
+        return {}
+
+    def gains_by_splitting(self, board: Board) -> bool:
+        """Whether it is quicker in parts even on one thread."""
+        return False
 
     def prepare(self, board: Board, task: Task) -> None:
         _warm_up()
 
+    def unsound(self, task: Task) -> str | None:
+        return None if task is Task.FIRST else doubt_about(self._overrides)
+
     def solutions(self, board: Board) -> Iterator[Placement]:
-        return self.search(board, self.tuning)
+        return self._search(board, self._parts(board))
+
+    def representatives(self, board: Board) -> Iterator[Placement]:
+        parts = split_by_orbits(board) if is_symmetric(board) else self._parts(board)
+        return self._search(board, parts)
+
+    def count(self, board: Board) -> int:
+        with closing_search(self._search(board, self._parts(board), in_order=False)) as found:
+            for _ in found:
+                self.seen += 1
+        return self.seen
 
     def first(self, board: Board) -> Placement | None:
-        return self.search_one(board, self.tuning)
-
-    def search_one(self, board: Board, tuning: Parameters) -> Placement | None:
-        with closing_search(self.search(board, tuning, every=False)) as found:
+        with closing_search(self._search(board, [board], every=False)) as found:
             return next(found, None)
 
-    def search(self, board: Board, tuning: Parameters, every: bool = True) -> Iterator[Placement]:
-        with self.building():
-            model = self.model(board)
-        yield from self.solve(model, tuning, every)
+    def _threads(self, board: Board) -> int:
+        return self.jobs if board.n - len(board.queens) > 8 and board.n <= _LARGEST_SHARED else 1
 
-    def solve(self, model: Model, tuning: Parameters, every: bool) -> Iterator[Placement]:
+    def _parts(self, board: Board) -> Iterable[Board]:
+        splits = self._threads(board) > 1 or self.gains_by_splitting(board)
+        return split(board) if splits else [board]
+
+    def _search(
+        self, board: Board, parts: Iterable[Board], every: bool = True, in_order: bool = True
+    ) -> Iterator[Placement]:
+        solve = partial(self._solve, tuning=self.tuning(board, every), every=every)
+        threads = self._threads(board) if every else 1
+        self._stopped.clear()
+
+        def work(emit: Emit) -> None:
+            if threads == 1:
+                for part in takewhile(lambda _: not self._stopped.is_set(), parts):
+                    solve(part, emit)
+                return
+            shared = list(parts)
+            if len(shared) < 2 * threads:  # too few to keep every thread busy
+                shared = [smaller for part in shared for smaller in split(part)]
+            in_parallel(solve, shared, emit, threads, in_order)
+
+        # Only a caller that has left stops the search, so a status after a stop is never read.
+        with closing_search(streamed(work, self._stop)) as found:
+            for item in found:
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+
+    def _stop(self) -> None:
+        self._stopped.set()
+        for solver in self._solvers.copy():
+            solver.stop_search()
+
+    def _solve(self, part: Board, emit: Emit, tuning: Parameters, every: bool) -> None:
+        with self._lock, self.building():
+            if self._stopped.is_set():
+                return
+            model, columns = self.model(part, every)
         solver = cp_model.CpSolver()
         for name, value in {**SAFE, "enumerate_all_solutions": every, **tuning}.items():
             setattr(solver.parameters, name, value)
-        solver.parameters.merge_text_format(self._overrides)
-
-        def work(emit: Callable[[Placement], None]) -> None:
-            status = solver.solve(model[0], _Collector(model[1], emit) if every else None)
-            effort = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
+        solver.parameters.merge_text_format(text_format.MessageToString(self._overrides))
+        self._solvers.add(solver)
+        status = solver.solve(model, _Collector(columns, emit) if every else None)
+        self._solvers.discard(solver)
+        effort = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
+        with self._lock:
             for name, amount in effort.items():
                 self.statistics[name] = self.statistics.get(name, 0) + amount
-            if status == cp_model.MODEL_INVALID:
-                raise InputError(f"CP-SAT refused its parameters: {solver.solution_info()}")
-            if not every and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-                emit(tuple(map(solver.value, model[1])))
-            elif status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-                raise GaveUp(f"CP-SAT stopped with status {solver.status_name(status)}")
-            elif every and status == cp_model.OPTIMAL and _ends_early(solver):
-                raise GaveUp("its parameters tell CP-SAT to stop at the first solution")
-
-        # Only a caller that has left stops the search, so a status after a stop is never read.
-        return streamed(work, solver.stop_search)
+        if status == cp_model.MODEL_INVALID:
+            raise InputError(f"CP-SAT refused its parameters: {solver.solution_info()}")
+        if not every and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            emit(tuple(map(solver.value, columns)))
+        elif status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise GaveUp(f"CP-SAT stopped with status {solver.status_name(status)}")
+        elif every and status == cp_model.OPTIMAL and _ends_early(solver):
+            raise GaveUp("its parameters tell CP-SAT to stop at the first solution")
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
-    def __init__(self, columns: Sequence[cp_model.LinearExprT], emit: Callable[[Placement], None]):
+    def __init__(self, columns: Sequence[cp_model.LinearExprT], emit: Emit):
         super().__init__()
         self._columns, self._emit = columns, emit
 
@@ -102,21 +157,3 @@ def _warm_up() -> None:
 def _ends_early(solver: cp_model.CpSolver) -> bool:
     parameters = solver.parameters
     return parameters.stop_after_first_solution or not parameters.enumerate_all_solutions
-
-
-def _parameter_text(options: Mapping[str, str]) -> str:
-    """Users' parameters in CP-SAT's text format, checked by protobuf's own parser."""
-    parameters = sat_parameters_pb2.SatParameters()
-    for name, value in options.items():
-        field = parameters.DESCRIPTOR.fields_by_name.get(name)
-        if field is None:
-            raise InputError(f"CP-SAT has no parameter {quoted(name)}")
-        if field.type == field.TYPE_STRING:
-            text = '"' + text_encoding.CEscape(value.encode(errors="replace"), False) + '"'
-        else:
-            text = value.upper() if field.type == field.TYPE_ENUM else value
-        try:
-            text_format.Merge(f"{name}: {text}", parameters)
-        except text_format.ParseError:
-            raise InputError(f"{quoted(value)} is not a value for CP-SAT's {name}") from None
-    return text_format.MessageToString(parameters)

@@ -1,12 +1,15 @@
-"""Three models for OR-Tools CP-SAT."""
+"""Four models for OR-Tools CP-SAT."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 from ortools.sat.python import cp_model
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board
+from nqsolve.errors import InputError
 from nqsolve.solvers.backends.cpsat.driver import CpSatBackend, Model, Parameters
+from nqsolve.solvers.backends.cpsat.parts import outward
+from nqsolve.solvers.option_values import named_option
 
 # On queens, these cost more than the search that they save.
 LEAN: Parameters = {
@@ -16,10 +19,40 @@ LEAN: Parameters = {
     "linearization_level": 0,
     "use_sat_inprocessing": False,
 }
+# Where solutions are plentiful, learned clauses cost more to watch than they prune.
+FORGETFUL: Parameters = {"clause_cleanup_period": 100, "clause_cleanup_lbd_bound": 0}
+
+ORDERS = ("smallest", "rows", "centre")
+VALUES = {
+    "left": cp_model.SELECT_MIN_VALUE,
+    "right": cp_model.SELECT_MAX_VALUE,
+    "centre": cp_model.SELECT_MEDIAN_VALUE,
+    "split": cp_model.SELECT_LOWER_HALF,
+    "random": cp_model.SELECT_RANDOM_HALF,
+}
 
 
 class TextbookCpSat(CpSatBackend):
-    def model(self, board: Board) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
+    def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
+        super().__init__(options, jobs)
+        self.order = named_option(self.options, "order", ORDERS)
+        self.value = named_option(self.options, "value", VALUES)
+        self.user_steers = "order" in self.options or "value" in self.options
+
+    def has_strategy(self, board: Board, every: bool) -> bool:
+        return self.user_steers and board.n > 0
+
+    def tuning(self, board: Board, every: bool) -> Parameters:
+        fixed = self.has_strategy(board, every)
+        return {"search_branching": cp_model.FIXED_SEARCH} if fixed else {}
+
+    def viewpoints(
+        self, model: cp_model.CpModel, queens: list[cp_model.IntVar]
+    ) -> list[list[cp_model.IntVar]]:
+        """The arrays of variables to branch on."""
+        return [queens]
+
+    def model(self, board: Board, every: bool) -> Model:
         n, model = board.n, cp_model.CpModel()
         queens = [model.new_int_var(0, n - 1, f"row{row}") for row in range(n)]
         model.add_all_different(queens)
@@ -29,37 +62,56 @@ class TextbookCpSat(CpSatBackend):
             model.add(queens[row] == column)
         for row, column in sorted(board.blocked):
             model.add(queens[row] != column)
+        arrays = self.viewpoints(model, queens)
+        if self.has_strategy(board, every):
+            lines = range(n) if self.order == "rows" else outward(n)
+            by_size = self.order == "smallest"
+            model.add_decision_strategy(
+                [array[line] for array in arrays for line in lines],
+                cp_model.CHOOSE_MIN_DOMAIN_SIZE if by_size else cp_model.CHOOSE_FIRST,
+                VALUES[self.value],
+            )
         return model, queens
 
 
 class TunedCpSat(TextbookCpSat):
-    def solutions(self, board: Board) -> Iterator[Placement]:
-        n = board.n
-        if not 0 < n <= 32:  # above this, a fixed search takes too long to reach any solution
-            yield from self.search(board, LEAN)
-            return
-        with self.building():
-            model, queens = self.model(board)
-            outward = [queens[row] for row in sorted(range(n), key=lambda r: abs(2 * r + 1 - n))]
-            model.add_decision_strategy(
-                outward, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
-            )
-        tuning = {"search_branching": cp_model.FIXED_SEARCH, "use_sat_inprocessing": False}
-        # One solve for each place of the central queen keeps the learned clauses few.
-        for column in range(n) if n > 8 else [None]:
-            part = model.clone()
-            if column is not None:
-                part.add(outward[0] == column)
-            yield from self.solve((part, queens), tuning, every=True)
+    def has_strategy(self, board: Board, every: bool) -> bool:
+        # Above this size, a fixed search takes too long to reach any solution.
+        return super().has_strategy(board, every) or (every and 0 < board.n <= 32)
 
-    def first(self, board: Board) -> Placement | None:
-        return self.search_one(board, LEAN | {"max_alldiff_domain_size": max(board.n * 2, 256)})
+    def gains_by_splitting(self, board: Board) -> bool:
+        """It keeps the learned clauses few. It would also override the user's own order."""
+        return 8 < board.n <= 32 and not self.user_steers
+
+    def tuning(self, board: Board, every: bool) -> Parameters:
+        tuning = LEAN | super().tuning(board, every)
+        if not every:
+            return tuning | {"max_alldiff_domain_size": max(board.n * 2, 256)}
+        is_open = board.n <= 32 and 5 * len(board.blocked) < board.n**2
+        return tuning | FORGETFUL if is_open else tuning
+
+
+class DualCpSat(TunedCpSat):
+    def viewpoints(
+        self, model: cp_model.CpModel, queens: list[cp_model.IntVar]
+    ) -> list[list[cp_model.IntVar]]:
+        n = len(queens)
+        rows = [model.new_int_var(0, n - 1, f"column{column}") for column in range(n)]
+        if n:  # it refuses empty arrays
+            model.add_inverse(queens, rows)
+        return [queens, rows]
 
 
 class BooleanCpSat(CpSatBackend):
-    tuning = LEAN
+    def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
+        super().__init__(options, jobs)
+        if "order" in self.options or "value" in self.options:
+            raise InputError("order and value are for the models with an integer for each row")
 
-    def model(self, board: Board) -> Model:
+    def tuning(self, board: Board, every: bool) -> Parameters:
+        return LEAN
+
+    def model(self, board: Board, every: bool) -> Model:
         n, model = board.n, cp_model.CpModel()
         cells = [[model.new_bool_var("") for _ in range(n)] for _ in range(n)]
         diagonals = defaultdict(list)
