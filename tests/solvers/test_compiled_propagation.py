@@ -127,19 +127,17 @@ def test_the_weights_never_refute_a_board_with_a_solution():
 @pytest.mark.parametrize(
     ("board", "share"),
     [
-        (Board(10), 0.2),
-        (Board(9), 0.25),
-        (Board(9, [(4, 4)]), 0.25),
+        (Board(10), 0.25),
+        (Board(9), 0.3),
+        (Board(9, [(4, 4)]), 0.3),
         (Board(9, blocked=[(1, 2), (7, 6)]), 1),
         (Board(9, blocked=[(1, 2), (7, 2)]), 1),
         (Board(9, blocked=[(1, 2), (2, 1)]), 1),
         (Board(9, [(4, 4)], [(0, 0)]), 1),  # its live cells are more symmetric than it is
     ],
 )
-def test_symmetry_breaking_meets_every_class(board, share):
-    every, symmetries = set(nqsolve.solutions(board, "backtrack")), symmetries_of(board)
-    found = list(propagate().representatives(board))
-    assert len(set(found)) == len(found) <= share * len(every) and set(found) <= every
-    assert {representative(p, symmetries) for p in found} == {
-        representative(p, symmetries) for p in every
-    }
+def test_symmetry_breaking_gives_each_class_once_from_a_smaller_tree(board, share):
+    whole, broken, symmetries = propagate(), propagate(), symmetries_of(board)
+    classes = {representative(placement, symmetries) for placement in whole.solutions(board)}
+    assert sorted(broken.representatives(board)) == sorted(classes)
+    assert broken.statistics["nodes"] < share * whole.statistics["nodes"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from nqsolve.board import Board, Placement
 from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers, live_cells
-from nqsolve.solvers.backends.propagate.compiled.orbits import orbital_branches
+from nqsolve.solvers.backends.propagate.compiled.orbits import Orbits
 from nqsolve.solvers.backends.propagate.compiled.scaling import shares_of
 from nqsolve.solvers.backends.propagate.compiled.subtrees import Subtree, explore
 from nqsolve.solvers.backends.propagate.compiled.tables import (
@@ -27,6 +27,8 @@ _ARRAY_QUEENS = 1 << 18  # bounds the memory of one array of placements, however
 
 
 class CompiledPropagation(BulkBackend):
+    gives_least = True
+
     def prepare(self, board: Board, task: Task) -> None:
         if (cells := live_cells(board)) and cells.needed:
             compile_kernels(lane_bits(cells))
@@ -42,7 +44,9 @@ class CompiledPropagation(BulkBackend):
         return as_bytes() if board.n <= _BATCHED_SIZE else None
 
     def representatives(self, board: Board) -> Iterator[Placement]:
-        return self._placements(board, _BATCH, symmetric=True)
+        orbits = Orbits(board)
+        with closing_search(self._placements(board, _BATCH, orbits)) as placements:
+            yield from orbits.least_members(placements)
 
     def first(self, board: Board) -> Placement | None:
         with closing_search(self._placements(board, room=1)) as placements:
@@ -54,12 +58,14 @@ class CompiledPropagation(BulkBackend):
                 self.seen += solutions
         return self.seen
 
-    def _placements(self, board: Board, room: int, symmetric: bool = False) -> Iterator[Placement]:
-        with closing_search(self._search(board, room, symmetric)) as steps:
+    def _placements(
+        self, board: Board, room: int, orbits: Orbits | None = None
+    ) -> Iterator[Placement]:
+        with closing_search(self._search(board, room, orbits)) as steps:
             yield from (tuple(row) for _, arrays in steps for a in arrays for row in a.tolist())
 
     def _search(
-        self, board: Board, room: int, symmetric: bool = False
+        self, board: Board, room: int, orbits: Orbits | None = None
     ) -> Iterator[tuple[int, Iterator[Numbers]]]:
         """Step by step, the number of new solutions and, given any room, arrays of them."""
         self.statistics.update(nodes=1, failures=0)
@@ -75,8 +81,7 @@ class CompiledPropagation(BulkBackend):
             return
         with self.building():
             tables = tables_of(cells, shares)
-            everything = [np.ones(len(shares), np.bool_)]
-            branches = orbital_branches(board, cells) if symmetric else everything
+            branches = orbits.branches(cells) if orbits else [np.ones(len(shares), np.bool_)]
             roots = [domains_of(cells, tables, allowed) for allowed in branches]
         with closing_search(explore(tables, roots, self.jobs, room)) as steps:
             for step in steps:

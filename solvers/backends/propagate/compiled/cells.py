@@ -22,6 +22,11 @@ class LiveCells:
     lines: Numbers  # four rows: each cell's row, column and two diagonals, as line numbers
     needed: int  # the lines below this number are rows and columns, and must hold a queen
 
+    def numbers(self) -> dict[Cell, int]:
+        """Each cell's place in these arrays."""
+        cells = zip(self.rows.tolist(), self.columns.tolist(), strict=True)
+        return {cell: number for number, cell in enumerate(cells)}
+
 
 def live_cells(board: Board) -> LiveCells | None:
     """None if the givens clash, or leave a row or column without a cell."""

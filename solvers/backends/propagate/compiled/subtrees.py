@@ -18,7 +18,7 @@ CANDIDATES = 4
 
 _DEPTH = 65  # a choice for each open row, and a row to propagate in
 _SHORTEST_ROUND = 1 << 14
-_LONGEST_ROUND = 1 << 19
+_LONGEST_ROUND_BYTES = 1 << 27  # its nodes times the bytes of the domains, which set their cost
 _ALL_THREADS_ROUND = 1 << 22  # keeps a round short when there are more threads than cores
 
 
@@ -65,7 +65,8 @@ class Subtree:
 def explore(tables: Tables, roots: Iterable[Masks], jobs: int, room: int) -> Iterator[Step]:
     """Search below each of the roots. A step keeps up to `room` solutions, or with 0 counts."""
     subtrees = [Subtree(tables, domains) for domains in roots]
-    budget, longest = _SHORTEST_ROUND, min(_LONGEST_ROUND, _ALL_THREADS_ROUND // jobs)
+    longest = min(_LONGEST_ROUND_BYTES // tables.spared[0].nbytes, _ALL_THREADS_ROUND // jobs)
+    budget = _SHORTEST_ROUND
     with ThreadPoolExecutor(jobs) as pool:  # it starts no thread until it is given work
         while subtrees:
             mine, *others = working = subtrees[:jobs]

@@ -17,10 +17,9 @@ class Trials:
     def __init__(self, board: Board, cells: LiveCells) -> None:
         compile_kernels(lane_bits(cells))
         self._lines = cells.lines[:2].T.tolist()
-        places = list(zip(cells.rows.tolist(), cells.columns.tolist(), strict=True))
-        self._numbers = {place: number for number, place in enumerate(places)}
-        self._tables = tables_of(cells, np.ones(len(places)))
-        free = np.array([place not in board.blocked for place in places])
+        self._numbers = cells.numbers()
+        self._tables = tables_of(cells, np.ones(len(self._numbers)))
+        free = np.array([cell not in board.blocked for cell in self._numbers])
         self._domains = domains_of(cells, self._tables, free)
 
     @classmethod
