@@ -8,7 +8,13 @@ from math import factorial
 from nqsolve.board import Board
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.judging.reference import Total
-from nqsolve.comparisons.outputs.answer import Answer, Mistake, Remark, UnreadableOutput
+from nqsolve.comparisons.outputs.answer import (
+    Answer,
+    Mistake,
+    Remark,
+    UnreadableOutput,
+    sentences_on,
+)
 from nqsolve.errors import Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural
@@ -83,12 +89,7 @@ class Judgement:
 
     def closing(self, word: Wording = str) -> list[str]:
         """The lines below the findings: the likely mistakes, and the verdict."""
-        lines: list[str] = []
-        for mistake in self.mistakes:
-            start = "This is exactly what you get"
-            if not mistake.exact:
-                start = "So small a count is only a hint, but you would get it"
-            lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
+        lines = sentences_on(self.mistakes, word)
         if self.other_task is Task.COUNT:
             count = word(Setting("task", "count"))
             lines.append(f"If it was meant to count, and to show only some boards, add {count}.")

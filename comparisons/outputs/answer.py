@@ -106,6 +106,16 @@ class Mistake(Remark):
     exact: bool = True  # False for a count so small that it could match by chance
 
 
+def sentences_on(mistakes: Iterable[Mistake], word: Callable[[Setting], str] = str) -> list[str]:
+    lines: list[str] = []
+    for mistake in mistakes:
+        start = "This is exactly what you get"
+        if not mistake.exact:
+            start = "So small a count is only a hint, but you would get it"
+        lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
+    return lines
+
+
 @dataclass(frozen=True)
 class Answer:
     """What the output amounts to, apart from the boards themselves."""

@@ -12,6 +12,7 @@ from nqsolve import judge
 SAMPLES = Path(__file__).parents[1] / "fixtures" / "outputs"
 FOUR = "1 3 0 2\n2 0 3 1\n"
 GRID = ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"
+MIRRORED = ". . Q .\nQ . . .\n. . . Q\n. Q . .\n"
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,9 @@ VERDICTS = {
         (8, "92 solutions (12 unique) after 15720 checks"),
         (8, "2026-01-05 12:00:01,123 INFO found 92 solutions in 3.5e-3 s"),
         (8, "n=7: 40 solutions\nn=8: 92 solutions\nn=9: 352 solutions"),
-        (8, "N Solutions\n6 4\n7 40\n8 92"),
+        (8, "N Solutions\n7 40\n8 92\n9 352\n10 724"),
+        (4, "[0, 0, 0, 0, 0, 0]\n[0, 2, 0, 0, 0, 0]\n" + GRID + MIRRORED),
+        (4, '{"solutions": [[1, 3, 0, 2], [2, 0, 3, 1]], "num_found": 2, "elapsed_ms": 3}'),
         (4, "1 1\n2 0\n3 0\n4 2"),
         (3, "No layout possible!"),
         (3, "No soln"),
@@ -79,6 +82,8 @@ VERDICTS = {
         (8, "90 solutions (should be 92)"),
         (8, "Found 90 of 91 solutions"),
         (8, "1 092 solutions"),
+        (8, '{"count": 90, "expected": 92}'),
+        (4, '{"solutions": [[1, 3, 0, 2], [2, 0, 3, 1]], "num_found": 3}'),
         (8, "1.092 solutions"),
         (8, "8 092 solutions"),
         (4, FOUR + "Time: 5 ms  Count: 3"),
@@ -99,6 +104,8 @@ VERDICTS = {
         (4, FOUR + "Anzahl: 3"),
         (4, FOUR + "Solution 3:"),
         (4, "Expected: [[1, 3, 0, 2], [2, 0, 3, 1]]\nGot: []"),
+        (4, ". . . .\n" * 4 + GRID + MIRRORED),
+        (8, '{"count": 92, "mine": 90}'),
         (4, FOUR + "Step 9: 0 1 2 3"),
         *((3, text) for text in ["Error:", "Fatal:", "Usage:", "Fehler:", "Invalid input:"]),
         (3, "Traceback (most recent call last):"),

@@ -7,16 +7,8 @@ from typing import NoReturn
 
 from nqsolve.board import Board, Cell
 from nqsolve.comparisons.outputs.answer import MAX_NESTING, UnreadableOutput, max_board_characters
-from nqsolve.comparisons.outputs.freeform import objects, prose
-from nqsolve.comparisons.outputs.freeform.pieces import (
-    Cells,
-    Count,
-    Data,
-    End,
-    Numbers,
-    Record,
-    parse_record,
-)
+from nqsolve.comparisons.outputs.freeform import objects, pieces
+from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Count, Data, Numbers, Record
 from nqsolve.wording import quoted
 from nqsolve.writing.formats import JSON_VERSION
 
@@ -41,7 +33,6 @@ _KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
 _GLANCE = 2_000  # characters; a word that is cut off there may be half of "False"
 _FILLER = " \t,;\"'"
 _OWN_FORMAT = "nqsolve-solutions"
-_TOTALS = ("count", "total", "solutions", "num_solutions", "total_solutions", "solution_count")
 
 
 def unwrapped(text: str) -> str:
@@ -83,11 +74,10 @@ class Brackets:
     """Hands each innermost list to `emit`, and never holds more than one."""
 
     def __init__(
-        self, board: Board, emit: Callable[[Record], None], pass_over: Callable[[str], None]
+        self, board: Board, emit: Callable[[Record], None], read_text: Callable[[str, bool], None]
     ) -> None:
         self.own_format = False
-        self.unfinished = False
-        self._board, self._emit, self._pass_over = board, emit, pass_over
+        self._board, self._emit, self._read_text = board, emit, read_text
         self._answers = 0  # lists, queens and totals so far
         self._open: list[_Group] = []
         self._key = ""
@@ -105,12 +95,9 @@ class Brackets:
         """Read as far as the brackets go, and return the rest of the line."""
         self._line, end = line, 0
         for token in _TOKEN.finditer(text):
-            between = text[end : token.start()]
-            if (
-                end
-                and not self._open
-                and (between.strip(_FILLER) or first_group(text[token.start() :][:_GLANCE]) is None)
-            ):
+            between, start = text[end : token.start()], token.start()
+            glance = text[start : start + _GLANCE] if end and not self._open else ""
+            if glance and (between.strip(_FILLER) or first_group(glance) is None):
                 break
             self._between(between)
             end = token.end()
@@ -159,9 +146,8 @@ class Brackets:
             raise UnreadableOutput(self._line, f"brackets nest deeper than {MAX_NESTING} levels")
         self._nest()
         key = self._key or (self._open[-1].key if self._open else "")
-        self._open.append(
-            _Group(_CLOSERS[bracket], self._line, key, bool(self._key), self._answers)
-        )
+        group = _Group(_CLOSERS[bracket], self._line, key, bool(self._key), self._answers)
+        self._open.append(group)
         self._key = ""
 
     def _pop(self, bracket: str) -> None:
@@ -171,7 +157,7 @@ class Brackets:
         if not group.nests:
             self._answers += 1
             return self._innermost(group, "".join(group.text).strip())
-        if group.fields and not self.own_format:
+        if group.fields:
             if cell := objects.one_queen(group.fields, self._board):
                 self._answers += 1
                 return self._add_pair(group, cell)
@@ -185,7 +171,7 @@ class Brackets:
             self._emit(Numbers(columns or (), labels=labels))
         # array([0, 1, 0, 0]) may be only a row
         if bracket != ")" and self._answers > group.answers_before:
-            self._emit(End())
+            self._emit(Break.END)
         return None
 
     def _innermost(self, group: _Group, text: str) -> None:
@@ -193,12 +179,12 @@ class Brackets:
         describes_board = group.key in self._stated
         holds_boards = not self._open or (group.directly_keyed and group.key == "solutions")
         if not text and (describes_board or holds_boards):
-            return self._emit(End())
+            return self._emit(Break.END)
         if rows := _quoted_rows(text, n):
             for row in rows:
                 self._emit(row)
-            return self._emit(End())
-        record = parse_record(text, n) if text else Numbers(())
+            return self._emit(Break.END)
+        record = pieces.parse_record(text, n) if text else Numbers(())
         record = record or objects.assigned_queens(text, self._board)
         if isinstance(record, Count):
             record = Numbers([record.value])
@@ -216,22 +202,16 @@ class Brackets:
         return None
 
     def _read_fields(self, group: _Group) -> None:
-        """An object's plain fields are a board, "no solution", or details that hide no board."""
-        n, fields = self._board.n, group.fields
-        if queens := objects.all_queens(fields, self._board):
+        """An object's plain fields are a board, or else they are read as text."""
+        if queens := objects.all_queens(group.fields, self._board):
             self._answers += 1
             self._emit_pairs()
-            self._emit(Cells(queens))
-        elif self._answers == group.answers_before:
-            text = "{" + ", ".join(f"{key}: {value}" for key, value in fields) + "}"
-            if objects.might_hide_board(fields, n):
-                self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
-            if any(outer.closer == "}" for outer in self._open):
-                return  # a detail of another object
-            if any(_says_no_solution(*entry) for entry in fields) and not any(prose.alarm(text)):
-                self._emit(Count(0))
-            else:
-                self._pass_over(text)
+            return self._emit(Cells(queens))
+        text = ", ".join(f"{key.replace('_', ' ')}: {value[:200]}" for key, value in group.fields)
+        is_detail = self._answers > group.answers_before  # of the boards that the object holds
+        if not is_detail and objects.might_hide_board(group.fields, self._board.n):
+            self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
+        return self._read_text(text, is_detail or any(outer.closer == "}" for outer in self._open))
 
     def _add_pair(self, group: _Group, cell: Cell) -> None:
         if group.key in self._stated:
@@ -261,15 +241,6 @@ class Brackets:
             self._version = value
         elif key == "n" and value and value != str(self._board.n):
             self._refuse(f"solutions for n = {self._board.n}", f"n = {value}")
-        elif key == "status" and self._open and self._open[-1].key == "outcome":
-            self.unfinished = value != "complete"
-        elif key in _TOTALS and value:
-            if not re.fullmatch(r"-?[0-9]{1,4000}", value):
-                self._refuse("a whole number", value)
-            self._answers += 1
-            self._emit(Count(int(value)))
-        elif value and not self.own_format:
-            self.unfinished |= any(prose.alarm(f"{key.replace('_', ' ')}: {value}"))
         if self.own_format and self._version != str(JSON_VERSION):
             self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)
 
@@ -278,23 +249,13 @@ class Brackets:
         raise UnreadableOutput(self._line, f"expected {expected}, found {shown}")
 
 
-def _says_no_solution(key: str, value: str) -> bool:
-    if value.lower() in ("none", "null", "false", "no"):
-        return key in ("solution", "solvable", "satisfiable")
-    return prose.says_no_solution(value)
-
-
-def _quoted_rows(text: str, n: int) -> list[Record]:
+def _quoted_rows(text: str, n: int) -> list[Data]:
     """The records of `".Q..", "...Q"`. There are none in `".", "Q"`, which is itself one row."""
     strings = _STRING.findall(text)
     if not strings and "Q" in text:  # Java prints strings without quotes
         strings = text.split(",")
     elif not strings or _STRING.sub("", text).strip(_FILLER):
         return []
-    rows: list[Record] = []
-    for string in strings:
-        row = parse_record(string, n)
-        if not isinstance(row, Data) or len(row.values) < 2:
-            return []
-        rows.append(row)
-    return rows
+    records = (pieces.parse_record(string, n) for string in strings)
+    rows = [row for row in records if isinstance(row, Data) and len(row.values) > 1]
+    return rows if len(rows) == len(strings) else []

@@ -3,17 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from nqsolve.comparisons.outputs.answer import Hints, Layout
 from nqsolve.comparisons.outputs.boards import base_of
-from nqsolve.comparisons.outputs.freeform.pieces import (
-    EMPTY_MARKS,
-    QUEENS,
-    Cells,
-    Marks,
-    Numbers,
-    Record,
-)
+from nqsolve.comparisons.outputs.freeform import pieces
+from nqsolve.comparisons.outputs.freeform.pieces import Cells, Marks, Numbers, Record
 
 
 @dataclass(frozen=True)
@@ -23,37 +18,48 @@ class Conventions:
     base: int  # of the columns in a list
     cell_bases: tuple[int, int]  # of the row and the column in a pair
     queen_marks: str
-    grid_marks: frozenset[str]
-    rulers: bool  # its boards have their columns' numbers above or below them
+    bare_marks: frozenset[str]  # a line of one of these, such as ----, is a row and no separator
+    asides: bool  # its boards are grids or numbered lists, so a ruler or an odd list is text
     pairs: bool  # a list of two numbers is one queen
+    starts_empty: bool  # it draws the empty board before its search
 
 
 def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
-    numbers = [record.values for record in sample if isinstance(record, Numbers)]
-    rows = [record.values for record in sample if isinstance(record, Marks) and not record.bare]
-    unruled = [values for values in numbers if not is_ruler(values, n)]
-    grid_rows = sum(could_be_grid_row(values[len(values) == n + 1 :]) for values in unruled)
-    numeric_grid = (
-        hints.layout is Layout.GRID if hints.layout else n > 2 and 2 * grid_rows > len(unruled)
-    )
-    lists = [values for values in unruled if not (numeric_grid and could_be_grid_row(values[-n:]))]
+    numbers = [r.values for r in sample if isinstance(r, Numbers) and r.total is None]
+    drawn = [record for record in sample if isinstance(record, Marks)]
+    marks = Counter(mark[0] for row in drawn if not row.bare for mark in row.values)
+    queens = _queen_marks(marks)
+    lists = [values for values in numbers if not is_ruler(values, n)]
+    rows = [values for values in lists if could_be_grid_row(values[len(values) == n + 1 :])]
+    numeric_grid = n > 2 and 2 * len(rows) > len(lists) and not marks
+    numeric_grid = hints.layout is Layout.GRID if hints.layout else numeric_grid
+    lists = [values for values in lists if not (numeric_grid and could_be_grid_row(values[-n:]))]
     numbered = _are_numbered(lists, n) and len(numbers) > 1
-    rulers = numbered or (not lists and bool(rows or grid_rows))
-    lists += [] if rulers else [values for values in numbers if is_ruler(values, n)]
+    asides = numbered or (bool(marks or numeric_grid) and all(is_aside(v, n) for v in lists))
+    lists += [] if asides else [values for values in numbers if is_ruler(values, n)]
     cells = [c for r in sample if isinstance(r, Cells) and not r.notation for c in r.values]
     if pairs := 2 < n <= len(lists) and all(len(values) == 2 for values in lists):
         cells, lists = cells + [(row, column) for row, column in lists], []
-    bases = [
-        base_of((column for values in lists for column in values[numbered:]), n),
-        base_of((row for row, _ in cells), n),
-        base_of((column for _, column in cells), n),
-    ]
-    base, top, left = bases if hints.base is None else [hints.base] * 3
-    marks = Counter(mark[0] for row in rows for mark in row)
-    queens = _queen_marks(marks)
+    base = base_of((column for values in lists for column in values[numbered:]), n)
+    top, left = (base_of((cell[axis] for cell in cells), n) for axis in (0, 1))
+    base, top, left = (base, top, left) if hints.base is None else [hints.base] * 3
+    held = [any(mark[0] in queens for mark in row.values) for row in drawn if not row.bare]
+    held = held or [any(row) for row in rows]
+    starts_empty = not any(held[:n]) and sum(held[n : 2 * n]) == n > 3
+    bare = _bare_marks(drawn, marks, n)
+    bases = top, left
     return Conventions(
-        numeric_grid, numbered, base, (top, left), queens, frozenset(marks), rulers, pairs
+        numeric_grid, numbered, base, bases, queens, bare, asides, pairs, starts_empty
     )
+
+
+def _bare_marks(drawn: list[Marks], marks: Counter[str], n: int) -> frozenset[str]:
+    """Separators have whole grids between them, and never come n together."""
+    runs = [(bare, len(list(rows))) for bare, rows in groupby(drawn, lambda row: row.bare)]
+    lengths = [length for bare, length in runs if not bare]
+    are_rows = n > 0 and any(length % n for length in lengths[:-1] or lengths if length < 1_000)
+    are_rows |= any(bare and length >= n for bare, length in runs)
+    return frozenset((marks or [row.values[0] for row in drawn]) if are_rows else ())
 
 
 def table_row(records: Sequence[Record], n: int) -> list[int]:
@@ -76,6 +82,11 @@ def is_ruler(values: Sequence[int], n: int) -> bool:
     return len(values) == n > 2 and list(values) in (list(range(n)), list(range(1, n + 1)))
 
 
+def is_aside(values: Sequence[int], n: int) -> bool:
+    """Whether a list has the shape of no board and no total: a ruler, or a trace of the search."""
+    return is_ruler(values, n) or len(values) > n + 1
+
+
 def could_be_grid_row(values: Sequence[int]) -> bool:
     """Zeros and ones, or zeros and one queen's number."""
     zeros = values.count(0)
@@ -96,9 +107,9 @@ def _are_numbered(lists: list[Sequence[int]], n: int) -> bool:
 
 
 def _queen_marks(marks: Counter[str]) -> str:
-    if any(mark in QUEENS for mark in marks):
-        return QUEENS
+    if any(mark in pieces.QUEENS for mark in marks):
+        return pieces.QUEENS
     if "1" in marks:
-        return QUEENS + "123456789"
-    others = [mark for mark in marks if mark not in EMPTY_MARKS]
-    return QUEENS + (min(others, key=marks.__getitem__) if others and len(marks) > 1 else "")
+        return pieces.QUEENS + "123456789"
+    others = [mark for mark in marks if mark not in pieces.EMPTY_MARKS]
+    return pieces.QUEENS + (min(others, key=marks.__getitem__) if others and len(marks) > 1 else "")

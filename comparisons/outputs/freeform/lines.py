@@ -5,28 +5,11 @@ from collections.abc import Callable
 from string import ascii_lowercase
 
 from nqsolve.board import Board
-from nqsolve.comparisons.outputs.answer import (
-    Hints,
-    Layout,
-    Remark,
-    UnreadableOutput,
-    max_board_characters,
-)
-from nqsolve.comparisons.outputs.freeform import objects, prose
+from nqsolve.comparisons.outputs import answer
+from nqsolve.comparisons.outputs.answer import Hints, Layout, UnreadableOutput
+from nqsolve.comparisons.outputs.freeform import objects, pieces, prose
 from nqsolve.comparisons.outputs.freeform.brackets import Brackets, first_group, unwrapped
-from nqsolve.comparisons.outputs.freeform.pieces import (
-    Cells,
-    Count,
-    Data,
-    Marks,
-    Numbers,
-    Record,
-    Role,
-    Step,
-    parse_record,
-    parse_spaced_row,
-    rows_of,
-)
+from nqsolve.comparisons.outputs.freeform.pieces import Break, Count, Data, Marks, Numbers, Record
 from nqsolve.errors import Setting
 from nqsolve.wording import quoted
 
@@ -52,14 +35,14 @@ _LONGEST_HEADING, _LONGEST_SENTENCE, _MOST_HEADINGS = 300, 10_000, 1_000
 class Lines:
     """Turns lines into records, and keeps account of the text that it passes over."""
 
-    def __init__(self, board: Board, hints: Hints, emit: Callable[[Record, bool], None]) -> None:
+    def __init__(self, board: Board, hints: Hints, emit: Callable[[Record], None]) -> None:
         self.brackets = Brackets(board, self._emit, self._read_text)
         self.first_text = self.alarm = ""  # each with its line
         self.gave_up = False
         self.first_statement: tuple[int, str] | None = None  # of text that is not a question
         self._board, self._n, self._hints, self._sink = board, board.n, hints, emit
-        self._line = self._passed_over = 0
-        self._after_gap = self._labels_follow = self._is_plain = self._step = False
+        self._line = self.passed_over = 0
+        self._labels_follow = self._is_plain = self._step = False
         self._known: dict[str, Record] = {}  # grids use the same few rows again and again
         self._field_order: list[int] = []  # if a table's header names the rows out of order
 
@@ -68,19 +51,12 @@ class Lines:
         """Whether the last line was a list and no more, so that others like it would be too."""
         return self._is_plain and not (self._field_order or self._labels_follow)
 
-    @property
-    def notes(self) -> list[Remark]:
-        others = f", and {self._passed_over - 1:,} more" if self._passed_over > 1 else ""
-        notes = [f"text that was passed over: {self.first_text}{others}"] if self.first_text else []
-        notes += [f"a sign that the search did not finish: {self.alarm}"] if self.alarm else []
-        return list(map(Remark, notes))
-
     def read(self, spaced: str, line: int) -> None:
         self._line, self._is_plain = line, False
         text, depth = spaced.strip(" "), self.brackets.depth
         if depth:
             text = self.brackets.read(unwrapped(text), line)
-        elif record := self._known.get(spaced) or parse_spaced_row(spaced, self._n):
+        elif record := self._known.get(spaced) or pieces.parse_spaced_row(spaced, self._n):
             return self._emit(record)
         elif _RULE.fullmatch(text):
             return self._read_rule(text)
@@ -104,22 +80,21 @@ class Lines:
                 record = Numbers([record.values[field] for field in self._field_order])
             if self._labels_follow:
                 record = Numbers(record.values[: self._n], labels=record.values[self._n :])
-        for part in rows_of(record, self._n):
-            self._sink(part, self._after_gap)
-            self._after_gap &= not isinstance(part, Data)
+        for part in pieces.rows_of(record, self._n):
+            self._sink(part)
 
     def _read_rule(self, text: str) -> None:
         """A line with no queen or number: a separator, a border, or an empty row of a grid."""
-        row = parse_record(text, self._n) if 0 < len(text) <= 8 * self._n + 8 else None
+        row = pieces.parse_record(text, self._n) if 0 < len(text) <= 8 * self._n + 8 else None
         is_border = "+" in text or ("--" in text and len(text) != self._n)
         if isinstance(row, Marks) and len(row.values) == self._n > 1 and not is_border:
             self._emit(Marks(row.values, len(set(row.values)) == 1 and "." not in row.values))
         else:
-            self._after_gap = True
+            self._emit(Break.GAP)
 
     def _is_header(self, text: str) -> bool:
         """The names of a table's columns, or the letters along a drawn board."""
-        if len(text) > max_board_characters(self._n):
+        if len(text) > answer.max_board_characters(self._n):
             return False
         lower = text.lower()
         if _TABLE_HEADER.fullmatch(lower):
@@ -138,31 +113,27 @@ class Lines:
         """Read up to the end of the first board, and return what follows it."""
         if _BOXES.fullmatch(text):  # [ ][Q][ ][ ]
             text = re.sub(r"\]\s*\[|[][]", "|", text)
-        limit = max_board_characters(self._n)
+        limit = answer.max_board_characters(self._n)
         if len(text) <= limit and (record := self._parse(text)):
             if isinstance(record, Marks) and len(self._known) < 1_000 > len(whole_line) > 0:
                 self._known[whole_line] = record
             self._emit(record)
             return ""
+        counting = self._hints.layout is Layout.COUNT
         for heading, rest in _splits(text):
-            if heading and (
-                prose.introduces_measure(heading) or self._hints.layout is Layout.COUNT
-            ):
+            if heading and (counting or prose.introduces_measure(heading)):
                 continue
             if self._opens_board(heading, rest):
                 self._read_heading(heading, rest)
                 return self.brackets.read(rest, self._line)
-            words = _TRAILING_TEXT.search(rest) if len(rest) <= limit else None
-            for end in (
-                [len(rest), *([words.start()] if words else [])] if len(rest) <= limit else []
-            ):
-                record = self._parse(rest[:end])
-                if isinstance(record, Data) and self._is_board(
-                    heading, rest[:end], rest[end:], record
-                ):
-                    self._read_heading(heading, rest[end:])
+            words = _TRAILING_TEXT.search(rest)
+            for end in [len(rest), words.start()] if words else [len(rest)]:
+                data, after = rest[:end], rest[end:]
+                record = self._parse(data) if end <= limit else None
+                if isinstance(record, Data) and self._is_board(heading, data, after, record):
+                    self._read_heading(heading, after)
                     self._emit(record)
-                    return rest[end:]
+                    return after
         if len(text) > _LONGEST_SENTENCE:
             problem = f"a board is longer than the limit of {limit:,} characters, or a sentence "
             raise UnreadableOutput(self._line, f"{problem}than {_LONGEST_SENTENCE:,}")
@@ -173,9 +144,8 @@ class Lines:
 
     def _parse(self, text: str) -> Record | None:
         counting = self._hints.layout is Layout.COUNT
-        record = parse_record(text, -1 if counting and text.strip().isdigit() else self._n)
-        if record == Count(-1):  # many say "no solution" so
-            return Count(0)
+        record = pieces.parse_record(text, -1 if counting and text.strip().isdigit() else self._n)
+        record = Count(0) if record == Count(-1) else record  # -1 is how many say "no solution"
         return record or objects.assigned_queens(text, self._board)
 
     def _opens_board(self, heading: str, rest: str) -> bool:
@@ -196,49 +166,40 @@ class Lines:
         named = punctuated and (prose.introduces_board(heading) or prose.is_prompt(heading))
         if isinstance(record, Numbers) and (record.run_together or self._n < 2):
             roles = [count.role for count in prose.counts(heading + text + after, self._n)][-1:]
-            if self._n < 2 and (roles == [Role.TOTAL] or not roles):
+            if self._n < 2 and (roles == [pieces.Role.TOTAL] or not roles):
                 return False
             return named and bool(roles) and not (after or prose.introduces_total(heading))
-        if after:
+        if after or (isinstance(record, Numbers) and record.total):
             return whole and self._n > 2
         return whole or (named and not (len(text) < 30 and prose.introduces_total(heading)))
 
     def _read_heading(self, heading: str, rest: str) -> None:
         if heading:
-            self._read_words(heading)
+            self._read_text(heading, is_heading=True)
         if not heading.strip() and len(rest) < _LONGEST_HEADING and prose.introduces_step(rest):
-            self._emit(Step())
+            self._emit(Break.STEP)
 
-    def _read_text(self, text: str) -> None:
-        if cell := prose.one_queen(text):
-            return self._emit(Cells([cell]))
-        self._after_gap = True
-        if not any(
-            count.role in (Role.TOTAL, Role.CLASSES, Role.NOTHING)
-            for count in self._read_words(text)
-        ):
-            self._passed_over += 1
-            self.first_text = self.first_text or f"line {self._line:,}, {quoted(text)}"
+    def _read_text(self, text: str, is_heading: bool = False) -> None:
+        if not is_heading and (cell := prose.one_queen(text)):
+            return self._emit(pieces.Cells([cell]))
+        if prose.introduces_expected(text):
+            self._refuse(f"what follows {quoted(text)} may not be the program's own answer")
+        place, (alarm, gave_up) = f"line {self._line:,}, {quoted(text)}", prose.alarm(text)
+        self.alarm, self.gave_up = self.alarm or (place if alarm else ""), self.gave_up or gave_up
+        for count in (counts := prose.counts(text, self._n)):
+            self._emit(count)
+        if (step := prose.introduces_step(text)) or self._step:
+            self._step = step
+            self._emit(Break.STEP if step else Break.ANSWER)
+        if is_heading:
+            return None
+        if not any(count.role in (pieces.Role.TOTAL, pieces.Role.NOTHING) for count in counts):
+            self.passed_over, self.first_text = self.passed_over + 1, self.first_text or place
         if prose.is_prompt(text) and not self.alarm:
             self.first_statement = None  # what comes before a prompt is a title
         if not prose.needs_no_answer(text):
             self.first_statement = self.first_statement or (self._line, text)
-        return None
-
-    def _read_words(self, text: str) -> list[Count]:
-        if prose.introduces_expected(text):
-            self._refuse(f"what follows {quoted(text)} may not be the program's own answer")
-        alarm, gave_up = prose.alarm(text)
-        counts = prose.counts(text, self._n)
-        if alarm:
-            self.alarm = self.alarm or f"line {self._line:,}, {quoted(text)}"
-        self.gave_up |= gave_up
-        for count in counts:
-            self._emit(count)
-        if (step := prose.introduces_step(text)) or self._step:
-            self._step = step
-            self._emit(Step(step))
-        return counts
+        return self._emit(Break.GAP)
 
     def _refuse(self, problem: str) -> None:
         raise UnreadableOutput(self._line, f"{problem}; skip such lines with ", Setting("ignore"))
@@ -250,6 +211,4 @@ def _splits(text: str) -> list[tuple[str, str]]:
     numberings = _NUMBERING.match(text), _NUMBERED_WORD.search(text, 0, _LONGEST_HEADING)
     cuts |= {numbering.end() for numbering in numberings if numbering}
     splits = ((text[:cut], text[cut:].strip()) for cut in sorted(cuts)[:24])
-    return [
-        (heading, rest) for heading, rest in splits if rest and not prose.hides_board(heading, 4)
-    ]
+    return [split for split in splits if split[1] and not prose.hides_board(split[0], 4)]

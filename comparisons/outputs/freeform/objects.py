@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from nqsolve.board import Board, Cell
 from nqsolve.comparisons.outputs.freeform import prose
-from nqsolve.comparisons.outputs.freeform.pieces import Cells, Data, parse_record
+from nqsolve.comparisons.outputs.freeform.pieces import Cells, Data, Role, parse_record
 
 Fields = list[tuple[str, str]]
 """Keys in lower case, with those values that are not lists or objects."""
@@ -14,7 +14,6 @@ _NUMBERED = re.compile(r"(q|queens?|r|row|x|c|col|column|v)_?([0-9]{1,9})")
 _ASSIGNMENT = re.compile(r"[\s,;]*+([a-z]++)[_\[]?([0-9]{1,9})\]? ?(?:[=:]|->) ?([0-9]{1,9})\b")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 _CELL_KEYS = ("row", "col"), ("row", "column"), ("r", "c")
-_SIZE_KEYS = ("n", "size", "board_size", "queens", "version")
 
 
 def one_queen(fields: Fields, board: Board) -> Cell | None:
@@ -36,11 +35,7 @@ def all_queens(fields: Fields, board: Board) -> list[Cell]:
         if by_rows and all(_INTEGER.fullmatch(value) for _, value in named):
             return sorted((int(match[2]), int(value)) for match, value in named)
     numbers = _numbers(fields)
-    if (
-        board.is_empty
-        and len(fields) == board.n
-        and set(numbers) == set(ascii_lowercase[: board.n])
-    ):
+    if board.is_empty and len(fields) == board.n and {*numbers} == {*ascii_lowercase[: board.n]}:
         return list(enumerate(numbers[letter] for letter in sorted(numbers)))
     return []
 
@@ -58,9 +53,9 @@ def assigned_queens(text: str, board: Board) -> Cells | None:
 def might_hide_board(fields: Fields, n: int) -> bool:
     coordinates = 0
     for key, value in fields:
-        if key in _SIZE_KEYS and value.isdigit() and len(value) < n:
-            continue
-        if not prose.counts(f"{key.replace('_', ' ')}: 2", 0):
+        roles = [count.role for count in prose.counts(f"{key.replace('_', ' ')}: {value}", n)]
+        is_explained = (prose.has_words(key) or key == "n") and Role.LOOSE not in roles
+        if is_explained and _INTEGER.fullmatch(value):
             continue
         record = parse_record(value, n)
         is_data = isinstance(record, Data) and len(record.values) == n > 1

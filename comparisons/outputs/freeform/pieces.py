@@ -17,6 +17,7 @@ class Numbers:
     values: Sequence[int]
     run_together: bool = False
     labels: Sequence[int] | None = None
+    total: int | None = None  # 14 200, unless it is a row of a table
 
 
 @dataclass(frozen=True)
@@ -55,20 +56,15 @@ class Count:
     names_size: bool = False
 
 
-@dataclass(frozen=True)
-class Step:
-    """Whether the heading of the next board calls it a step of the search."""
-
-    follows: bool = True
-
-
-@dataclass(frozen=True)
-class End:
-    """A closing bracket, by which any board must be whole."""
+class Break(Enum):
+    GAP = auto()  # a blank line, a separator or text
+    END = auto()  # a closing bracket, by which any board must be whole
+    STEP = auto()  # a heading that calls the next board a step of the search
+    ANSWER = auto()  # a later heading that does not
 
 
 Data = Numbers | Marks | Cells
-Record = Data | Count | Step | End
+Record = Data | Count | Break
 
 QUEENS = "q♛♕👑👸"
 OTHER_MARKS = "xo*#@+•●■⬛█▒"  # a queen in some programs, and an empty square in others
@@ -85,7 +81,7 @@ _WHOLE_FLOAT = re.compile(rf"(?<=[0-9])\.0*+(?={_GAP}|$)")
 _LINK = re.compile(r" ?->? ?")
 _CHAIN = re.compile(r"[0-9]++(?:(?: ?-> ?| - |-)[0-9]++){2,}+")  # 1 -> 3 -> 0 -> 2
 _COUNT = re.compile(r"-?(?:[0-9]{1,4000}|[1-9][0-9]{0,2}(?:[,_][0-9]{3}){1,40})")
-_THOUSANDS = re.compile(r"([1-9][0-9]{0,2})(?: [0-9]{3}){1,40}")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,40}")
 _LABEL = r"(?:q([0-9]{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}([0-9]{{1,9}})(?:: ?|-| ?-> ?)([0-9]{{1,9}})(?![0-9])")
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})([0-9]{{1,9}})(?![0-9])")
@@ -103,16 +99,13 @@ def parse_record(text: str, n: int) -> Record | None:
     word = text.strip(" \t,;")
     if n > 0 and ("/" in text or " w " in text) and (rows := fen_rows(text)) and len(rows) == n:
         return Marks("".join(rows).lower())
-    if (
-        word.isascii()
-        and word.isdigit()
-        and (len(word) == n or (len(word) == n * n > 9 and max(word) == "1"))
-    ):
+    is_flat_grid = len(word) == n * n > 9 and max(word) == "1"
+    if word.isascii() and word.isdigit() and (len(word) == n or is_flat_grid):
         return Numbers(tuple(map(int, word)), run_together=n > 1)
     if _COUNT.fullmatch(word) and not word.count(",") + 1 == n > 100:
         return Count(int(word.replace(",", "")))
-    if (spaced := _THOUSANDS.fullmatch(word)) and n not in (int(spaced[1]), word.count(" ") + 1):
-        return Count(int(word.replace(" ", "")))
+    if _THOUSANDS.fullmatch(word) and len(groups := word.split()) != n:
+        return Numbers(list(map(int, groups)), total=int("".join(groups)))
     if row := _delimited_row(text, n):
         return row
     numbers = _WHOLE_FLOAT.sub("", text) if "." in text else text
@@ -120,9 +113,7 @@ def parse_record(text: str, n: int) -> Record | None:
         numbers = " ".join(links)
     if _NUMBER_LIST.fullmatch(numbers):
         values = [int(match[0]) for match in _NUMBER.finditer(numbers)]
-        if len(values) > 1 or n == 1:
-            return Numbers(values)
-        return Count(values[0])
+        return Numbers(values) if len(values) > 1 or n == 1 else Count(values[0])
     return _row(text, n) or _cells(word, n)
 
 
@@ -133,25 +124,18 @@ def parse_spaced_row(text: str, n: int) -> Marks | None:
         return None
     squares = [text[at : at + width].strip().lower() for at in range(0, len(text), width)]
     blanks = {column % 2 for column, square in enumerate(squares) if not square}
-    if (
-        len(blanks) != 1
-        or squares.count("") < n // 2 - 1
-        or not _RUN_OF_MARKS.fullmatch("".join(squares))
-    ):
-        return None
-    if any(len(set(square)) > 1 or square[:2] == "qq" or square.isdigit() for square in squares):
-        return None
-    return Marks([square[:1] or "." for square in squares])
+    marks = [square[:1] or "." for square in squares]
+    plain = all(set(s) <= {s[:1]} and s[:2] != "qq" and not s.isdigit() for s in squares)
+    chequered = len(blanks) == 1 and squares.count("") >= n // 2 - 1
+    return Marks(marks) if plain and chequered and _RUN_OF_MARKS.fullmatch("".join(marks)) else None
 
 
 def rows_of(record: Record, n: int) -> list[Record]:
     """The record, or its rows if it is a whole grid on one line."""
-    if isinstance(record, Numbers | Marks) and len(record.values) == n * n > 1:
-        starts = range(0, n * n, n)
-        if isinstance(record, Marks):
-            return [Marks(record.values[at : at + n]) for at in starts]
-        if n > 2 and set(record.values) <= {0, 1}:
-            return [Numbers(record.values[at : at + n]) for at in starts]
+    if isinstance(record, Marks) and len(record.values) == n * n > 1:
+        return [Marks(record.values[at : at + n]) for at in range(0, n * n, n)]
+    if isinstance(record, Numbers) and len(record.values) == n * n > 4 and max(record.values) < 2:
+        return [Numbers(record.values[at : at + n]) for at in range(0, n * n, n)]
     return [record]
 
 
@@ -171,12 +155,7 @@ def _delimited_row(text: str, n: int) -> Marks | None:
 
 def _row(text: str, n: int) -> Marks | None:
     words = _WORD.findall(text)
-    if (
-        len(words) in (3, n + 2)
-        and words[0] == words[-1]
-        and len(words) != n
-        and words[0].isdigit()
-    ):
+    if n != len(words) in (3, n + 2) and words[0] == words[-1] and words[0].isdigit():
         del words[-1]  # its rank is on both sides
     if len(words) in (2, n + 1) and len(words) != n and _RANK.fullmatch(words[0]):
         del words[0]
@@ -188,9 +167,8 @@ def _row(text: str, n: int) -> Marks | None:
     if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]) and not _FIGURE.fullmatch(words[0]):
         return Marks(words[0])
     # By its shape alone: n squares, of which all but one are alike.
-    if len(words) == n > 3 and len(marks) == 2 and all(len(mark) == 1 for mark in marks):
-        return Marks(words) if words.count(words[0]) in (1, n - 1) else None
-    return None
+    two_marks = len(words) == n > 3 and len(marks) == len("".join(marks)) == 2
+    return Marks(words) if two_marks and words.count(words[0]) in (1, n - 1) else None
 
 
 def _cells(text: str, n: int) -> Cells | None:

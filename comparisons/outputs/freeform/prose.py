@@ -31,8 +31,8 @@ _MEASURE = _any_of(
     r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? backtracks? moves "
     "iterations? attempts? tries checks states conflicts? branches fails? failures memory seed "
     "version generations? threads? workers? process(?:es|ors)? cores propagations restarts? depth "
-    r"fitness cost population comparisons operations swaps errors code pid variables clauses "
-    r"constraints (?<!valid\s)(?:permutations|combinations)"
+    r"fitness cost population comparisons operations swaps errors code pid id index "
+    r"variables clauses constraints (?<!valid\s)(?:permutations|combinations)"
 )
 _METHOD = r"\b(?:by|using|with|via) (?:permutations|combinations)\b"
 _CLOCK = r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}t?|[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?z?"
@@ -51,10 +51,11 @@ _SIZE = re.compile(
     r"(?! ?[x×*] ?[0-9]|[- ]?queen)"
 )
 _PROMPT = re.compile(r"\b(?:enter|input|type|give|how many queens)\b[^:?>=]{0,80}[:?>=]+|^n ?\?")
-_NOTHING = re.compile(r"(?:none|null|nil|false|no)\.?")
+_NULL = r"(?:none|null|nil|false|no)\b"
 _NONE = re.compile(
     rf"(?:\b(?:no|zero)|n[o']t (?:find |have )?(?:any|an?)) (?:[a-z]+ ){{0,2}}{_SOLUTION}"
-    rf"|{_SOLUTION}.{{0,30}}n[o']?t (?:be )?(?:exist|found|possible)|{_SOLUTION} ?[:=] ?none\b"
+    rf"|{_SOLUTION}.{{0,30}}n[o']?t (?:be )?(?:exist|found|possible)"
+    rf"|(?:{_SOLUTION}|able) ?[:=] ?{_NULL}"
     r"|\bnot (?:possible|solvable)|\b(?:can ?not|can't|unable to) (?:be )?(?:place|solve)"
     r"|\b(?:unsat|unsatisfiable|impossible|infeasible|unsolvable)\b|^\W*no\W*$"
 )
@@ -64,10 +65,13 @@ _GAVE_UP = _any_of(
     r"indet\w* interrupt\w* abort\w* cancel+ed killed terminated stopped exceeded so\sfar stuck "
     r"at\sleast approx\w* estimated?"
 )
-_ERROR = _any_of(r"\w*error \w*exception traceback fatal panic\w* fault crash\w* overflow usage:")
+_ERROR = _any_of(
+    r"\w*error \w*exception traceback fatal panic\w* fault crash\w* overflow usage: "
+    r"status:\sfail\w*"
+)
 _ALARM = re.compile(
     rf"(?<!\bno )(?<!without )(?:({_GAVE_UP})|{_ERROR}|out of memory|invalid (?:input|arg|size))"
-    r"(?!\W{1,4}(?:0|none|null|false|no)\W*(?:$|,))"
+    rf"(?!\W{{1,4}}(?:0|{_NULL})\W*(?:$|,))"
 )
 _WITH_LIMIT = re.compile(
     _any_of(r"within after yet fail\w* max\w* iterations attempts steps tries")
@@ -169,7 +173,7 @@ def counts(text: str, n: int) -> list[Count]:
     if prompt := _PROMPT.search(text):
         rest = text[prompt.end() :].strip()
         text = f"{text[: prompt.start()]}, {'' if rest == str(n) != '1' else rest}"
-    if _NOTHING.fullmatch(text.strip(", ")):  # also Prolog, when it has no more answers
+    if re.fullmatch(_NULL, text.strip(",. ")):  # also Prolog, when it has no more answers
         return [Count(0, Role.NOTHING)]
     sizes: list[int] = []
 

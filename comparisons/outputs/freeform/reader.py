@@ -15,11 +15,12 @@ from nqsolve.comparisons.outputs.answer import (
     SearchEnd,
     UnreadableOutput,
 )
+from nqsolve.comparisons.outputs.boards import Batcher
 from nqsolve.comparisons.outputs.freeform import bulk
 from nqsolve.comparisons.outputs.freeform.assembling import Assembler, LabelSink
 from nqsolve.comparisons.outputs.freeform.guessing import guess, table_row
 from nqsolve.comparisons.outputs.freeform.lines import Lines
-from nqsolve.comparisons.outputs.freeform.pieces import Cells, Count, Data, Numbers, Record
+from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Count, Data, Numbers, Record
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.errors import Setting
 from nqsolve.wording import plural, quoted
@@ -35,7 +36,7 @@ class FreeFormReader:
         self.last_board_line = 0
         self._lines = Lines(board, hints, self._take)
         self._line = self._sampled = 0
-        self._sample: list[tuple[Record, int, bool]] = []
+        self._sample: list[tuple[Record, int]] = []
         self._assembler: Assembler | None = None
         self._notes: list[Remark] = []
 
@@ -63,16 +64,17 @@ class FreeFormReader:
     def finish(self) -> Answer:
         lines, n = self._lines, self.board.n
         lines.brackets.finish()
-        if n == 0 and self._line and not self._sample and not lines.first_text:
-            self._take(Numbers(()), False)  # a blank line shows the one solution
+        is_blank = all(record is Break.GAP for record, _ in self._sample)
+        if n == 0 and self._line and is_blank and not lines.first_text:
+            self._take(Numbers(()))  # a blank line shows the one solution
         if not (self.hints.layout or lines.brackets.own_format or self._assembler):
             self._settle_lone_numbers()
         assembler = self._assembling()
         assembler.finish()
         boards = assembler.boards.count
         count, rivals = assembler.totals.settle(boards)
-        end, notes = SearchEnd.COMPLETE, self._notes + assembler.notes + lines.notes
-        if lines.alarm or lines.brackets.unfinished:
+        end, notes = SearchEnd.COMPLETE, (*self._notes, *self._asides(assembler))
+        if lines.alarm:
             end = SearchEnd.STOPPED if boards and count != 0 else SearchEnd.UNKNOWN
             count = count if count == boards > 0 else None
         silent = not boards and count is None and not lines.gave_up
@@ -80,10 +82,10 @@ class FreeFormReader:
             line, text = lines.first_statement
             problem = f"expected boards, a count or 'no solution', found only text: {quoted(text)}"
             raise UnreadableOutput(line, problem)
-        silent &= end is SearchEnd.COMPLETE and not self._sample
+        silent &= is_blank and not lines.alarm
         reading = "nothing, which claims that there is no solution"
         reading = reading if silent else self._describe(assembler, count)
-        answer = Answer(boards, count, end, reading, tuple(notes), assembler.counts_from_one)
+        answer = Answer(boards, count, end, reading, notes, assembler.counts_from_one)
         answer = replace(answer, silent=silent)
         if rivals and end is not SearchEnd.UNKNOWN and not (self.hints.first and boards):
             likeliest = boards if count is None else count
@@ -99,14 +101,14 @@ class FreeFormReader:
         self._assembler.boards.flush()
         return self._assembler.boards.count
 
-    def _take(self, record: Record, after_gap: bool) -> None:
+    def _take(self, record: Record) -> None:
         size = len(record.values) if isinstance(record, Data) else 0
         if size:
             self.last_board_line = self._line
         if self._assembler:
-            self._assembler.add(record, self._line, after_gap)
+            self._assembler.add(record, self._line)
             return
-        self._sample.append((record, self._line, after_gap))
+        self._sample.append((record, self._line))
         self._sampled += max(1, size)
         if self._sampled >= _SAMPLE + self.board.n * isinstance(record, Cells):
             self._assembling()
@@ -118,7 +120,9 @@ class FreeFormReader:
             if self._lines.brackets.own_format and hints.base is None:
                 hints = replace(hints, base=0)
             conventions = guess([record for record, *_ in self._sample], self.board.n, hints)
-            self._assembler = Assembler(self.board, hints, conventions, self.sink, self._label_sink)
+            self._assembler = Assembler(
+                self.board, hints, conventions, Batcher(self.sink), self._label_sink
+            )
             for entry in self._sample:
                 self._assembler.add(*entry)
         return self._assembler
@@ -129,10 +133,9 @@ class FreeFormReader:
         data = [entry for entry in self._sample if isinstance(entry[0], Data)]
         match [record for record, *_ in data]:
             case [Numbers(digits, run_together)] if run_together or n == len(digits) == 1:
-                alone = len(self._sample) == 1
-                if alone and (
-                    self.hints.counting or (n == 1 and (self.board.blocked or digits[0] > 1))
-                ):
+                alone = sum(record is not Break.GAP for record, _ in self._sample) == 1
+                no_board = n == 1 and (self.board.blocked or digits[0] > 1)
+                if alone and (self.hints.counting or no_board):
                     counts = [int("".join(map(str, digits[:4_000])))]
                 elif alone and n == 1 and digits[0] == 0:
                     doubt = "0 was taken for a column, though it could be a count"
@@ -143,7 +146,18 @@ class FreeFormReader:
                 self._notes.append(Remark(f"{n} {counts[0]} was taken for n and a count"))
         if counts:
             self._sample = [entry for entry in self._sample if entry not in data]
-            self._sample += [(Count(count), data[0][1], False) for count in counts]
+            self._sample += [(Count(count), data[0][1]) for count in counts]
+
+    def _asides(self, assembler: Assembler) -> list[Remark]:
+        lines = self._lines
+        others = f", and {lines.passed_over - 1:,} more" if lines.passed_over > 1 else ""
+        notes = [
+            assembler.shown_twice and "boards that are shown in two ways were counted once",
+            assembler.steps and f"steps of the search that were passed over: {assembler.steps:,}",
+            lines.first_text and f"text that was passed over: {lines.first_text}{others}",
+            lines.alarm and f"a sign that the search did not finish: {lines.alarm}",
+        ]
+        return [Remark(str(note)) for note in notes if note]
 
     def _describe(self, assembler: Assembler, count: int | None) -> str:
         boards, style = assembler.boards.count, assembler.style
