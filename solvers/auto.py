@@ -10,6 +10,7 @@ from nqsolve.solvers.registry import Choice, choose
 
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
+_ROOMY_ROWS = 30  # a completion with this many open rows nearly always has many solutions
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 
 # A node of simd costs a small fraction of a node of propagate, but propagate needs far fewer as
@@ -34,11 +35,11 @@ def plan(board: Board, task: Task) -> list[Choice]:
     if n <= _LANES and _suits_simd(board, task):
         return [choose("simd")]
     if not (propagate := choose("propagate")).info.refusal(board, task):
-        return [propagate]
+        return [choose("local"), propagate] if _suits_local(board, task) else [propagate]
     complete = _complete_engine(board, task)
     if task is Task.FIRST:
         return [choose("local"), *complete]
-    if not complete or (_mostly_free(board) and n > _LISTED_SIZE):
+    if not complete or (_mostly_free(board, givens=0.25) and n > _LISTED_SIZE):
         raise InputError("this board is too large to list or count: try solve --first")
     return complete
 
@@ -55,6 +56,12 @@ def _suits_simd(board: Board, task: Task) -> bool:
         if open_rows <= most_rows:
             return share == 0 or _live_cells(board) > share * open_rows**2
     return False
+
+
+def _suits_local(board: Board, task: Task) -> bool:
+    """Whether local search should find a solution before propagate has built its tables."""
+    roomy = board.n - len(board.queens) >= _ROOMY_ROWS and _mostly_free(board, givens=0.75)
+    return task is Task.FIRST and roomy
 
 
 def _live_cells(board: Board) -> int:
@@ -78,5 +85,6 @@ def _complete_engine(board: Board, task: Task) -> list[Choice]:
     return [choice for choice in choices if not choice.info.refusal(board, task)][:1]
 
 
-def _mostly_free(board: Board) -> bool:
-    return len(board.queens) <= board.n / 4 and len(board.blocked) < board.n**2 / 5
+def _mostly_free(board: Board, givens: float) -> bool:
+    """Whether few cells are blocked, and at most this share of the rows have a given."""
+    return len(board.queens) <= givens * board.n and len(board.blocked) < board.n**2 / 5

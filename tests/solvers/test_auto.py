@@ -25,6 +25,7 @@ ALL, COUNT, FIRST = Task.ALL, Task.COUNT, Task.FIRST
         (Board(1_000_000), FIRST, "formula"),
         (Board(20, [(0, 0)]), FIRST, "propagate"),
         (Board(20, [(0, 0)]), COUNT, "simd"),
+        (Board(50, [(0, 0)]), FIRST, "local propagate"),
         (Board(200, [(0, 0)]), FIRST, "local sat"),
         (Board(900, [(0, 0)]), FIRST, "local cpsat:boolean"),
         (Board(1_000_000, [(0, 0)], [(1, 5)]), FIRST, "local"),
