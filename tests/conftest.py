@@ -1,4 +1,5 @@
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,3 +37,28 @@ def corpus():
     if not os.environ.get("NQSOLVE_CORPUS"):
         pytest.skip("NQSOLVE_CORPUS is not set")
     return Path(os.environ["NQSOLVE_CORPUS"])
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--allowed-skips",
+        metavar="REGEX",
+        help="Fail any test that is skipped for a reason that does not match this.",
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return failing_unexpected_skips((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return failing_unexpected_skips((yield), collector.config)
+
+
+def failing_unexpected_skips(report, config):
+    allowed = config.getoption("--allowed-skips")
+    if allowed and report.skipped and not re.search(allowed, reason := report.longrepr[-1]):
+        report.outcome, report.longrepr = "failed", f"unexpected skip: {reason}"
+    return report

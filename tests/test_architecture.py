@@ -1,10 +1,16 @@
 import ast
+import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+import typer
+
+from nqsolve.cli.app import app
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["core", "solvers", "comparisons", "cli"]
@@ -67,3 +73,51 @@ def test_small_jobs_load_no_heavy_library(arguments):
     heavy = {"numpy", "numba", "ortools", "constraint", "pysat", "clingo", "rich", "matplotlib"}
     assert "nqsolve.cli.app" in loaded
     assert not loaded & heavy
+
+
+def module_of(path):
+    name = ".".join(["nqsolve", *path.with_suffix("").parts])
+    return name.replace(".core", "").removesuffix(".__init__")
+
+
+def nodes_of(path):
+    return ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8")))
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {module_of(path): path for path in SOURCES if path != Path("core/__init__.py")}
+    imports = {}
+    for module, path in paths.items():
+        names = (name if name in paths else name.rpartition(".")[0] for name in imports_of(path))
+        imports[module] = {name for name in names if name in paths}
+    assert any(imports.values())
+    TopologicalSorter(imports).prepare()  # raises, and names the circle
+
+
+def test_no_two_classes_share_a_name():
+    classes = (n for path in SOURCES for n in nodes_of(path) if isinstance(n, ast.ClassDef))
+    names = Counter(node.name for node in classes)
+    assert names["Board"] == 1
+    assert not [name for name, uses in names.items() if uses > 1]
+
+
+def test_no_library_message_names_one_of_our_flags():
+    commands = typer.main.get_command(app).commands.values()
+    flags = {flag for c in commands for p in c.params for flag in p.opts if flag.startswith("--")}
+    assert "--backend" in flags
+    for path in (path for layer in LAYERS[:-1] for path in sources_in(layer)):
+        texts = (n.value for n in nodes_of(path) if isinstance(n, ast.Constant))
+        sentences = (text for text in texts if isinstance(text, str) and " " in text)
+        assert not flags & {w for text in sentences for w in re.findall("--[a-z-]+", text)}, path
+
+
+def test_a_command_only_parses_calls_and_prints():
+    for path in sources_in("cli/commands"):
+        assert (ROOT / path).read_text(encoding="utf-8").count("\n") <= 130, path
+
+
+def test_only_the_catalog_and_auto_name_a_backend_that_has_special_abilities():
+    engines = set(sources_in("solvers/backends"))
+    for path in set(SOURCES) - engines - {Path("solvers/catalog.py"), Path("solvers/auto.py")}:
+        assert "simd" not in [n.value for n in nodes_of(path) if isinstance(n, ast.Constant)], path
+        assert not [name for name in imports_of(path) if ".backends.simd" in name], path
