@@ -15,15 +15,6 @@ from nqsolve.wording import quoted
 
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:([kmgt])(i?)b?)?\s*", re.IGNORECASE)
 
-External = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--external",
-        metavar="CMD",
-        help="A program to run as one more backend. {n} and {file} are filled in; "
-        "with neither, n goes to its standard input.",
-    ),
-]
 Memory = Annotated[
     str | None,
     typer.Option(metavar="SIZE", help="Stop a run that uses more memory, as 500MB or 2GB."),

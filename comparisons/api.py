@@ -15,12 +15,13 @@ from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool
 from nqsolve.comparisons.crosscheck.parallel.dask_pool import DaskPool
 from nqsolve.comparisons.crosscheck.parallel.local_pool import LocalPool
 from nqsolve.comparisons.crosscheck.parallel.process import Setup
+from nqsolve.comparisons.crosscheck.programs.commands import Program, programs_of, timeout_for
+from nqsolve.comparisons.crosscheck.programs.each import Pattern
 from nqsolve.comparisons.crosscheck.settings import settings_for
 from nqsolve.comparisons.crosscheck.solvers import (
     DEFAULT_BACKENDS,
     BackendLike,
     choices_of,
-    commands_of,
     start_solvers,
 )
 from nqsolve.comparisons.gate import solvers_named
@@ -39,6 +40,9 @@ def compare(
     *,
     task: str = "all",
     external: str | Iterable[str] = (),
+    each: Pattern | Iterable[Pattern] = (),
+    ignore_exit_status: bool = False,
+    ignore: str | Iterable[str] = (),
     repeat: int = 1,
     timeout: float | None = None,
     memory: int | None = None,
@@ -59,10 +63,11 @@ def compare(
     `timeout` is in seconds and `memory` in bytes, for each run. `save` names a record to write,
     or to carry on from. A disagreement is a result, not an exception.
     """
+    programs = programs_of(external, each, ignore_exit_status, ignore)
     settings = settings_for(
         task,
         repeat,
-        timeout,
+        timeout_for(programs, timeout),
         memory,
         jobs,
         skip_after,
@@ -72,7 +77,7 @@ def compare(
         parallel=parallel,
         scheduler=scheduler,
     )
-    choices, commands = choices_of(backends), commands_of(external)
+    choices = choices_of(backends)
     patterns = [match] if isinstance(match, str) else list(match)
     selection = BoardSelection(
         items_of(boards, diagonals, patterns), Path(expect) if expect else None
@@ -86,7 +91,10 @@ def compare(
         "cover": cover or None,
         "certify": certify or None,
         "scheduler": scheduler,
-        "external": commands or None,
+        "external": list(dict.fromkeys(program.command for program in programs)) or None,
+        "each": each if isinstance(each, str) else [p.file for p in programs if p.file] or None,
+        "ignore_exit_status": ignore_exit_status or None,
+        "ignore": ignore or None,
         "diagonals": diagonals,
         "match": patterns or None,
         "expect": expect and os.fspath(expect),
@@ -96,7 +104,7 @@ def compare(
     call = f"nqsolve.compare({_as_python(boards)}, {names}, {keywords})"
     path = None if save is None else Path(save)
     comparison = run_comparison(
-        selection, choices, commands, settings, call, path, scheduler=scheduler
+        selection, choices, programs, settings, call, path, scheduler=scheduler
     )
     if comparison.boards_left:
         raise KeyboardInterrupt
@@ -114,7 +122,7 @@ def load(path: str | os.PathLike[str]) -> Comparison:
 def run_comparison(
     selection: BoardSelection,
     choices: Sequence[Choice | None],
-    commands: Sequence[str],
+    programs: Sequence[Program],
     settings: Settings,
     call: str,
     save: Path | None = None,
@@ -123,7 +131,7 @@ def run_comparison(
     require: Sequence[str] = (),
 ) -> Comparison:
     """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done."""
-    start = partial(start_solvers, choices, commands, settings)
+    start = partial(start_solvers, choices, programs, settings)
     with start() as solvers, ExitStack() as stack:
         setup = Setup(start, tuple(solver.info for solver in solvers.by_name.values()))
         required = solvers_named(require, setup.infos)

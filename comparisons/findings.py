@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
-from nqsolve.comparisons.outputs.answer import Remark
+from nqsolve.comparisons.outputs.answer import Mistake
 
 
 class Fault(StrEnum):
@@ -45,5 +45,5 @@ class Finding:
     message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
     witnesses: tuple[Witness, ...] = ()
     convicts: bool = True  # False if two counts merely differ, and either may be the wrong one
-    mistakes: tuple[Remark, ...] = ()  # known mistakes that give exactly this program's answer
+    mistakes: tuple[Mistake, ...] = ()  # known mistakes that give exactly this program's answer
     tried: OtherBoards | None = None

@@ -20,9 +20,10 @@ PARAMETERS = {
     "Failed": "error",
     "Skipped": "reason",
     "Stopped": "reason seen",
-    "compare": "boards backends task external repeat timeout memory jobs save diagonals match"
-    " expect skip_after unique cover certify parallel scheduler",
-    "fuzz": "backends external runs seed max_size replay timeout memory jobs",
+    "compare": "boards backends task external each ignore_exit_status ignore repeat timeout memory"
+    " jobs save diagonals match expect skip_after unique cover certify parallel scheduler",
+    "fuzz": "backends external each ignore_exit_status ignore task unique runs seed max_size size"
+    " cells replay timeout memory jobs",
     "load": "path",
     "count": "board backend unique jobs timeout checkpoint",
     "explain": "board timeout progress",
@@ -44,10 +45,12 @@ OPTIONS = {
     "count": f"{BOARD} {SEARCH} --unique --labelled --stats --estimate --checkpoint --audit"
     " --scheduler",
     "compare": f"{BOARD} {SEARCH} --external --memory --task --match --expect --repeat --skip-after"
+    " --each --ignore-exit-status --ignore"
     " --save --report --json --unique --cover --certify --parallel --scheduler --require",
     "judge": f"{BOARD} --timeout --task --unique --labelled --format -f --base --transposed"
     " --cover --ignore --json",
-    "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay",
+    "fuzz": f"{SEARCH} --external --memory --runs --seed --max-size --output -o --replay"
+    " --each --ignore-exit-status --ignore --task --unique --size --cells --json",
     "prove": f"{BOARD} --timeout --output -o",
     "verify": f"{BOARD} --timeout",
     "report": "--output -o --title",

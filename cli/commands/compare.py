@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import compare_options as shared
-from nqsolve.cli import options
+from nqsolve.cli import options, program_options
 from nqsolve.cli.compare_options import check_outputs, command_line, parse_memory
 from nqsolve.cli.output.console import Exit, quieten_dask
 from nqsolve.errors import InputError
@@ -18,6 +18,7 @@ EXAMPLES = options.examples(
     "nqsolve compare 4..10",
     "nqsolve compare 4..12 -b backtrack,cpsat,sat --repeat 5 --report report.html",
     "nqsolve compare 1..8 -b backtrack --external 'python queens.py {n}'",
+    "nqsolve compare 4..8 -b backtrack --each 'work/*.py' --external 'python {each} {n}'",
     "nqsolve compare diag-10.tar.gz --diagonals 1..9 --task first --expect verdicts.csv.gz",
 )
 
@@ -30,7 +31,10 @@ def compare(
         ),
     ],
     backend: options.Backends = None,
-    external: shared.External = None,
+    external: program_options.External = None,
+    each: program_options.Each = None,
+    ignore_exit_status: program_options.IgnoreExitStatus = False,
+    ignore: program_options.Ignore = None,
     task: Annotated[
         Task,
         typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
@@ -64,13 +68,15 @@ def compare(
     from nqsolve.cli.output.progress import ProgressBar
     from nqsolve.comparisons.api import run_comparison
     from nqsolve.comparisons.crosscheck.boards import BoardSelection
+    from nqsolve.comparisons.crosscheck.programs.commands import programs_of, timeout_for
     from nqsolve.comparisons.crosscheck.settings import settings_for
-    from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, choices_of, commands_of
+    from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, choices_of
 
+    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or ())
     settings = settings_for(
         task,
         repeat,
-        timeout,
+        timeout_for(programs, timeout),
         parse_memory(memory),
         jobs or 1,
         skip_after,
@@ -80,7 +86,7 @@ def compare(
         parallel=parallel,
         scheduler=scheduler,
     )
-    check_outputs(save, report, [*sources, *([expect] if expect else [])])
+    check_outputs(save, report, [*sources, *filter(None, [expect, *(p.file for p in programs)])])
     if expect and (place or block):
         raise InputError("--place and --block change the boards that --expect has verdicts on")
     flags = {
@@ -93,7 +99,7 @@ def compare(
         "--memory": memory,
         "--jobs": jobs,
         "--skip-after": skip_after,
-        "--external": external,
+        **program_options.flags(external, each, ignore_exit_status, ignore),
         "--place": place,
         "--block": block,
         "--match": match,
@@ -106,12 +112,12 @@ def compare(
     call = command_line("compare", sources, flags)
     change = partial(options.with_cells, place=place, block=block)
     selection = BoardSelection(read_boards(sources, diagonals, match or ()), expect, change)
-    choices, commands = choices_of(backend or DEFAULT_BACKENDS), commands_of(external or ())
+    choices = choices_of(backend or DEFAULT_BACKENDS)
     if scheduler is not None:
         quieten_dask()
     with ProgressBar() as bar:
         comparison = run_comparison(
-            selection, choices, commands, settings, call, save, bar, scheduler, require or ()
+            selection, choices, programs, settings, call, save, bar, scheduler, require or ()
         )
     print_comparison(comparison, as_json, save, report)
     return exit_status(comparison)

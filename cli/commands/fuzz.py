@@ -5,25 +5,37 @@ from typing import Annotated
 
 import typer
 
-from nqsolve.cli import options
-from nqsolve.cli.compare_options import External, Memory, parse_memory
-from nqsolve.cli.output.console import Exit, tell
-from nqsolve.comparisons.fuzzing import MAX_SIZE
+from nqsolve.cli import options, program_options
+from nqsolve.cli.compare_options import Memory, parse_memory
+from nqsolve.cli.output.console import Exit
+from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
 from nqsolve.files import check_output
 from nqsolve.reading.sources import read_board
+from nqsolve.solvers.interface import Task
 
 EXAMPLES = options.examples(
     "nqsolve fuzz",
     "nqsolve fuzz --runs 10000 --seed 1",
     "nqsolve fuzz -b backtrack --external './queens {file}'",
+    "nqsolve fuzz -b backtrack --external 'cadical {cnf}'",
 )
 
 DEFAULT_TIMEOUT = 10.0
 
+_MAX_SIZE_HELP = f"The largest board. [default: {DEFAULT_MAX_SIZE}]"
+_TASK_HELP = "all, count or first. [default: the most that each solver can do]"
+
 
 def fuzz(
     backend: options.Backends = None,
-    external: External = None,
+    external: program_options.External = None,
+    each: program_options.Each = None,
+    ignore_exit_status: program_options.IgnoreExitStatus = False,
+    ignore: program_options.Ignore = None,
+    task: Annotated[
+        Task | None, typer.Option("--task", metavar="TASK", case_sensitive=False, help=_TASK_HELP)
+    ] = None,
+    unique: options.Unique = False,
     runs: Annotated[
         int, typer.Option(metavar="K", min=1, max=10**9, help="How many boards to try.")
     ] = 200,
@@ -31,8 +43,14 @@ def fuzz(
         int | None, typer.Option(metavar="K", min=0, help="The same seed gives the same boards.")
     ] = None,
     max_size: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MAX_SIZE, help="The largest board.")
-    ] = 7,
+        int | None, typer.Option(metavar="N", min=1, max=MAX_SIZE, help=_MAX_SIZE_HELP)
+    ] = None,
+    size: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_SIZE, help="Use this size only.")
+    ] = None,
+    cells: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Use only given or only blocked cells.")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Where to save a failing board."),
@@ -43,6 +61,7 @@ def fuzz(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     jobs: options.Jobs = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> Exit:
     """Hunt for a fault on random boards, and shrink it to a minimal one.
 
@@ -50,25 +69,25 @@ def fuzz(
     cell. By default it runs one complete backend of each family.
     """
     from nqsolve.cli.output import fuzzing
-    from nqsolve.cli.output.comparison import EXITS
     from nqsolve.cli.output.progress import ProgressBar
+    from nqsolve.comparisons.crosscheck.programs.commands import programs_of
     from nqsolve.comparisons.crosscheck.settings import settings_for
-    from nqsolve.comparisons.crosscheck.solvers import commands_of
-    from nqsolve.comparisons.fuzzing.api import start_fuzzer
+    from nqsolve.comparisons.fuzzing.api import board_kinds, start_fuzzer
 
-    settings = settings_for("all", 1, timeout, parse_memory(memory), jobs or 1)
+    limits = timeout, parse_memory(memory), jobs or 1
+    settings = settings_for(task or Task.ALL, 1, *limits, unique=unique)
+    kinds = board_kinds(max_size, size, cells, unique)
     board = None if replay is None else read_board(replay)
+    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or ())
     if output:
-        check_output(output, [replay] if replay else [])
-    with start_fuzzer(backend or None, commands_of(external or ()), settings, seed) as fuzzer:
+        check_output(output, [*([replay] if replay else []), *(p.source for p in programs)])
+    with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:
         if board:
-            fuzzing.print_replay(fuzzer.replay(board))
-            return EXITS[fuzzer.result.status]
-        tell(f"Fuzzing {', '.join(fuzzer.active)} with --seed {fuzzer.result.seed}.")
+            return fuzzing.print_replay(fuzzer.replay(board), as_json)
+        fuzzing.announce(fuzzer.result)
         with ProgressBar() as bar:
-            result = fuzzer.search(runs, max_size, bar)
-    if result.counterexample:
-        fuzzing.print_and_save(result, output, {"--external": external, "--jobs": jobs})
-        return Exit.WRONG
-    fuzzing.print_summary(result, fuzzer.active)
-    return Exit.INTERRUPTED if result.interrupted else EXITS[result.status]
+            result = fuzzer.search(runs, bar)
+    flags = program_options.flags(None, None, ignore_exit_status, ignore)
+    flags |= {"--unique": unique, "--jobs": jobs}
+    saved = fuzzing.save_boards(result, output, programs, flags, cells)
+    return fuzzing.print_search(result, saved, fuzzer.active, as_json)

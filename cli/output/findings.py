@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TextIO
 
 from nqsolve.board import Board
-from nqsolve.cli.output.console import look_of
+from nqsolve.cli.output.console import as_flag, look_of
 from nqsolve.comparisons.findings import Finding, Witness
+from nqsolve.comparisons.outputs.answer import sentences_on
 from nqsolve.wording import printable
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side
 
@@ -24,6 +25,8 @@ def print_findings(board: Board, findings: Iterable[Finding], stream: TextIO | N
         ending = "." if not shown else ", such as:" if shown < finding.total else ":"
         print_wrapped(f"{finding.backend} {finding.message}{ending}", stream)
         print_witnesses(board, finding.witnesses, stream)
+        for line in sentences_on(finding.mistakes, as_flag):
+            print_wrapped(_INDENT + line, stream)
 
 
 def print_witnesses(board: Board, witnesses: Sequence[Witness], stream: TextIO) -> None:

@@ -1,62 +1,134 @@
-"""What `fuzz` prints, and the failing board that it saves."""
+"""What `fuzz` prints, and the failing boards that it saves."""
 
+import glob
+import json
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from nqsolve.cli.compare_options import command_line
-from nqsolve.cli.output.console import look_of, tell
+from nqsolve.cli.output.comparison import EXITS
+from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
-from nqsolve.comparisons.fuzzing.fuzzer import FuzzResult
+from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Law
+from nqsolve.comparisons.fuzzing.result import FuzzResult, fuzz_to_json
 from nqsolve.comparisons.results import Status
 from nqsolve.files import writing_whole
-from nqsolve.wording import plural, printable
+from nqsolve.solvers.interface import Task
+from nqsolve.wording import listed, plural, printable
 from nqsolve.writing.formats import grid_rows
 from nqsolve.writing.terminal import draw, side_by_side
 
+_MOST_NAMES = 20
+_ALL_IT_DOES = {Task.COUNT: "only counts", Task.FIRST: "gives one solution"}
 
-def print_replay(result: FuzzResult) -> None:
-    if result.counterexample:
-        _print_counterexample(result.counterexample)
+
+class SavedBoard(NamedTuple):
+    path: Path
+    replay: str  # the command that shows the fault again
+
+
+def announce(result: FuzzResult) -> None:
+    names = [info.name for info in result.solvers]
+    who = listed(names, _MOST_NAMES) if names[_MOST_NAMES:] else ", ".join(names)
+    tell(f"Fuzzing {who} with --seed {result.seed}.")
+
+
+def print_replay(result: FuzzResult, as_json: bool) -> Exit:
+    if as_json:
+        print(json.dumps(fuzz_to_json(result)))
     elif result.status is Status.AGREE:
         print("Every law holds.")
-    else:
+    elif result.status is Status.INCONCLUSIVE:
         print("No fault, but some runs did not finish.")
+    for found in () if as_json else result.counterexamples:
+        _print_counterexample(found)
+    return EXITS[result.status]
 
 
-def print_summary(result: FuzzResult, active: Collection[str]) -> None:
-    print(f"No fault in {plural(result.boards, 'board')}, {result.solvable:,} of them solvable.")
+def print_search(
+    result: FuzzResult, saved: Sequence[SavedBoard], active: Collection[str], as_json: bool
+) -> Exit:
+    if result.interrupted and saved:
+        tell("Interrupted, so the last board may not be minimal.")
+    if as_json:
+        fields = fuzz_to_json(result)
+        for entry, board in zip(fields["counterexamples"], saved, strict=True):
+            entry |= {"file": str(board.path), "replay": board.replay}
+        print(json.dumps(fields))
+    else:
+        for number, (found, board) in enumerate(zip(result.counterexamples, saved, strict=True)):
+            print(end="\n" if number else "")
+            _print_counterexample(found)
+            print(printable(f"Saved the board as {board.path}."))
+            print(printable(f"Replay it: {board.replay}"))
+        _print_summary(result, active)
+    return Exit.INTERRUPTED if result.interrupted and not saved else EXITS[result.status]
+
+
+def _print_summary(result: FuzzResult, active: Collection[str]) -> None:
+    programs = {info.name for info in result.solvers if info.program}
+    boards = f"{plural(result.boards, 'board')}, {result.solvable:,} of them solvable"
+    if not result.counterexamples:
+        print(f"No fault in {boards}.")
+    elif all(found.culprit in programs for found in result.counterexamples) and programs & {
+        *active
+    }:
+        others = listed((name for name in active if name in programs), _MOST_NAMES)
+        print_wrapped(f"No fault in {others}, in {boards}.", sys.stdout)
+    else:
+        return
     for info in result.solvers:
-        if boards := result.skipped[info.name]:
-            hint = ": only a command with {file} gets givens and blocks" if info.program else ""
-            tell(f"{info.name} was skipped on {plural(boards, 'board')}{hint}.")
+        if not result.task and (task := result.task_of(info.name)) in _ALL_IT_DOES:
+            tell(f"{info.name} {_ALL_IT_DOES[task]}, so it was checked with --task {task}.")
+        if skipped := result.skipped[info.name]:
+            hint = ": it cannot be given their givens or blocked cells" if info.program else ""
+            tell(f"{info.name} was skipped on {plural(skipped, 'board')}{hint}.")
     for name, how in result.unfinished:
         tell(f"{name}{'' if name in active else ', which was dropped'}: {how}.")
     if result.unconfirmed:
         tell(f"{plural(result.unconfirmed, 'board')} had no second family to confirm the answer.")
 
 
-def print_and_save(result: FuzzResult, output: Path | None, flags: Mapping[str, object]) -> None:
-    """Show the fault, write its board, and give the command that shows it again."""
-    found = result.counterexample
-    assert found
-    if result.interrupted:
-        tell("Interrupted while shrinking, so this board may not be minimal.")
-    _print_counterexample(found)
-    paths = (Path(f"fuzz-{result.seed}{f'-{i}' if i > 1 else ''}.txt") for i in count(1))
-    path = output or next(path for path in paths if not path.exists())
-    with writing_whole(path) as stream:
-        stream.write("".join(f"{row}\n" for row in grid_rows(found.board)).encode())
-    print(printable(f"Saved the board as {path}."))
-    source = str(path) if path.suffix else str(path.absolute())  # a name such as 8 is a size
-    flags = {"-b": ",".join(info.name for info in result.solvers if not info.program), **flags}
-    if found.law is Law.AGREEMENT:
-        command = command_line("compare", [source], flags)
-    else:
-        command = command_line("fuzz", [], {"--replay": source, **flags})
-    print(printable(f"Replay it: {command}"))
+def save_boards(
+    result: FuzzResult,
+    output: Path | None,
+    programs: Sequence[Program],
+    flags: Mapping[str, object],
+    cells: str | None,
+) -> list[SavedBoard]:
+    """The first goes to `output`, and any others to new files beside it."""
+    backends = ",".join(info.name for info in result.solvers if not info.program)
+    by_name = dict(
+        zip((info.name for info in result.solvers if info.program), programs, strict=True)
+    )
+    first = output or Path(f"fuzz-{result.seed}.txt")
+    paths = (first.with_stem(f"{first.stem}-{i}") if i > 1 else first for i in count(1))
+    saved: list[SavedBoard] = []
+    for found in result.counterexamples:
+        path = output if output and not saved else next(p for p in paths if not p.exists())
+        with writing_whole(path) as stream:
+            stream.write("".join(f"{row}\n" for row in grid_rows(found.board)).encode())
+        source = str(path) if path.suffix else str(path.absolute())  # a name such as 8 is a size
+        involved = [by_name[found.culprit]] if found.culprit in by_name else programs
+        task = result.task_of(found.culprit)
+        own = {"-b": backends, **flags, **_program_flags(involved)}
+        if found.law is Law.AGREEMENT:
+            own["--task"] = None if task is Task.ALL else task
+            command = command_line("compare", [source], own)
+        else:
+            own |= {"--task": result.task, "--cells": cells}
+            command = command_line("fuzz", [], {"--replay": source, **own})
+        saved.append(SavedBoard(path, command))
+    return saved
+
+
+def _program_flags(programs: Sequence[Program]) -> dict[str, object]:
+    files = dict.fromkeys(glob.escape(program.file) for program in programs if program.file)
+    return {"--each": list(files), "--external": list(dict.fromkeys(p.command for p in programs))}
 
 
 def _print_counterexample(found: Counterexample) -> None:

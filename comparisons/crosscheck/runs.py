@@ -1,11 +1,13 @@
 """What a solver is, and what one of its runs leaves to be judged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Protocol
 
 from nqsolve.board import Board
+from nqsolve.comparisons.findings import Finding
+from nqsolve.comparisons.outputs.answer import Mistake
 from nqsolve.comparisons.results import ClassMembers, Run, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
@@ -20,10 +22,22 @@ class CheckedRun:
     run: Run
     family: str
     solutions: SolutionSet | None = None
+    mistakes: Callable[[], tuple[Mistake, ...]] = tuple  # a program's, which take time to find
+    release: Callable[[], None] = lambda: None  # removes the output that `mistakes` reads
 
     def close(self) -> None:
         if self.solutions:
             self.solutions.close()
+        self.release()
+
+
+def with_mistakes(findings: Iterable[Finding], runs: Iterable[CheckedRun]) -> tuple[Finding, ...]:
+    """The last finding against each program names its likely mistakes."""
+    named, first_runs = list(findings), {e.run.backend: e for e in reversed(list(runs))}
+    for name, index in {finding.backend: i for i, finding in enumerate(named)}.items():
+        if name in first_runs:
+            named[index] = replace(named[index], mistakes=first_runs[name].mistakes())
+    return tuple(named)
 
 
 class Solver(Protocol):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -12,8 +12,9 @@ from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
 from nqsolve.comparisons.crosscheck.certifying import with_proof
 from nqsolve.comparisons.crosscheck.confirmation import Published
-from nqsolve.comparisons.crosscheck.programs import ProgramSolver, name_of
-from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver
+from nqsolve.comparisons.crosscheck.programs.commands import Program
+from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, with_mistakes
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.results import Settings, Verdict
 from nqsolve.errors import InputError
@@ -47,7 +48,8 @@ class SolverGroup:
         if self.settings.certify:
             proof, published = with_proof(board, self.settings, checked, published)
         with closing(proof) if proof else nullcontext():
-            return decide(board, task, checked, published, count_on, programs, proof)
+            verdict = decide(board, task, checked, published, count_on, programs, proof)
+        return replace(verdict, findings=with_mistakes(verdict.findings, checked))
 
     def _count(self, name: str, board: Board) -> int | None:
         if self.settings.classes:  # a narrower board has other symmetries
@@ -71,16 +73,12 @@ def choices_of(backends: BackendLike | Iterable[BackendLike]) -> list[Choice | N
     return choices
 
 
-def commands_of(external: str | Iterable[str]) -> list[str]:
-    return [external] if isinstance(external, str) else list(dict.fromkeys(external))
-
-
 @contextmanager
 def start_solvers(
-    choices: Sequence[Choice | None], commands: Sequence[str], settings: Settings
+    choices: Sequence[Choice | None], programs: Sequence[Program], settings: Settings
 ) -> Iterator[SolverGroup]:
     """Bad options and commands are refused here, before any board is run."""
-    if not 0 < len(choices) + len(commands) <= MAX_SOLVERS:
+    if not 0 < len(choices) + len(programs) <= MAX_SOLVERS:
         raise InputError(f"a comparison takes from 1 to {MAX_SOLVERS:,} solvers")
     uses = Counter[str]()
 
@@ -95,10 +93,10 @@ def start_solvers(
         for choice in choices:
             name = unique(_shown_name(choice, choices))
             backends.append(BackendSolver(name, choice, workers, settings))
-        programs = [ProgramSolver(unique(name_of(c)), c, supervisor, settings) for c in commands]
+        external = [ProgramSolver(unique(p.name), p, supervisor, settings) for p in programs]
         for backend in backends:
             backend.check_options()
-        solvers: list[Solver] = [*backends, *programs]
+        solvers: list[Solver] = [*backends, *external]
         yield SolverGroup({solver.info.name: solver for solver in solvers}, settings)
 
 

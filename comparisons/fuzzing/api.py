@@ -5,21 +5,22 @@ from contextlib import contextmanager, suppress
 from random import randrange
 
 from nqsolve.board import Board, as_board
-from nqsolve.comparisons.crosscheck.programs import takes_file
+from nqsolve.comparisons.crosscheck.programs.commands import Program, programs_of
+from nqsolve.comparisons.crosscheck.programs.each import Pattern
 from nqsolve.comparisons.crosscheck.settings import settings_for, whole_within
-from nqsolve.comparisons.crosscheck.solvers import (
-    BackendLike,
-    choices_of,
-    commands_of,
-    start_solvers,
-)
-from nqsolve.comparisons.fuzzing import MAX_SIZE
-from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer, FuzzResult
+from nqsolve.comparisons.crosscheck.solvers import BackendLike, choices_of, start_solvers
+from nqsolve.comparisons.findings import CellKind
+from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
+from nqsolve.comparisons.fuzzing.boards import BoardKinds
+from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer
+from nqsolve.comparisons.fuzzing.result import FuzzResult
+from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.comparisons.results import Settings
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import Choice, choose, load_plugin, plugin_names
+from nqsolve.wording import quoted
 
 REFERENCE = "backtrack"
 
@@ -28,9 +29,16 @@ def fuzz(
     backends: BackendLike | Iterable[BackendLike] | None = None,
     *,
     external: str | Iterable[str] = (),
+    each: Pattern | Iterable[Pattern] = (),
+    ignore_exit_status: bool = False,
+    ignore: str | Iterable[str] = (),
+    task: str | None = None,
+    unique: bool = False,
     runs: int = 200,
     seed: int | None = None,
-    max_size: int = 7,
+    max_size: int | None = None,
+    size: int | None = None,
+    cells: str | None = None,
     replay: Board | int | None = None,
     timeout: float | None = 10.0,
     memory: int | None = None,
@@ -40,31 +48,49 @@ def fuzz(
 
     With `replay`, check every law on that one board instead. A fault is a result, not an exception.
     """
-    settings = settings_for("all", 1, timeout, memory, jobs)
-    runs, max_size = (
-        whole_within("runs", runs, 1, 10**9),
-        whole_within("max_size", max_size, 1, MAX_SIZE),
-    )
-    with start_fuzzer(backends, commands_of(external), settings, seed) as fuzzer:
-        result = (
-            fuzzer.search(runs, max_size) if replay is None else fuzzer.replay(as_board(replay))
-        )
+    settings = settings_for(task or "all", 1, timeout, memory, jobs, unique=unique)
+    runs, kinds = whole_within("runs", runs, 1, 10**9), board_kinds(max_size, size, cells, unique)
+    programs = programs_of(external, each, ignore_exit_status, ignore)
+    asked = settings.task if task else None
+    with start_fuzzer(backends, programs, settings, seed, asked, kinds) as fuzzer:
+        result = fuzzer.search(runs) if replay is None else fuzzer.replay(as_board(replay))
     if result.interrupted:
         raise KeyboardInterrupt
     return result
 
 
+def board_kinds(
+    max_size: int | None, size: int | None, cells: str | None, unique: bool
+) -> BoardKinds:
+    if size is not None and max_size is not None:
+        raise InputError("give ", Setting("size"), " or ", Setting("max_size"), ", not both")
+    if cells is not None and cells not in list(CellKind):
+        raise InputError(Setting("cells"), f" is given or blocked, not {quoted(cells)}")
+    if size is None:
+        largest = DEFAULT_MAX_SIZE if max_size is None else max_size
+        sizes = range(1, whole_within("max_size", largest, 1, MAX_SIZE) + 1)
+    else:
+        size = whole_within("size", size, 1, MAX_SIZE)
+        sizes = range(size, size + 1)
+    return BoardKinds(sizes, CellKind(cells) if cells else None, unique)
+
+
 @contextmanager
 def start_fuzzer(
     backends: BackendLike | Iterable[BackendLike] | None,
-    commands: Sequence[str],
+    programs: Sequence[Program],
     settings: Settings,
     seed: int | None,
+    task: Task | None,
+    kinds: BoardKinds,
 ) -> Iterator[Fuzzer]:
     seed = randrange(10**6) if seed is None else whole_within("seed", seed, 0)
     choices = choices_of(complete_backends() if backends is None else backends)
-    with start_solvers(_with_a_check(choices, commands), commands, settings) as solvers:
-        yield Fuzzer(solvers, seed)
+    choices = _with_a_check(choices, programs)
+    with start_solvers(choices, programs, settings) as solvers:
+        named = zip(solvers.by_name, choices, strict=False)  # the backends come first
+        counters = {name: Task.COUNT for name, choice in named if choice and not choice.info.lists}
+        yield Fuzzer(solvers, seed, Tasks(task, lesser=counters), kinds)
 
 
 def complete_backends() -> list[str]:
@@ -80,13 +106,16 @@ def complete_backends() -> list[str]:
     return list(families.values())
 
 
-def _with_a_check(choices: list[Choice | None], commands: Sequence[str]) -> list[Choice | None]:
+def _with_a_check(choices: list[Choice | None], programs: Sequence[Program]) -> list[Choice | None]:
     """Alone, a solver can only contradict itself, so it gets a backend of a second family."""
     for info in (choice.info for choice in choices if choice):
-        if not (info.exhaustive and info.lists):
-            raise InputError(f"fuzz needs backends that list every solution: {info.name} does not")
+        if not info.exhaustive:
+            raise InputError(f"fuzz needs backends that list or count: {info.name} does neither")
     families = {choice.family for choice in choices if choice}
-    # A program that takes only n is skipped on most boards, so it is no second family.
-    if len(families) + sum(map(takes_file, commands)) > 1:
+    if not families and programs:
+        choices, families = [*choices, choose("constraint")], {"constraint"}
+    # A program that is skipped on most boards, or is the backend's own engine, is no check on it.
+    checks = [p.sees_whole_board and p.engine not in families for p in programs]
+    if len(families) > 1 or (checks and all(checks)):
         return choices
     return [*choices, choose("constraint" if REFERENCE in families or not families else REFERENCE)]

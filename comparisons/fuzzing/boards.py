@@ -1,19 +1,60 @@
 """Random lopsided boards. An empty board hides any bug that transposes or mirrors."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from random import Random
 
 from nqsolve.board import Board, Cell, Placement
+from nqsolve.checking.symmetry import SYMMETRIES
+from nqsolve.comparisons.findings import CellKind
+from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE
 
 _PLANTED_SHARE = 0.8
+_SYMMETRIC_SHARE = 0.6
 
 
-def random_boards(chance: Random, largest: int) -> Iterator[Board]:
+@dataclass(frozen=True)
+class BoardKinds:
+    """The boards that the solvers may be given."""
+
+    sizes: range = range(1, DEFAULT_MAX_SIZE + 1)
+    cells: CellKind | None = None  # the only kind that they may have
+    symmetric: bool = False  # solutions are taken by class, which a lopsided board does not test
+
+    def stripped(self, board: Board) -> Board:
+        if self.cells is CellKind.GIVEN:
+            return board.replacing(blocked=())
+        return board.replacing(queens=()) if self.cells else board
+
+    def halves(self, board: Board, cell: Cell) -> tuple[Board, Board] | None:
+        """The board with a queen on a cell, and with that cell blocked, if both can be said."""
+        if self.cells is CellKind.GIVEN:
+            return None
+        rest_of_row = [(cell[0], column) for column in range(board.n) if column != cell[1]]
+        held = board.adding(blocked=rest_of_row) if self.cells else board.adding(queens=[cell])
+        return held, board.adding(blocked=[cell])
+
+
+def random_boards(chance: Random, kinds: BoardKinds) -> Iterator[Board]:
     """The empty boards, which are all that some programs take, and then random ones for ever."""
-    yield from map(Board, range(1, largest + 1))
+    yield from map(Board, kinds.sizes)
+    smallest, largest = kinds.sizes[0], kinds.sizes[-1]
     while True:
         tiny = chance.random() < 0.05
-        yield random_board(chance, chance.randint(1 if tiny else min(4, largest), largest))
+        n = chance.randint(smallest if tiny else max(smallest, min(4, largest)), largest)
+        symmetric = kinds.symmetric and chance.random() < _SYMMETRIC_SHARE
+        board = kinds.stripped((_symmetric_board if symmetric else random_board)(chance, n))
+        if not board.is_empty:
+            yield board
+
+
+def _symmetric_board(chance: Random, n: int) -> Board:
+    """A few blocked cells, with all their images under one or two symmetries."""
+    symmetries = chance.sample(SYMMETRIES[1:], chance.choice((1, 1, 2)))
+    board = Board(n, blocked=chance.sample(all_cells(n), min(n, chance.randint(1, 3))))
+    while moved := [s for s in symmetries if s.of_board(board) != board]:
+        board = board.adding(blocked=moved[0].of_board(board).blocked)
+    return board
 
 
 def random_board(chance: Random, n: int) -> Board:

@@ -1,9 +1,8 @@
-"""The fuzzing loop: every solver lists each board, and they take turns at the other laws."""
+"""The fuzzing loop: every solver answers each board, and they take turns at the other laws."""
 
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
 
@@ -11,82 +10,85 @@ from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.fuzzing import MAX_SIZE
-from nqsolve.comparisons.fuzzing.boards import all_cells, random_boards
+from nqsolve.comparisons.fuzzing.boards import BoardKinds, all_cells, random_boards
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken
+from nqsolve.comparisons.fuzzing.result import FuzzResult
 from nqsolve.comparisons.fuzzing.shrinking import shrink
-from nqsolve.comparisons.results import SolverInfo, Status
+from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.errors import InputError
 from nqsolve.progress import SILENT, Progress
 
 _PATIENCE = 2  # boards that a solver may leave unfinished before it is dropped
 
 
-@dataclass
-class FuzzResult:
-    """What `nqsolve.fuzz` found."""
-
-    seed: int
-    solvers: tuple[SolverInfo, ...]
-    boards: int = 0  # how many were tried
-    solvable: int = 0
-    unconfirmed: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)  # boards, by solver
-    unfinished: list[tuple[str, str]] = field(default_factory=list)  # a solver, and how it stopped
-    counterexample: Counterexample | None = None
-    interrupted: bool = False  # if so, a counterexample may not be minimal
-
-    @property
-    def status(self) -> Status:
-        """A solver that was skipped on every board has not been tested, and so has not passed."""
-        untested = self.boards in self.skipped.values()
-        doubt = self.unconfirmed or self.unfinished or self.interrupted or untested
-        return Status.of(self.counterexample, not doubt)
-
-
 class Fuzzer:
-    def __init__(self, solvers: SolverGroup, seed: int) -> None:
-        self.result = FuzzResult(seed, tuple(solver.info for solver in solvers.by_name.values()))
-        self._solvers, self._chance = solvers, Random(f"laws {seed}")
+    """Each program is examined beside the backends alone, and the others go on if it fails."""
 
-    def search(self, runs: int, largest: int, progress: Progress = SILENT) -> FuzzResult:
-        """Try random boards until one breaks a law. Ctrl-C ends it with what has been found."""
+    def __init__(
+        self,
+        solvers: SolverGroup,
+        seed: int,
+        tasks: Tasks | None = None,
+        kinds: BoardKinds | None = None,
+    ) -> None:
+        infos = tuple(solver.info for solver in solvers.by_name.values())
+        self._solvers, self._chance = solvers, Random(f"laws {seed}")
+        self._tasks, self._kinds = tasks or Tasks(), kinds or BoardKinds()
+        self._programs = self._tasks.programs = {info.name for info in infos if info.program}
+        self.result = FuzzResult(seed, infos, self._tasks.asked, self._tasks.lesser)
+
+    def search(self, runs: int, progress: Progress = SILENT) -> FuzzResult:
+        """Try random boards while there is anything to learn. Ctrl-C keeps what has been found."""
+        result = self.result
         progress.start(runs, "boards")
         try:
-            for board in islice(random_boards(Random(self.result.seed), largest), runs):
-                if not self.active:
+            for board in islice(random_boards(Random(result.seed), self._kinds), runs):
+                if self._is_over:
                     break
-                if found := self.check(board):
-                    self.result.counterexample = found
+                known = len(result.counterexamples)
+                result.counterexamples += self._check(board)
+                for index, found in enumerate(result.counterexamples[known:], known):
                     progress.show(f"shrinking a fault in {found.culprit}")
-                    self.result.counterexample = self.shrunk(found)
-                    break
+                    result.counterexamples[index] = self._shrunk(found)
                 progress.advance()
         except KeyboardInterrupt:
-            self.result.interrupted = True
-        return self.result
+            result.interrupted = True
+        return result
 
     def replay(self, board: Board) -> FuzzResult:
         """Check every law on one board."""
         if not 0 < board.n <= MAX_SIZE:
             raise InputError(f"fuzz replays boards from n = 1 to {MAX_SIZE}: try compare")
-        names, cells = self.active, _free_cells(board)
-        found = self._examine(board, names, names, SYMMETRIES[1:], cells, self.result)
-        self.result.counterexample = found
-        return self.result
+        names, result = self.active, self.result
+        result.counterexamples += self._examine(
+            board, names, names, SYMMETRIES[1:], _free_cells(board), result
+        )
+        return result
 
     @property
     def active(self) -> list[str]:
         """A backend that hangs on every board would otherwise cost a time limit on each."""
         stops = Counter(name for name, _ in self.result.unfinished)
-        return [name for name in self._solvers.by_name if stops[name] < _PATIENCE]
+        culprits = {found.culprit for found in self.result.counterexamples}
+        return [n for n in self._solvers.by_name if stops[n] < _PATIENCE and n not in culprits]
 
-    def check(self, board: Board) -> Counterexample | None:
-        """Agreement, then one solver on one random turn and one random cell."""
-        names, free = self.active, _free_cells(board)
+    @property
+    def _is_over(self) -> bool:
+        culprits, active = {found.culprit for found in self.result.counterexamples}, self.active
+        if culprits - self._programs:  # a wrong backend can check nothing
+            return True
+        return not (self._programs.intersection(active) if culprits else active)
+
+    def _check(self, board: Board) -> list[Counterexample]:
+        """Agreement, then one random turn and one random cell for those whose turn it is."""
+        names, free, number = self.active, _free_cells(board), self.result.boards
         # Drawn before any run, so that a seed gives the same boards whatever the solvers do.
         symmetry, cells = self._chance.choice(SYMMETRIES[1:]), self._chance.sample(free, bool(free))
-        examined = names[(self.result.boards + 1) % len(names)]
-        return self._examine(board, names, [examined], [symmetry], cells, self.result)
+        backends = [name for name in names if name not in self._programs]
+        examined = [backends[(number + 1) % len(backends)]] if backends else []
+        if number % 2 == 0:
+            examined += (name for name in names if name in self._programs)
+        return self._examine(board, names, examined, [symmetry], cells, self.result)
 
     def _examine(
         self,
@@ -96,40 +98,49 @@ class Fuzzer:
         symmetries: Sequence[Symmetry],
         cells: Sequence[Cell],
         tally: FuzzResult,
-    ) -> Counterexample | None:
+    ) -> list[Counterexample]:
         """Agreement among `names`, then the other laws for each of `examined`."""
+        backends = [name for name in names if name not in self._programs]
+        found, verdicts, doubted = [], [], False
         tally.boards += 1
         with ExitStack() as stack:
-            examination = Examination(self._solvers, board, stack)
-            try:
-                verdict = examination.agreement(names)
-                tally.skipped.update(examination.skipped)
-                for name in examined:
-                    examination.laws(name, symmetries, cells)
-            except LawBroken as broken:
-                return broken.counterexample
+            examination = Examination(self._solvers, self._tasks, self._kinds, board, stack)
+            for own in backends, *([name] for name in names if name in self._programs):
+                try:
+                    verdicts.append(examination.agreement(list(dict.fromkeys([*backends, *own]))))
+                    tally.skipped.update(examination.skipped.intersection(own))
+                    for name in (name for name in own if name in examined):
+                        examination.laws(name, symmetries, cells)
+                except LawBroken as broken:
+                    found.append(broken.counterexample)
+                    if broken.counterexample.culprit not in self._programs:
+                        return found
+                    continue
+                if own is not backends and examination.answers[own[0]].run.finished:
+                    doubted |= own[0] not in verdicts[-1].between
         tally.unfinished += examination.unfinished.items()
-        tally.solvable += bool(verdict.solvable)
-        tally.unconfirmed += not verdict.between
-        return None
+        tally.solvable += any(verdict.solvable for verdict in verdicts)
+        tally.unconfirmed += doubted or not (found or any(v.between for v in verdicts))
+        return found
 
-    def shrunk(self, counterexample: Counterexample) -> Counterexample:
-        """The same backend's counterexample on a minimal board."""
-        culprit, found_on = counterexample.culprit, {counterexample.board: counterexample}
-        names = [culprit, *(name for name in self.active if name != culprit)]
+    def _shrunk(self, counterexample: Counterexample) -> Counterexample:
+        """The same solver's counterexample on a minimal board."""
+        start, culprit = counterexample.board, counterexample.culprit
+        found_on = {start: counterexample}
+        others = (name for name in self.active if name not in self._programs)
+        names = [culprit, *(others if culprit in self._programs else self.active)]
         aside = FuzzResult(self.result.seed, ())  # these boards are not part of the search
 
         def fails(board: Board) -> bool:
-            examined = [] if found_on[counterexample.board].law is Law.AGREEMENT else [culprit]
-            found = self._examine(board, names, examined, SYMMETRIES[1:], _free_cells(board), aside)
-            if found and found.board == board and any(f.backend == culprit for f in found.findings):
-                found_on[board] = found
+            examined = [] if found_on[start].law is Law.AGREEMENT else [culprit]
+            cells = _free_cells(board)
+            for found in self._examine(board, names, examined, SYMMETRIES[1:], cells, aside):
+                if found.board == board and found.culprit == culprit:
+                    found_on[board] = found
             return board in found_on
 
-        fails(
-            counterexample.board
-        )  # so that the simplest law that this board breaks is the one named
-        return found_on[shrink(counterexample.board, fails, self._chance)]
+        fails(start)  # so that the law that is named is the simplest that this board breaks
+        return found_on[shrink(start, fails, Random(f"shrink {self.result.seed}"), self._kinds)]
 
 
 def _free_cells(board: Board) -> list[Cell]:

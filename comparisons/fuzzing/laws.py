@@ -1,4 +1,4 @@
-"""What must hold on every board: between backends, and between one backend's own answers."""
+"""What must hold on every board: between solvers, and between one solver's own answers."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -7,9 +7,11 @@ from enum import StrEnum
 
 from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import Symmetry
-from nqsolve.comparisons.crosscheck.runs import CheckedRun
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, with_mistakes
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.fuzzing.boards import BoardKinds
+from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.comparisons.results import Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.notation import cell_name
@@ -44,33 +46,48 @@ class LawBroken(Exception):
 class Examination:
     """The checks on one board. Each raises `LawBroken` at the first counterexample."""
 
-    def __init__(self, solvers: SolverGroup, board: Board, stack: ExitStack) -> None:
-        self.unfinished: dict[str, str] = {}  # by backend: how it stopped, and on which board
+    def __init__(
+        self, solvers: SolverGroup, tasks: Tasks, kinds: BoardKinds, board: Board, stack: ExitStack
+    ) -> None:
+        self.unfinished: dict[str, str] = {}  # by solver: how it stopped, and on which board
         self.skipped: set[str] = set()
-        self._solvers, self._board, self._stack = solvers, board, stack
-        self._listings: dict[str, CheckedRun] = {}
+        self.answers: dict[str, CheckedRun] = {}  # to each solver's own task
+        self._solvers, self._tasks, self._kinds = solvers, tasks, kinds
+        self._board, self._stack = board, stack
 
     def agreement(self, names: Sequence[str]) -> Verdict:
+        """A solver that has already answered is not run again."""
         for name in names:
-            self._listings[name] = self._run(name, self._board, Task.ALL)
-        verdict = self._solvers.decide(self._board, Task.ALL, list(self._listings.values()))
+            if name not in self.answers:
+                self.answers[name] = self._answer(name)
+        answers = [self.answers[name] for name in names]
+        verdict = self._solvers.decide(self._board, self._tasks.asked or Task.ALL, answers)
         self._require(Law.AGREEMENT, verdict.findings)
         return verdict
 
     def laws(self, name: str, symmetries: Sequence[Symmetry], cells: Sequence[Cell]) -> None:
-        """Check a backend against its own listing, which `agreement` has made."""
-        listing = self._listings[name]
-        if (count := listing.run.count) is None:
+        """Check a solver against its own answer, which `agreement` has got."""
+        answer, task = self.answers[name], self._tasks.of(name)
+        if not answer.run.finished:
             return
-        self._tasks(name, count, listing.solutions)
+        if task is Task.FIRST:
+            self._solvability(name, answer.run.count != 0, symmetries)
+            return
+        count, solutions = answer.run.count or 0, answer.solutions if task is Task.ALL else None
+        if solutions:  # a solver that only counts has no other answers
+            self._other_tasks(name, count, solutions)
         for symmetry in symmetries:
-            self._turning(name, count, listing.solutions, symmetry)
-        for cell in cells:
+            self._turning(name, count, solutions, symmetry)
+        for cell in () if self._kinds.symmetric else cells:  # a marked cell breaks up the classes
             self._splitting(name, count, cell)
 
-    def _tasks(self, name: str, count: int, solutions: SolutionSet | None) -> None:
-        if solutions is None:  # a program that only counts has no other answers
-            return
+    def _answer(self, name: str) -> CheckedRun:
+        answer = self._started(name, self._board, self._tasks.of(name))
+        if self._tasks.learn(answer.run):
+            answer = self._started(name, self._board, self._tasks.of(name))
+        return self._faultless(answer, self._board, Law.AGREEMENT)
+
+    def _other_tasks(self, name: str, count: int, solutions: SolutionSet) -> None:
         counted = self._run(name, self._board, Task.COUNT).run.count
         if counted not in (None, count):
             message = f"counts {counted:,} solutions, but lists {count:,}"
@@ -80,16 +97,24 @@ class Examination:
             lack = first.solutions.missing(name, [solutions])
             self._require(Law.TASKS, _reworded(lack, "finds no first solution, but lists some"))
 
+    def _solvability(self, name: str, solvable: bool, symmetries: Sequence[Symmetry]) -> None:
+        for symmetry in symmetries:
+            run = self._run(name, symmetry.of_board(self._board), Task.FIRST).run
+            if run.finished and (run.count != 0) != solvable:
+                before, after = ("a solution", "none") if solvable else ("no solution", "one")
+                message = f"finds {before}, but {after} after the board's {symmetry.name}"
+                self._require(Law.TURNING, [Finding(Fault.COUNT, name, 1, message)])
+
     def _turning(
         self, name: str, count: int, solutions: SolutionSet | None, symmetry: Symmetry
     ) -> None:
         board = symmetry.of_board(self._board)
-        turned = self._run(name, board, Task.ALL)
+        turned = self._run(name, board, self._tasks.of(name))
         if (other := turned.run.count) is None:
             return
         message = f"finds {count:,} solutions, but {other:,} after the board's {symmetry.name}"
         if solutions and turned.solutions:
-            image = self._stack.enter_context(SolutionSet(board))
+            image = self._stack.enter_context(SolutionSet(board, of_classes=self._kinds.symmetric))
             image.add(map(symmetry.of_placement, solutions.least(count)))
             for lacking, holding in (turned.solutions, image), (image, turned.solutions):
                 lack = lacking.missing(name, [holding])
@@ -99,7 +124,8 @@ class Examination:
             self._require(Law.TURNING, [Finding(Fault.COUNT, name, abs(other - count), message)])
 
     def _splitting(self, name: str, count: int, cell: Cell) -> None:
-        halves = self._board.adding(queens=[cell]), self._board.adding(blocked=[cell])
+        if not (halves := self._kinds.halves(self._board, cell)):
+            return
         held, barred = (self._run(name, b, Task.COUNT).run.count for b in halves)
         if held is not None and barred is not None and held + barred != count:
             message = (
@@ -109,15 +135,22 @@ class Examination:
             self._require(Law.SPLITTING, [Finding(Fault.COUNT, name, 1, message)])
 
     def _run(self, name: str, board: Board, task: Task) -> CheckedRun:
-        """A run that is wrong in itself makes its own board the failing one."""
+        law = Law.AGREEMENT if task is self._tasks.of(name) else Law.TASKS
+        return self._faultless(self._started(name, board, task), board, law)
+
+    def _started(self, name: str, board: Board, task: Task) -> CheckedRun:
         checked = self._solvers.by_name[name].run(board, task)
         self._stack.callback(checked.close)
+        return checked
+
+    def _faultless(self, checked: CheckedRun, board: Board, law: Law) -> CheckedRun:
+        """A run that is wrong in itself makes its own board the failing one."""
+        name, outcome = checked.run.backend, checked.run.outcome
         findings = checked.solutions.findings(name) if checked.solutions else []
-        if isinstance(outcome := checked.run.outcome, Failed):
+        if isinstance(outcome, Failed):
             findings.append(Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}"))
         if findings:
-            law = Law.AGREEMENT if task is Task.ALL else Law.TASKS
-            raise LawBroken(Counterexample(law, board, tuple(findings)))
+            raise LawBroken(Counterexample(law, board, with_mistakes(findings, [checked])))
         if isinstance(outcome, Skipped):
             self.skipped.add(name)
         elif not checked.run.finished:

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from nqsolve.board import Board, Cell
-from nqsolve.comparisons.fuzzing.boards import all_cells, random_board
+from nqsolve.comparisons.fuzzing.boards import BoardKinds, all_cells, random_board
 
 _FRESH_BOARDS = 8  # tried at each smaller size, since cutting a board seldom keeps it solvable
 
 
-def shrink(board: Board, fails: Callable[[Board], bool], chance: Random) -> Board:
+def shrink(
+    board: Board, fails: Callable[[Board], bool], chance: Random, kinds: BoardKinds
+) -> Board:
     """A failing board that passes without any one of its cells, or any one row and column."""
     tried = {board}
     while True:
-        for candidate in _simpler(board, chance):
-            if candidate not in tried:
+        for candidate in map(kinds.stripped, _simpler(board, chance)):
+            if candidate not in tried and candidate.n in kinds.sizes:
                 tried.add(candidate)
                 if fails(candidate):
                     board = candidate

@@ -11,14 +11,14 @@ from nqsolve import Board
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.crosscheck.solvers import choices_of, start_solvers
 from nqsolve.comparisons.fuzzing.api import complete_backends
-from nqsolve.comparisons.fuzzing.boards import random_boards
+from nqsolve.comparisons.fuzzing.boards import BoardKinds, random_boards
 from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer
 from nqsolve.comparisons.fuzzing.laws import Law
 from nqsolve.comparisons.results import Settings
 
 
 def some_boards(seed):
-    return list(islice(random_boards(Random(seed), 8), 200))
+    return list(islice(random_boards(Random(seed), BoardKinds(range(1, 9))), 200))
 
 
 def test_boards_are_seeded_lopsided_and_mostly_solvable():

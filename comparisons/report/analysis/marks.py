@@ -60,8 +60,11 @@ class Mark:
     @property
     def likely_cause(self) -> str:
         """The mistake that explains the most boards. On a tiny board, several give one answer."""
-        named = [m.text for s in self.setbacks for f in s.findings for m in f.mistakes]
-        return max(named, key=named.count, default="")
+        mistakes = [m for s in self.setbacks for f in s.findings for m in f.mistakes]
+        if exact := [mistake.text for mistake in mistakes if mistake.exact]:
+            return max(exact, key=exact.count)
+        hints = [mistake.text for mistake in mistakes]
+        return f"perhaps {max(hints, key=hints.count)}" if hints else ""
 
 
 def marks_of(results: Results) -> list[Mark]:

@@ -1,0 +1,39 @@
+"""The options with which `compare` and `fuzz` run external programs."""
+
+from typing import Annotated
+
+import typer
+
+External = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--external",
+        metavar="[NAME=]CMD",
+        help="A program to run, with no shell. It gets {n}, the grid as {file} or < {file}, "
+        "or a model as {cnf}, {mzn}, {dzn}, {lp}, {asp} or {xcsp3}. With none, it reads n.",
+    ),
+]
+Each = Annotated[
+    list[str] | None,
+    typer.Option("--each", metavar="GLOB", help="One program for each file, filled in at {each}."),
+]
+IgnoreExitStatus = Annotated[
+    bool,
+    typer.Option("--ignore-exit-status", help="Judge a program by its output alone."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option("--ignore", metavar="REGEX", help="Skip these lines of a program's output."),
+]
+
+
+def flags(
+    external: list[str] | None, each: list[str] | None, any_status: bool, ignore: list[str] | None
+) -> dict[str, object]:
+    """These options, for a command that repeats them."""
+    return {
+        "--each": each,
+        "--external": external,
+        "--ignore-exit-status": any_status,
+        "--ignore": ignore,
+    }

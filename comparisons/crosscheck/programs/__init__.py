@@ -1,0 +1,1 @@
+"""External programs as solvers. They run with no shell, and are read as `judge` reads."""

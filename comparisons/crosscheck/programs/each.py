@@ -1,0 +1,50 @@
+"""The files of a class, each of which becomes a program."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+from pathlib import Path
+
+from nqsolve.errors import InputError, Setting
+from nqsolve.wording import quoted
+
+MAX_PROGRAMS = 1_000
+
+Pattern = str | os.PathLike[str]
+
+
+def files_by_name(each: Pattern | Iterable[Pattern]) -> dict[str, str]:
+    """Each file's path, under a name that leaves out the folder that they all share."""
+    paths: dict[Path, str] = {}
+    for given in [each] if isinstance(each, str | os.PathLike) else each:
+        pattern = os.fspath(given)
+        matches = sorted(islice(_matches(pattern), MAX_PROGRAMS + 1))
+        if not matches:
+            raise InputError(Setting("each"), f": no file matches {quoted(pattern)}")
+        paths |= {Path(os.path.abspath(match)): match for match in matches}  # noqa: PTH100
+        if len(paths) > MAX_PROGRAMS:
+            raise InputError(Setting("each"), f" takes up to {MAX_PROGRAMS:,} files")
+    if not paths:
+        return {}
+    parents = [path.parent.parts for path in paths]
+    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*parents, strict=False))))
+    return {
+        Path(*path.parts[shared:]).as_posix(): _explicit(match) for path, match in paths.items()
+    }
+
+
+def _matches(pattern: str) -> Iterator[str]:
+    """A folder stands for the files in it."""
+    pattern = os.path.expanduser(pattern)  # noqa: PTH111
+    if os.path.isfile(pattern):  # noqa: PTH113 (never raises)
+        return iter([pattern])
+    if os.path.isdir(pattern):  # noqa: PTH112
+        pattern = os.path.join(glob.escape(pattern), "*")  # noqa: PTH118
+    matches = glob.iglob(pattern, recursive=True) if "\0" not in pattern else iter(())  # noqa: PTH207
+    return filter(os.path.isfile, matches)
+
+
+def _explicit(path: str) -> str:
+    """With ./ in front, a file is never taken for an option or looked for on the PATH."""
+    return f".{os.sep}{path}" if path.startswith("-") or path == Path(path).name else path

@@ -1,0 +1,124 @@
+"""What a program's output amounts to, and the mistake that it shows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from nqsolve.board import Board
+from nqsolve.checking.published_counts import published_count
+from nqsolve.comparisons.crosscheck.programs.commands import Program
+from nqsolve.comparisons.crosscheck.programs.inputs import likely_protocols, takes_model
+from nqsolve.comparisons.crosscheck.programs.running import Execution, output_limit
+from nqsolve.comparisons.judging.checks import check
+from nqsolve.comparisons.judging.judgement import Assignment
+from nqsolve.comparisons.outputs.answer import (
+    Answer,
+    Hints,
+    Mistake,
+    OutputProtocol,
+    UnreadableOutput,
+)
+from nqsolve.comparisons.outputs.protocols.choosing import normal_exits
+from nqsolve.comparisons.outputs.reader import OutputReader
+from nqsolve.comparisons.results import FOUND_ONE
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.errors import InputError
+from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.isolation.supervisor import describe_exit
+
+_PIECE = 1 << 20  # also all that is read of a flood
+_DIAGNOSIS_SECONDS = 10
+_WINDOWS_CRASHES = range(0xC0000000, 0xC0010000)
+
+
+@dataclass
+class Output:
+    """One run's output. `answer` is set once it has been read to its end."""
+
+    program: Program
+    board: Board
+    task: Task
+    execution: Execution
+    hints: Hints
+    of_classes: bool
+    answer: Answer | None = None
+
+    def read_into(self, solutions: SolutionSet) -> Outcome:
+        reader = OutputReader(self.board, solutions.add, self.hints)
+        ending = self.execution.cut_short or (self._crash() if self._was_killed else None)
+        try:
+            for piece in self._pieces():
+                reader.feed(piece)
+            self.answer = None if ending else reader.finish()
+        except UnreadableOutput as error:
+            failed = self.execution.status and not self._may_end_so(None)
+            ending = ending or (self._crash() if failed else Failed(f"unreadable output, {error}"))
+        if self.answer:
+            return self._outcome(self.answer, solutions)
+        assert ending
+        seen = reader.abandon()
+        return Stopped(ending.reason, seen) if isinstance(ending, Stopped) else ending
+
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """What `judge` says of the same output."""
+        if not self.answer or self.answer.silent or self.task is Task.FIRST or self.of_classes:
+            return ()
+        task = Task.COUNT if self.task is Task.COUNT and self.answer.count is not None else None
+        with suppress(InputError):
+            assignment = Assignment(self.board, task)
+            return tuple(check(assignment, self._pieces(), self.hints, _DIAGNOSIS_SECONDS).mistakes)
+        return ()
+
+    def _outcome(self, answer: Answer, solutions: SolutionSet) -> Outcome:
+        if self.execution.status and (answer.silent or not self._may_end_so(answer)):
+            return self._crash()
+        if answer.silent and (takes_model(self.program) or self.execution.to_file):
+            what = "wrote no solution file" if self.execution.to_file else "printed nothing"
+            return Failed(what + self._last_words)
+        if answer.silent:
+            return Complete(0)
+        if self.task is Task.FIRST and answer.boards and answer.count != 0:
+            return FOUND_ONE
+        if answer.unfinished and not self._has_them_all(answer, solutions):
+            return Stopped(StopReason.GAVE_UP, answer.boards)
+        if answer.abridged and answer.boards and self.task is Task.ALL:
+            return Stopped(StopReason.GAVE_UP, answer.boards)
+        if self.task is Task.FIRST and answer.is_bare_count:
+            return Failed("printed a count, where the task first needs a board")
+        return Complete(answer.boards if answer.count is None else answer.count)
+
+    def _has_them_all(self, answer: Answer, solutions: SolutionSet) -> bool:
+        """A learner's ten dashes after each board look like MiniZinc's, without its end mark."""
+        if answer.protocol is not OutputProtocol.MINIZINC or takes_model(self.program):
+            return False
+        return not self.of_classes and 0 < solutions.distinct == published_count(self.board)
+
+    def _may_end_so(self, answer: Answer | None) -> bool:
+        """Whether its exit status, which is not 0, is no sign of a crash."""
+        protocols = [answer.protocol] if answer else likely_protocols(self.program)
+        is_normal = any(self.execution.status in normal_exits(p) for p in protocols)
+        return is_normal or self.program.ignore_exit_status
+
+    @property
+    def _was_killed(self) -> bool:
+        return self.execution.status < 0 or self.execution.status in _WINDOWS_CRASHES
+
+    def _crash(self) -> Failed:
+        return Failed(describe_exit(self.execution.status) + self._last_words)
+
+    @property
+    def _last_words(self) -> str:
+        return f" ({self.execution.last_words})" if self.execution.last_words else ""
+
+    def _pieces(self) -> Iterator[bytes]:
+        path: Path = self.execution.output
+        if not path.is_file():
+            return
+        flooded = path.stat().st_size > output_limit(self.board.n)
+        with path.open("rb") as file:
+            while piece := file.read(_PIECE):
+                yield piece
+                if flooded:
+                    return

@@ -1,0 +1,106 @@
+"""One run of a program, within its limits."""
+
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+
+from nqsolve.board import Board
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.comparisons.crosscheck.programs.commands import Program
+from nqsolve.comparisons.crosscheck.programs.inputs import write_inputs
+from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder, filled
+from nqsolve.comparisons.results import ClassMembers, Settings
+from nqsolve.outcome import Failed, Stopped, StopReason
+from nqsolve.solvers.running.isolation.supervisor import Supervisor, Watch, children_cpu_seconds
+from nqsolve.wording import printable
+
+MAX_OUTPUT = 16 << 30
+_OUTPUT_ALLOWANCE = 16 << 20  # besides the room for every solution as a wide grid
+_SHORTEST_SAMPLED = 0.2  # seconds; the watchdog sees too little of a quicker run's memory
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a program ended, before its output is read."""
+
+    status: int
+    cut_short: Stopped | Failed | None  # by one of nqsolve's limits
+    output: Path  # its standard output, or the file that {outfile} named
+    to_file: bool  # whether it is the latter
+    last_words: str  # the line that is most likely to say what went wrong
+    seconds: float
+    cpu_seconds: float | None
+    peak_bytes: int | None
+
+
+def output_limit(n: int) -> int:
+    """How many bytes a program may print for one board."""
+    room = ALL_SOLUTIONS.get(n, MAX_OUTPUT) * 16 * (n + 2) ** 2
+    return min(MAX_OUTPUT, _OUTPUT_ALLOWANCE + room)
+
+
+def execute(
+    program: Program, board: Board, folder: Path, supervisor: Supervisor, settings: Settings
+) -> Execution:
+    """`folder` is this run's alone, so that no program can spoil another's files."""
+    values, stdin = write_inputs(program, board, settings.classes is ClassMembers.ONE, folder)
+    words = [filled(word, values) for word in program.words]
+    stdout, stderr, limit = folder / "stdout", folder / "stderr", output_limit(board.n)
+    output = Path(values.get(Placeholder.OUTFILE, stdout))
+    (scratch := folder / "tmp").mkdir()
+    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+
+    def overflowing() -> bool:
+        return sum(map(_size, {stdout, stderr, output})) > limit
+
+    # Files, unlike pipes, never make it wait. Appending lets it open /dev/stdout by name as well.
+    with stdin.open("rb") as given, stdout.open("ab") as out, stderr.open("ab") as errors:
+        cpu_before, start = children_cpu_seconds(), perf_counter()
+        process = supervisor.start(words, stdin=given, stdout=out, stderr=errors, env=environment)
+    watch = Watch(process, memory=settings.memory, overflowing=overflowing)
+    watch.allow(settings.timeout)
+    with supervisor.watching(watch):
+        status = process.wait()
+        seconds = perf_counter() - start
+    watch.kill()
+    supervisor.end(process)
+    cpu = children_cpu_seconds()
+
+    cut_short: Stopped | Failed | None = None
+    if shutil.disk_usage(supervisor.folder).free < 1 << 16:  # it may have lost output unawares
+        cut_short = Stopped(StopReason.DISK, 0)
+    elif watch.breach is StopReason.LIMIT or overflowing():
+        cut_short = Failed(f"printed more than the limit of {limit / 1e6:,.0f} MB")
+    elif watch.breach or (settings.timeout and seconds > settings.timeout):
+        cut_short = Stopped(watch.breach or StopReason.TIME, 0)
+    return Execution(
+        status,
+        cut_short,
+        output,
+        output != stdout,
+        _last_line(stderr) or (_last_line(stdout) if output != stdout else ""),
+        round(seconds, 6),
+        None if cpu is None or cpu_before is None else round(cpu - cpu_before, 6),
+        watch.peak_bytes or None if seconds >= _SHORTEST_SAMPLED else None,
+    )
+
+
+def tail(path: Path) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(0, _size(path) - 2_000))
+        return file.read().decode(errors="replace").strip()
+    return ""
+
+
+def _last_line(path: Path) -> str:
+    return printable(tail(path).rpartition("\n")[2].strip(), 200)
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0

@@ -1,0 +1,131 @@
+"""A class of programs, none of which may change another's result."""
+
+import csv
+import json
+import shlex
+import sys
+
+import pytest
+
+import nqsolve
+from nqsolve import Board
+
+RUN_EACH = f"{shlex.quote(sys.executable)} -S {{each}}"
+BLOCKED = Board(5, blocked=[(0, 0), (3, 1)])
+
+# As in a contest, it reads blocked cells from standard input, and knows nothing of givens.
+COUNTER = """
+import sys
+grid = sys.stdin.read().split()
+assert "Q" not in "".join(grid)
+def count(above):
+    r = len(above)
+    if r == len(grid): return 1
+    free = [c for c in range(len(grid)) if grid[ROW][c] != "*"]
+    return sum(count([*above, c]) for c in free
+               if all(abs(c - x) not in (0, r - i) for i, x in enumerate(above)))
+print(count([]))
+"""
+RIGHT, WRONG = COUNTER.replace("ROW", "r"), COUNTER.replace("ROW", "min(r, 3)")
+BLIND = RIGHT.replace('!= "*"', "")
+
+
+@pytest.fixture
+def hand_in(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def save(**programs):
+        for name, code in programs.items():
+            (tmp_path / f"{name}.py").write_text(code)
+
+    return save
+
+
+def marked(board, backends="backtrack", command=" < {file}", **options):
+    comparison = nqsolve.compare(
+        board, backends, each="*.py", external=RUN_EACH + command, **options
+    )
+    return comparison.boards[0].verdict
+
+
+def test_only_the_wrong_counter_is_wrong_and_none_is_handed_a_given(hand_in):
+    hand_in(right=RIGHT, wrong=WRONG, twin=WRONG, blind=BLIND)
+    verdict = marked(BLOCKED, task="count")
+    assert verdict.between == ("backtrack", "right.py")
+    findings = {finding.backend: finding for finding in verdict.findings}
+    assert findings.keys() == {"wrong.py", "twin.py", "blind.py"}
+    assert all(f.convicts and f.tried.added == "blocked" for f in findings.values())
+    assert "with more blocked cells" in findings["wrong.py"].message
+    assert "ignores the blocked cells" in [m.text for m in findings["blind.py"].mistakes]
+
+
+def test_a_count_that_cannot_be_followed_is_no_doubt_on_a_classmate(hand_in):
+    hand_in(right=RIGHT, odd="import sys; assert sys.stdin.read().count('*') == 2; print(99)")
+    verdict = marked(BLOCKED, task="count")
+    assert verdict.between == ("backtrack", "right.py")
+    assert [(f.backend, f.convicts) for f in verdict.findings] == [("odd.py", False)]
+    verdict = marked(BLOCKED, ["backtrack", "constraint"], task="count")
+    assert [(f.backend, f.convicts) for f in verdict.findings] == [("odd.py", True)]
+
+
+def test_programs_never_confirm_each_other(hand_in):
+    hand_in(wrong=WRONG, twin=WRONG)
+    verdict = marked(BLOCKED, "formula", task="count")  # which is skipped
+    assert (verdict.status, verdict.between) == ("inconclusive", ())
+
+
+def test_a_program_spoils_only_its_own_files(hand_in):
+    spoiler = "import os, sys; os.remove(sys.argv[1]); os.mkdir(sys.argv[1])"
+    hand_in(a=spoiler, b=RIGHT.replace("sys.stdin", "open(sys.argv[1])"))
+    assert "b.py" in marked(BLOCKED, command=" {file}").between
+
+
+def test_silence_is_no_solution_only_from_a_program_that_lists(hand_in):
+    hand_in(mute="", lister="if input() == '4': print('1 3 0 2\\n2 0 3 1')")
+    assert marked(3, command="").between == ("backtrack", "lister.py")
+    assert marked(4, command="").findings[0].message.startswith("printed nothing")
+
+
+def test_an_exit_status_is_ignored_only_on_request_and_with_an_answer(hand_in):
+    hand_in(
+        void="print(0); exit(7)",
+        crash="1 / 0",
+        killed="import os; print(0, flush=True); os.abort()",
+    )
+    assert marked(3, command="").between == ("backtrack",)
+    assert marked(3, command="", ignore_exit_status=True).between == ("backtrack", "void.py")
+
+
+def test_the_terminal_the_reports_and_the_record_have_each_mark(cli, hand_in, tmp_path):
+    hand_in(
+        right="print([2, 10][int(input()) - 4])", mute="", weak="print([7, 23][int(input()) - 4])"
+    )
+    words = "-b", "backtrack", "--each", "*.py", "--external", RUN_EACH
+    result = cli("compare", "4..5", *words, "--report", "r.csv", "--save", "r.jsonl")
+    rows = [" ".join(line.split()) for line in result.out.splitlines()[:4]]
+    assert rows[0] == "program boards passed first fault likely cause"
+    assert rows[1].startswith("mute.py 0 of 2 n = 4: printed nothing")
+    assert rows[2] == "right.py 2 of 2"
+    assert rows[3].endswith("checks only one diagonal direction")
+    assert "from a program that checks only one diagonal direction" in result.out
+    marks = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))[:3]
+    assert [(m["program"], m["boards_passed"]) for m in marks][1] == ("right.py", "2")
+    assert cli("report", "r.jsonl", "-o", "r.md").status == 0
+    page = (tmp_path / "r.md").read_text()
+    assert page.split("\n## ")[1].startswith("Programs")
+    assert "checks only one diagonal direction" in page.split("\n## ")[1]
+
+
+def test_fuzz_goes_on_after_a_wrong_program_and_keeps_to_its_boards(cli, hand_in):
+    sized = "\nassert len(grid) == 4"
+    hand_in(a=BLIND + sized, b=RIGHT + sized)
+    words = "-b", "backtrack", "--each", "*.py", "--external", RUN_EACH + " < {file}"
+    result = cli(
+        "fuzz", *words, "--size", 4, "--cells", "blocked", "--runs", 6, "--seed", 1, "--json"
+    )
+    fields = json.loads(result.out)
+    (found,) = fields["counterexamples"]
+    assert (result.status, fields["boards"], found["culprit"]) == (1, 6, "a.py")
+    assert (found["board"]["n"], found["board"]["queens"]) == (4, [])
+    replayed = cli(*shlex.split(found["replay"])[1:])
+    assert (replayed.status, "b.py" in replayed.out) == (1, False)
