@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from nqsolve.comparisons.gate import shortfalls, solvers_named
+from nqsolve.comparisons.report.analysis.regressions import Regression, kinds_named, regressions
 from nqsolve.comparisons.report.formats.terminal import describe
 from nqsolve.comparisons.results import Results
 
@@ -16,11 +17,13 @@ class Comparison(Results):
     reused: int = field(default=0, compare=False)  # boards taken whole from a record
     boards_left: int = field(default=0, compare=False)  # boards that Ctrl-C left undone
 
-    def write_report(self, path: str | PathLike[str], *, title: str = "") -> None:
-        """Write a .html, .md, .csv or .tex file."""
+    def write_report(
+        self, path: str | PathLike[str], *, title: str = "", gallery: bool = True
+    ) -> None:
+        """Write a .html, .md, .csv or .tex file, the figures as .pdf, or JUnit as .xml."""
         from nqsolve.comparisons.report.render import write_report  # slow to import
 
-        write_report([self], Path(path), title=title)
+        write_report([self], Path(path), title=title, gallery=gallery)
 
     def require(self, *names: str) -> None:
         """Raise AssertionError unless these solvers, or all, were confirmed on every board."""
@@ -28,6 +31,11 @@ class Comparison(Results):
         solvers = solvers_named(names, infos) if names else [info.name for info in infos]
         lines = [*shortfalls(self, solvers), *self.header.unreadable]
         if lines:
+            raise AssertionError("\n".join(lines))
+
+    def require_no_regression(self, before: Results, *kinds: str) -> None:
+        """Raise AssertionError if it is "slower", "unsolved" or "different", or by default any."""
+        if lines := regressions(before, self, kinds_named(kinds or Regression)):
             raise AssertionError("\n".join(lines))
 
     def _repr_html_(self) -> str:

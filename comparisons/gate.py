@@ -31,21 +31,21 @@ def _other_names(info: SolverInfo) -> set[str]:
 def shortfalls(results: Results, solvers: Iterable[str]) -> Iterator[str]:
     """Lines that say where each of these solvers was not confirmed. There are none if all were."""
     for name in solvers:
-        failing = [board for board in results.boards if not _confirmed(board, name)]
+        failing = [board for board in results.boards if not is_confirmed(board, name)]
         if failing or not results.boards:
             total = plural(len(results.boards), "board")
             yield printable(f"{name} was not confirmed on {len(failing):,} of {total}:")
         for board in failing[:_BOARDS_SHOWN]:
-            yield printable(f"  {board.name}: {_reason(board, name)}")
+            yield printable(f"  {board.name}: {why_unconfirmed(board, name)}")
         if failing[_BOARDS_SHOWN:]:
             yield f"  and {len(failing) - _BOARDS_SHOWN:,} more"
 
 
-def _confirmed(board: BoardResult, name: str) -> bool:
+def is_confirmed(board: BoardResult, name: str) -> bool:
     return {run.sound for run in board.runs_of(name)} == {True}
 
 
-def _reason(board: BoardResult, name: str) -> str:
+def why_unconfirmed(board: BoardResult, name: str) -> str:
     for finding in board.verdict.findings:
         if finding.backend == name:
             shown = [witness.placement for witness in finding.witnesses if witness.placement]

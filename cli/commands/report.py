@@ -9,12 +9,13 @@ from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit, tell
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
-from nqsolve.wording import plural
+from nqsolve.wording import listed, plural
 
 EXAMPLES = options.examples(
     "nqsolve compare 4..10 --repeat 3 --save runs.jsonl",
     "nqsolve report runs.jsonl -o report.html",
     "nqsolve report before.jsonl after.jsonl -o changes.md",
+    "nqsolve report before.jsonl after.jsonl --fail-on slower,unsolved,different",
 )
 
 
@@ -26,29 +27,58 @@ def report(
         ),
     ],
     output: Annotated[
-        Path,
-        typer.Option("--output", "-o", metavar="FILE", help="A .html, .md, .csv or .tex file."),
-    ],
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .html, .md, .csv or .tex file, .pdf for the figures, or .xml for JUnit.",
+        ),
+    ] = None,
     title: Annotated[
         str, typer.Option(metavar="TEXT", show_default=False, help="The heading of the page.")
     ] = "",
+    no_gallery: Annotated[
+        bool, typer.Option("--no-gallery", help="Leave out the pictures of solutions.")
+    ] = False,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KINDS",
+            help="Exit with 1 if the newer record is slower, unsolved or different: any of these.",
+        ),
+    ] = None,
 ) -> Exit:
     """Render saved runs as a report, without solving.
 
     With two records, it shows what got faster, slower or different.
     """
     from nqsolve.comparisons.records.reader import read_record
-    from nqsolve.comparisons.report.render import check_report_path, write_report
+    from nqsolve.comparisons.report.analysis.regressions import kinds_named, regressions
 
+    kinds = kinds_named(fail_on or ())
     if len(records) > 2:
         raise InputError(f"a report takes one record, or two to compare, not {len(records)}")
-    check_output(output, records)
-    check_report_path(output)
+    if kinds and len(records) < 2:
+        raise InputError("--fail-on needs two records: the older, and then the newer")
+    if not (output or kinds):
+        raise InputError("give --output FILE for a report, or --fail-on to check two records")
+    if output:
+        from nqsolve.comparisons.report.render import check_report_path, write_report
+
+        check_output(output, records)
+        check_report_path(output)
     comparisons = [read_record(record) for record in records]
-    names = [record.name for record in records]
-    if len(set(names)) < len(names):
-        names = [str(record) for record in records]
-    write_report(comparisons, output, names, title=title)
     latest = comparisons[-1]
-    tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
-    return Exit.OK
+    found = regressions(comparisons[0], latest, kinds) if kinds else None
+    if output:
+        names = [record.name for record in records]
+        if len(set(names)) < len(names):
+            names = [str(record) for record in records]
+        gallery = not no_gallery
+        write_report(comparisons, output, names, title=title, gallery=gallery, regressions=found)
+        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
+    if found is not None:
+        for line in found or [f"No regression beyond the noise. Checked: {listed(kinds)}."]:
+            tell(line)
+    return Exit.WRONG if found else Exit.OK

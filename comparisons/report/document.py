@@ -68,6 +68,7 @@ class Table:
     rows: Sequence[Sequence[Entry]]
     total: int = 0  # how many rows there are in all, where `rows` holds only the first
     sortable: bool = True
+    is_grid: bool = False  # its rows and columns could change places
 
     @property
     def numeric(self) -> list[bool]:

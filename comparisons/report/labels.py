@@ -2,9 +2,22 @@
 
 from collections.abc import Iterable
 
-from nqsolve.comparisons.report.document import name
-from nqsolve.comparisons.results import BoardResult
-from nqsolve.wording import duration, figures, listed
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.report.document import Tone, name
+from nqsolve.comparisons.results import BoardResult, State, Status, Verdict
+from nqsolve.wording import duration, figures, listed, plural
+
+TONES: dict[State | Status, Tone] = {
+    State.WRONG: "bad",
+    State.DISPUTED: "bad",
+    State.CRASHED: "bad",
+    State.UNCONFIRMED: "unsure",
+    State.TIMED_OUT: "quiet",
+    State.STOPPED: "quiet",
+    State.SKIPPED: "quiet",
+    Status.DISAGREE: "bad",
+    Status.INCONCLUSIVE: "unsure",
+}
 
 
 def round_seconds(value: float) -> str:
@@ -29,6 +42,15 @@ def times(ratio: float) -> str:
 
 def names(backends: Iterable[str], most: int = 8) -> str:
     return listed(map(name, backends), most)
+
+
+def with_unit(study: Study, backend: str) -> str:
+    """What follows a backend's name beside its effort, unless one heading gives every unit."""
+    return "" if study.shared_unit else f" ({study.effort_units[backend]})"
+
+
+def counted(count: int, verdict: Verdict) -> str:
+    return plural(count, "class", "classes") if verdict.of_classes else plural(count, "solution")
 
 
 def board_name(result: BoardResult) -> str:

@@ -1,18 +1,22 @@
 """Reports on comparisons, in the format that a file's extension names."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from nqsolve.comparisons.report.analysis.study import Kind, Study
-from nqsolve.comparisons.report.document import Document, Table
+from nqsolve.comparisons.report.analysis.pairs import check_comparable
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.report.document import Document
 from nqsolve.comparisons.report.formats import html
+from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
 from nqsolve.comparisons.report.formats.markdown import markdown
+from nqsolve.comparisons.report.formats.pdf import pdf
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
+from nqsolve.comparisons.report.sections.paper import paper_tables
 from nqsolve.comparisons.report.sections.performance import performance
 from nqsolve.comparisons.report.sections.programs import programs
-from nqsolve.comparisons.report.sections.solver_table import solver_table
 from nqsolve.comparisons.report.sections.summary import summary
 from nqsolve.comparisons.results import Results
 from nqsolve.errors import InputError
@@ -26,15 +30,16 @@ _FORMATS = {
     ".markdown": "markdown",
     ".csv": "csv",
     ".tex": "latex",
+    ".pdf": "pdf",
+    ".xml": "junit",
 }
-_LATEX_SIZES = 5  # as many columns as fit across an article's page
-_LATEX_OMITS = ("Fingerprint", "CPU", "Model", "First", "Steps")  # likewise
 
 
 def check_report_path(path: Path) -> None:
     """Refuse, before any work is done, a file that a report cannot go to."""
     if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"a report is a .html, .md, .csv or .tex file, not {quoted(path.name)}")
+        kinds = ".html, .md, .csv or .tex file, a .pdf of figures or a JUnit .xml"
+        raise InputError(f"a report is a {kinds}, not {quoted(path.name)}")
     check_output(path)
     folder = figures_folder(path)
     if _FORMATS[path.suffix.lower()] == "markdown" and folder.exists() and not folder.is_dir():
@@ -53,49 +58,58 @@ def write_report(
     *,
     title: str = "",
     note: str = "",
+    gallery: bool = True,
+    regressions: Sequence[str] | None = None,
 ) -> None:
     """Report on one comparison, or on what changed from the first of two to the second.
 
     `names` label the comparisons. `note` is plain text to go under the title, such as a credit.
+    `gallery` is whether to draw a small board's solutions. `regressions` become a JUnit test.
     """
     check_report_path(path)
     studies = _studies(comparisons)
     names = names or (("before", "after") if len(studies) == 2 else ("",))
+    document = partial(_document, studies, names, title, note, gallery)
     match _FORMATS[path.suffix.lower()]:
         case "csv":
-            text = spreadsheet(studies, names)
+            content = spreadsheet(studies, names).encode()
         case "latex":
-            text = "\n".join(map(latex, _headline_tables(studies)))
+            content = "\n".join(map(latex, paper_tables(studies))).encode()
+        case "junit":
+            content = junit(studies[-1], comparisons[-1].required, regressions).encode()
+        case "pdf":
+            content = pdf(document().sections)
         case "html":
-            text = html.page(_document(studies, names, title, note))
+            content = html.page(document()).encode()
         case _:
             folder = figures_folder(path)
-            text, figures = markdown(_document(studies, names, title, note), folder.name)
+            text, figures = markdown(document(), folder.name)
             for file, svg in figures.items():
                 folder.mkdir(exist_ok=True)
-                _write(folder / file, svg)
-    _write(path, text)
+                _write(folder / file, svg.encode())
+            content = text.encode()
+    _write(path, content)
 
 
 def notebook_html(comparison: Results) -> str:
-    return html.fragment(_document([Study(comparison)], (), "", ""))
+    return html.fragment(_document([Study(comparison)], (), "", "", gallery=True))
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: bytes) -> None:
     with writing_whole(path) as stream:
-        stream.write(text.encode())
+        stream.write(content)
 
 
 def _studies(comparisons: Sequence[Results]) -> list[Study]:
     if len(comparisons) not in (1, 2):
         raise InputError(f"a report takes one record, or two to compare, not {len(comparisons)}")
-    first, last = comparisons[0].header.settings.task, comparisons[-1].header.settings.task
-    if first is not last:
-        raise InputError(f"these records cannot be compared: their tasks are {first} and {last}")
+    check_comparable(comparisons[0], comparisons[-1])
     return [Study(comparison) for comparison in comparisons]
 
 
-def _document(studies: Sequence[Study], names: Sequence[str], title: str, note: str) -> Document:
+def _document(
+    studies: Sequence[Study], names: Sequence[str], title: str, note: str, gallery: bool
+) -> Document:
     study = studies[-1]
     sections = [
         changes.changes(studies[0], study, names) if len(studies) == 2 else None,
@@ -104,21 +118,9 @@ def _document(studies: Sequence[Study], names: Sequence[str], title: str, note: 
         drawn_boards.disagreements(study),
         performance(study),
         tables.results(study),
-        drawn_boards.solutions(study),
+        drawn_boards.solutions(study) if gallery else None,
         method.method(study),
     ]
     present = [section for section in sections if section]
-    title = title or method.title(study) + ", before and after" * (len(studies) == 2)
+    title = title or method.title(study) + (", before and after" if len(studies) == 2 else "")
     return Document(title, method.subtitle(study), note, present, study.styles)
-
-
-def _headline_tables(studies: Sequence[Study]) -> list[Table]:
-    study = studies[-1]
-    if len(studies) == 2:
-        return [changes.by_backend(*studies)]
-    if study.kind is Kind.SIZES:
-        starts = range(0, len(study.boards), _LATEX_SIZES)
-        return [tables.medians(study, study.boards[at : at + _LATEX_SIZES]) for at in starts]
-    if study.kind is Kind.INSTANCES:
-        return [solver_table(study)]
-    return [tables.details(study, without=_LATEX_OMITS)]

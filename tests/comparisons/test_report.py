@@ -222,7 +222,7 @@ def test_one_outlier_does_not_make_a_backend_slower_overall(render):
 
 def test_the_table_explains_the_columns_that_it_has():
     caption = tables.details(Study(sizes())).caption
-    assert "Steps is" in caption and "Spread is" in caption and "Model is" not in caption
+    assert "Fingerprint is" in caption and "Spread is" in caption and "Model is" not in caption
 
 
 def test_a_wide_latex_table_is_set_tight(render):
@@ -230,7 +230,7 @@ def test_a_wide_latex_table_is_set_tight(render):
     assert r"\shortstack[r]{Slowest\\solved}" in wide and "tabcolsep" in wide
     assert not re.search("shortstack|tabcolsep", render(".tex", sizes()))
     one = render(".tex", replace(sizes(), boards=sizes().boards[-1:]))
-    assert "Backend & Solutions & Check & Median & Spread & Ratio & Memory \\" in one
+    assert "Backend & Solutions & Check & Median & Spread & Nodes & Ratio & Memory \\" in one
 
 
 def test_a_half_rounds_up():

@@ -3,13 +3,15 @@
 This is the only place that reads a run's time, and it reads only those of confirmed answers.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
+from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.results import BoardResult, Run, State
 from nqsolve.outcome import Failed, Skipped, Stopped
+from nqsolve.wording import duration
 
 RESOLUTION = 1e-6  # seconds; nothing takes less, so that ratios and logarithms exist
 NOISE = 0.05  # of the shorter time
@@ -20,6 +22,11 @@ WIDEST_TIE = 2  # a ratio of medians that no outlier can explain
 
 # The engines' names for the steps of a search, best first.
 _EFFORTS = ("nodes", "branches", "decisions", "choices", "assignments", "steps", "moves", "swaps")
+# Pooled seeds have the state of their worst.
+_WORST_FIRST = (
+    *(State.WRONG, State.DISPUTED, State.CRASHED, State.TIMED_OUT, State.STOPPED),
+    *(State.SKIPPED, State.UNCONFIRMED, State.CONFIRMED),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,12 @@ class Timing:
     def of(cls, seconds: Iterable[float]) -> "Timing":
         samples = sorted(max(value, RESOLUTION) for value in seconds)
         return cls(median(samples), samples)
+
+    @property
+    def span(self) -> str:
+        """From the fastest sample to the slowest."""
+        (start, unit), end = duration(self.samples[0]).split(), duration(self.samples[-1])
+        return f"{start}–{end}" if end.endswith(f" {unit}") else f"{start} {unit}–{end}"
 
     def ties_with(self, other: "Timing") -> bool:
         """Whether the medians are close, or the middle halves of the samples overlap."""
@@ -47,11 +60,47 @@ class Timing:
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    backend: str
+    backend: str  # the solver's name, or the label of its line in a table
     state: State
     runs: Sequence[Run]
     telling: Run  # the run that decides the state
     timing: Timing | None  # for a confirmed answer only
+    seeds: Sequence["Measurement"] = ()  # if it pools several; each seed's median is one sample
+
+    @property
+    def solver(self) -> str:
+        """The name in the record. Of pooled seeds, it is the one that fared worst."""
+        return self.telling.backend
+
+    @property
+    def each_seed(self) -> Sequence["Measurement"]:
+        return self.seeds or (self,)
+
+    @property
+    def check(self) -> str:
+        """Its state, with how many seeds or repeats fell short."""
+        if self.seeds and not self.timing:
+            states = Counter(seed.state for seed in self.seeds)
+            parts = [f"{s} on {states[s]:,}" for s in _WORST_FIRST[:-1] if states[s]]
+            if states[self.state] < len(self.seeds):
+                return f"{', '.join(parts)} of {len(self.seeds):,} seeds"
+        if self.is_partial:
+            return f"{self.state} ({sum(run.sound for run in self.runs)} of {len(self.runs)} runs)"
+        return self.state
+
+    @property
+    def seconds(self) -> float | None:
+        return self.timing.median if self.timing else None
+
+    @property
+    def time_text(self) -> str:
+        """The median, and the range over seeds."""
+        if not self.timing:
+            return ""
+        if not self.seeds:
+            return duration(self.timing.median)
+        short = ", some repeats unfinished" if self.is_partial else ""
+        return f"{duration(self.timing.median)} ({self.timing.span}{short})"
 
     @property
     def count(self) -> int | None:
@@ -76,7 +125,7 @@ class Measurement:
     @property
     def is_partial(self) -> bool:
         """Whether its time leaves out a repeat that was stopped."""
-        return self.timing is not None and len(self.timing.samples) < len(self.runs)
+        return self.timing is not None and not all(run.sound for run in self.runs)
 
     def typical(self, measure: Callable[[Run], float | None]) -> float | None:
         """The median of a measure over the confirmed runs."""
@@ -95,6 +144,20 @@ class Measurement:
     def effort(self) -> float | None:
         return self.statistic(self.effort_unit)
 
+    @property
+    def effort_range(self) -> tuple[float, float] | None:
+        """The least and the most over its seeds."""
+        efforts = [seed.effort for seed in self.seeds] if self.timing else []
+        known = [effort for effort in efforts if effort is not None]
+        return (min(known), max(known)) if known else None
+
+    @property
+    def effort_text(self) -> str:
+        if (effort := self.effort) is None:
+            return ""
+        low, high = self.effort_range or (effort, effort)
+        return f"{effort:,.0f}" + (f" ({low:,.0f}–{high:,.0f})" if low < high else "")
+
 
 @dataclass(frozen=True, slots=True)
 class MeasuredBoard:
@@ -109,11 +172,14 @@ class MeasuredBoard:
         """The fastest backend, and those that tie with it."""
         return [backend for backend, t in self.ranking if t.ties_with(self.ranking[0][1])]
 
-    def timing(self, backend: str) -> Timing | None:
-        return found.timing if (found := self.measurements.get(backend)) else None
+    @property
+    def by_solver(self) -> dict[str, Measurement]:
+        """With the seeds apart, under their names in the record."""
+        return {m.solver: m for line in self.measurements.values() for m in line.each_seed}
 
 
-def measure(result: BoardResult) -> MeasuredBoard:
+def measure(result: BoardResult, lines: Sequence[Configuration] = ()) -> MeasuredBoard:
+    """A measurement for each solver or, given `lines`, for each of those under its label."""
     runs: dict[str, list[Run]] = defaultdict(list)
     for run in result.runs:
         runs[run.backend].append(run)
@@ -121,8 +187,26 @@ def measure(result: BoardResult) -> MeasuredBoard:
     blamed = {finding.backend: State.DISPUTED for finding in findings}
     blamed |= {finding.backend: State.WRONG for finding in findings if finding.convicts}
     measurements = {name: _measurement(name, own, blamed.get(name)) for name, own in runs.items()}
+    if lines:
+        measurements = {
+            line.label: _pooled(line, own)
+            for line in lines
+            if (own := [measurements[i.name] for i in line.solvers if i.name in measurements])
+        }
     timed = [(name, found.timing) for name, found in measurements.items() if found.timing]
     return MeasuredBoard(result, measurements, sorted(timed, key=lambda pair: pair[1].median))
+
+
+def _pooled(line: Configuration, seeds: Sequence[Measurement]) -> Measurement:
+    worst = min(seeds, key=lambda seed: _WORST_FIRST.index(seed.state))
+    if not line.is_pooled:
+        return worst if worst.backend == line.label else replace(worst, backend=line.label)
+    runs = [run for seed in seeds for run in seed.runs]
+    medians = [seed.timing.median for seed in seeds if seed.timing]
+    if len(medians) == len(line.solvers):
+        return Measurement(line.label, worst.state, runs, worst.telling, Timing.of(medians), seeds)
+    state = State.UNCONFIRMED if worst.timing else worst.state  # some seeds may not have been run
+    return Measurement(line.label, state, runs, worst.telling, None, seeds)
 
 
 def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measurement:

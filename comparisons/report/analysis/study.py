@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from statistics import linear_regression
+from statistics import fmean, linear_regression
 from typing import TypeVar
 
+from nqsolve.comparisons.report.analysis.conditions import proofs
+from nqsolve.comparisons.report.analysis.configurations import configurations_of
 from nqsolve.comparisons.report.analysis.marks import marks_of
 from nqsolve.comparisons.report.analysis.measurements import (
     MeasuredBoard,
@@ -16,6 +18,7 @@ from nqsolve.comparisons.report.analysis.measurements import (
     Timing,
     measure,
 )
+from nqsolve.comparisons.report.analysis.transitions import Transition, transitions_of
 from nqsolve.comparisons.report.figures.palette import styles_for
 from nqsolve.comparisons.results import Results, State
 from nqsolve.outcome import StopReason
@@ -55,10 +58,12 @@ class Study:
         self.status = comparison.status
         self.header = comparison.header
         self.settings = comparison.header.settings
-        self.families = {info.name: info.family for info in self.header.backends}
+        self.configurations = configurations_of(self.header.backends)
+        self.families = {line.label: line.family for line in self.configurations}
+        self.proofs = list(proofs(comparison.boards))
         self.marks = marks_of(comparison)
         self.styles = styles_for(self.families)
-        self.boards = [measure(result) for result in comparison.boards]
+        self.boards = [measure(result, self.configurations) for result in comparison.boards]
         sizes = sorted({result.n for result in comparison.boards})
         if len(sizes) < len(self.boards):
             self.kind = Kind.INSTANCES
@@ -84,19 +89,43 @@ class Study:
 
     @cached_property
     def is_parallel(self) -> bool:
-        """Whether any run had several threads, by `--jobs` or by its own doing."""
+        """Whether any run had several threads, because it was given them or by its own doing."""
         runs = (run for board in self.boards for run in board.result.runs if run.sound)
         return self.settings.jobs > 1 or any(
             (run.cpu_seconds or 0) > 1.3 * (run.seconds or 0) + 0.05 for run in runs
         )
 
+    @cached_property
+    def transitions(self) -> list[Transition]:
+        return list(transitions_of(self.boards)) if self.kind is Kind.INSTANCES else []
+
+    @cached_property
+    def effort_units(self) -> dict[str, str]:
+        """The name of the statistic that counts its search, for each backend that has one."""
+        units = {
+            s.backend: next((m.effort_unit for _, m in s.tried if m.timing and m.effort_unit), "")
+            for s in self.solvers
+        }
+        return {backend: unit for backend, unit in units.items() if unit}
+
+    @cached_property
+    def shared_unit(self) -> str:
+        """The unit of effort, if every backend that counts its search has the same."""
+        units = set(self.effort_units.values())
+        return units.pop() if len(units) == 1 else ""
+
     def par2(self, solver: SolverSummary) -> float | None:
-        """The sum of the times, with twice the time limit for each board left unsolved."""
-        times = [timing.median for board, timing in solver.solved if self._is_scored(board)]
-        unsolved, limit = self.scored - len(times), self.settings.timeout
-        if not self.scored or (unsolved and limit is None):
-            return None
-        return math.fsum(times) + 2 * (limit or 0) * unsolved
+        """The sum of the times, with twice the time limit for each board left unsolved.
+
+        For pooled seeds it is the mean of their scores.
+        """
+        penalty = 2 * (self.settings.timeout or math.inf)
+        score = math.fsum(
+            fmean([seed.seconds or penalty for seed in found.each_seed])
+            for board, found in solver.tried
+            if self._is_scored(board)
+        )
+        return score if self.scored and score < math.inf else None
 
     def growth(self, solver: SolverSummary) -> float | None:
         """Over its last few sizes: the factor for each step, or on a log axis the power of n."""

@@ -1,12 +1,14 @@
-"""Line charts, described as data and drawn as SVG by matplotlib."""
+"""Line charts, described as data and drawn by matplotlib."""
 
 import io
 import math
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 import matplotlib.style
@@ -24,6 +26,7 @@ _MOST_MARKERS = 25  # on one line
 _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nqsolve",  # the same record gives the same bytes
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "text.parse_math": False,  # a $ in a name is a dollar sign
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
@@ -42,6 +45,22 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
+class Width(Enum):
+    """In inches."""
+
+    PHONE = 3.9
+    PAPER = 6.5
+    SCREEN = 9.0
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """The settings under which a chart is drawn and saved."""
+    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # in SVG, the reader's fonts draw it
+        yield
+
+
 @dataclass(frozen=True)
 class Series:
     label: str
@@ -50,6 +69,7 @@ class Series:
     spread: Sequence[tuple[float, float, float]] = ()  # x, lowest y, highest y
     timeouts: Sequence[tuple[float, float]] = ()
     faint: bool = False  # grey context for the other series, with no legend entry
+    remark: str = ""  # follows the label in a chart's main legend
 
 
 @dataclass(frozen=True)
@@ -77,22 +97,24 @@ class Chart:
     def svg(self, narrow: bool = False) -> str:
         """The chart at the width of a page, or laid out again for a phone."""
         output = io.StringIO()
-        with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's fonts draw it
-            self._figure(narrow).savefig(output, format="svg", metadata=_NO_METADATA)
+        with drawing():
+            figure = self.figure(Width.PHONE if narrow else Width.SCREEN)
+            figure.savefig(output, format="svg", metadata=_NO_METADATA)
         return _compact(output.getvalue())
 
-    def _figure(self, narrow: bool) -> Figure:
+    def figure(self, page: Width) -> Figure:
         keys = {} if self.legends_in_panels or self.y.categories else _keys(self.panels)
-        columns = 1 if narrow else min(len(self.panels), 2 if len(self.panels) == 4 else 3)
+        across = {Width.PHONE: 1, Width.PAPER: 2, Width.SCREEN: 2 if len(self.panels) == 4 else 3}
+        columns = min(len(self.panels), across[page])
         rows = math.ceil(len(self.panels) / columns)
-        beside = not narrow and len(self.panels) == 1 and len(keys) <= 32
-        widest = max(map(len, keys), default=1)
-        width = 3.9 if narrow else 9.0
+        beside = page is Width.SCREEN and len(self.panels) == 1 and len(keys) <= 32
+        widest, width = max(map(len, keys), default=1), page.value
         key_columns = 1 if beside else max(1, int(width / (0.55 + 0.065 * widest)))
         key_height = 0.185 * math.ceil(len(keys) / key_columns) + 0.2
-        height = rows * (3.0 if narrow or len(self.panels) > 1 else 4.0)
-        height += rows * 0.4 * self.legends_in_panels
+        height = rows * (4.0 if beside else 3.0)
+        if self.legends_in_panels:
+            longest = max(sum(not s.faint for s in panel.series) for panel in self.panels)
+            height += rows * (0.14 * longest - 0.2)
         height = max(height, key_height) if beside else height + key_height
         if self.y.categories:
             height = 0.9 + 0.28 * len(self.y.categories)
@@ -120,9 +142,9 @@ class Chart:
             axes.set(ylim=(len(rows) - 0.5, -0.5), ylabel="")
         else:
             _ticks(axes.yaxis, self.y, 9)
-        if self.legends_in_panels and (keys := _keys([panel], timeouts=False)):
-            below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.42, -0.22)}
-            axes.legend(keys.values(), keys, fontsize=7.5, ncols=2, columnspacing=0.8, **below)
+        if self.legends_in_panels and (keys := _keys([panel], brief=True)):
+            below: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (-0.05, -0.2)}
+            axes.legend(keys.values(), keys, fontsize=7.5, **below)
 
 
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
@@ -170,23 +192,22 @@ def _plot_timeouts(axes: Axes, panel: Panel) -> None:
             axes.add_artist(cross)
 
 
-def _keys(panels: Sequence[Panel], timeouts: bool = True) -> dict[str, Line2D]:
+def _keys(panels: Sequence[Panel], brief: bool = False) -> dict[str, Line2D]:
     shown = [series for panel in panels for series in panel.series if not series.faint]
-    labels = {series.label: series.style for series in shown}
     keys: dict[str, Line2D] = {}
-    for label, style in labels.items():
-        text = _cut(label)
+    for series in {series.label: series for series in shown}.values():
+        text = _cut(series.label) + (f" ({series.remark})" if series.remark and not brief else "")
         while text in keys:  # two long names that were cut to the same text
             text += " "
-        keys[text] = Line2D([], [], **_look(style))
-    if timeouts and any(series.timeouts for series in shown):
+        keys[text] = Line2D([], [], **_look(series.style))
+    if not brief and any(series.timeouts for series in shown):
         keys["timed out"] = Line2D([], [], color="#555555", **_TIMEOUT)
     return keys
 
 
 def _cut(label: str) -> str:
     text = printable(label)
-    return text if len(text) <= 36 else f"{text[:15]}…{text[-20:]}"
+    return text if len(text) <= 44 else f"{text[:15]}…{text[-28:]}"
 
 
 def _ticks(axis: Axis, scale: Scale, most: int) -> None:

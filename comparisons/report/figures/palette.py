@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 # From the colour-blind-safe schemes of Okabe and Ito, and of Paul Tol, less their pale colours.
+# No scheme has this many that all differ, so each colour also has its own marker.
 _FAMILY_COLOURS = {
     "backtrack": "#0072b2",
     "cpsat": "#d55e00",
@@ -15,8 +16,14 @@ _FAMILY_COLOURS = {
     "mip": "#56b4e9",
     "local": "#882255",
     "formula": "#999933",
+    "propagate": "#332288",
+    "choco": "#8c510a",
+    "pumpkin": "#ee3377",
+    "z3": "#117733",
+    "ganak": "#aa4499",
+    "gecode": "#44aa99",
 }
-_COLOURS = (*_FAMILY_COLOURS.values(), "#332288", "#777777")
+_COLOURS = (*_FAMILY_COLOURS.values(), "#777777", "#cc3311")
 
 # Marker outlines within a square from -1 to 1, with y growing upward. None is a circle.
 MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
@@ -31,6 +38,12 @@ MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
     ((0.8, -1), (0.8, 1), (-1, 0)),
     ((-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9)),
     ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45)),
+    ((-0.45, -1), (0.45, -1), (0.45, 1), (-0.45, 1)),
+    ((-0.9, -0.9), (0.9, 0.9), (0.9, -0.9), (-0.9, 0.9)),
+    ((-0.9, -0.9), (0.9, -0.9), (-0.9, 0.9)),
+    ((-1, -0.7), (0.4, -0.7), (1, 0.7), (-0.4, 0.7)),
+    ((0.9, 0.9), (-0.9, 0.9), (0.9, -0.9)),
+    ((-1, -1), (0, -0.3), (1, -1), (0, 1)),
 )
 _DASHES = ((), (4, 1.5), (1, 1.3), (5, 1.5, 1, 1.5), (2.5, 2.5))
 _MOST_WITH_OWN_COLOUR = 8

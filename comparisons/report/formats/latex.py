@@ -1,10 +1,18 @@
 """A report's table as LaTeX, to `\\input` into a paper. It needs no package."""
 
 import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from nqsolve.comparisons.report.document import Table, pieces
+from nqsolve.comparisons.report.document import Entry, Table, pieces
+from nqsolve.comparisons.report.formats.latex_layout import (
+    SMALL,
+    Layout,
+    cell_lines,
+    heading_lines,
+    laid_out,
+)
 
-_ROOMY_COLUMNS = 6  # more run off an article's page at the usual size
 _SPELLINGS = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*`"},  # `\\` would read a [ or * that follows it
@@ -23,30 +31,44 @@ _SPELLINGS = {
 
 
 def latex(table: Table) -> str:
-    alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
-    size, heads = r"\small", [_inline(column) for column in table.columns]
-    if len(heads) > _ROOMY_COLUMNS:
-        size = r"\footnotesize\setlength{\tabcolsep}{3pt}"
-        heads = [_stacked(head, side) for head, side in zip(heads, alignment, strict=True)]
-    lines = [
-        r"\begin{table}",
-        rf"\centering{size}",
-        rf"\caption{{{_inline(table.caption)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        r"\hline",
-        " & ".join(heads) + r" \\",
-        r"\hline",
-    ]
-    for row in table.rows:
-        texts = ((_inline(entry.text), entry.tone) for entry in row)
-        cells = (rf"\textbf{{{text}}}" if tone == "good" else text for text, tone in texts)
-        lines.append(" & ".join(cells) + r" \\")
-    return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+    if shortfall := table.shortfall(len(table.rows)):
+        table = replace(table, caption=f"{table.caption} {shortfall}")
+    return "".join(f"{line}\n" for layout in laid_out(table) for line in _float(layout))
 
 
-def _stacked(head: str, side: str) -> str:
-    first, _, rest = head.partition(" ")
-    return rf"\shortstack[{side}]{{{first}\\{rest}}}" if rest else head
+def _float(layout: Layout) -> Iterator[str]:
+    size = layout.size
+    gap = "" if size is SMALL else rf"\setlength{{\tabcolsep}}{{{size.gap}pt}}"
+    yield r"\begin{table}[htbp]"
+    yield rf"\centering\{size.command}{gap}"
+    yield rf"\caption{{{_inline(layout.bands[0].caption)}}}"
+    for band in layout.bands:
+        yield r"\smallskip"
+        yield from _tabular(band, layout.stacked)
+    yield r"\end{table}"
+
+
+def _tabular(table: Table, stacked: bool) -> Iterator[str]:
+    sides = "".join("r" if numeric else "l" for numeric in table.numeric) or "l"
+    heads = zip(table.columns, sides, strict=False)
+    yield rf"\begin{{tabular}}{{{sides}}}"
+    yield r"\hline"
+    yield " & ".join(_stack(heading_lines(head, stacked), side) for head, side in heads) + r" \\"
+    yield r"\hline"
+    for first, *rest in table.rows:
+        yield " & ".join([_stack(cell_lines(first.text), "l"), *map(_cell, rest)]) + r" \\"
+    yield r"\hline"
+    yield r"\end{tabular}\par"
+
+
+def _cell(entry: Entry) -> str:
+    text = _inline(entry.text)
+    return rf"\textbf{{{text}}}" if entry.tone == "good" else text
+
+
+def _stack(lines: Sequence[str], side: str) -> str:
+    text = r"\\".join(map(_inline, lines))
+    return rf"\shortstack[{side}]{{{text}}}" if lines[1:] else text
 
 
 def _inline(text: str) -> str:

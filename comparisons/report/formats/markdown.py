@@ -93,7 +93,7 @@ def _inline(text: str, in_table: bool = False) -> str:
     for piece, is_name in pieces(text):
         # Renderers differ on a bar within code within a table, so such a name stays plain.
         if is_name and not (in_table and "|" in piece):
-            ticks, pad = _backticks(piece, 1), " " * ("`" in piece)
+            ticks, pad = _backticks(piece, 1), " " if "`" in piece else ""
             parts.append(f"{ticks}{pad}{piece}{pad}{ticks}")
         else:
             parts.append(_SPECIAL.sub(r"\\\g<0>", piece))

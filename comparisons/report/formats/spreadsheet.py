@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
 from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.report.analysis.transitions import cell_count
 from nqsolve.wording import printable
 
 MOST_STATISTICS = 100
@@ -16,6 +17,8 @@ _COLUMNS = (
     *("record", "board", "n", "diagonals", "task", "verdict", "published_solvable"),
     *("backend", "family", "check", "reason", "solutions", "solvable", "fingerprint"),
     *("samples", "median_seconds", "min_seconds", "max_seconds", "ratio", "fastest", *_MEASURES),
+    *("blocked", "givens", "seeds", "seeds_passed", "effort_unit", "effort"),
+    *("min_effort", "max_effort", "of_classes", "proved", "parallel", "cluster"),
 )
 _MARK_COLUMNS = ("program", "boards_passed", "boards", "first_fault", "likely_cause")
 # Where a formula could start: in some locales a spreadsheet splits cells at semicolons.
@@ -36,16 +39,17 @@ def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
             cells = [mark.program, mark.passed, mark.boards, fault, mark.likely_cause, label]
             writer.writerow(map(_cell, [*cells, *[None] * (len(columns) - 1)]))
     for study, label in zip(studies, labels, strict=True):
+        names = {line.label: line.name for line in study.configurations}
         for board in study.boards:
             for found in board.measurements.values():
                 own = found.telling.statistics
                 statistics = [found.statistic(key) if key in own else None for key in keys]
-                row = [label, *_row(study, board, found), *statistics]
+                row = [label, *_row(study, board, found, names[found.backend]), *statistics]
                 writer.writerow(map(_cell, [*[None] * len(extra), *row]))
     return output.getvalue()
 
 
-def _row(study: Study, board: MeasuredBoard, found: Measurement) -> list[object]:
+def _row(study: Study, board: MeasuredBoard, found: Measurement, name: str) -> list[object]:
     result, speed = board.result, list[object]([None] * 6)
     if timing := found.timing:
         ratio = timing.median / board.ranking[0][1].median
@@ -53,10 +57,21 @@ def _row(study: Study, board: MeasuredBoard, found: Measurement) -> list[object]
         speed += [round(ratio, 4), found.backend in board.winners]
     return [
         *(result.name, result.n, result.diagonals, study.settings.task, result.verdict.status),
-        *(result.expected, found.backend, study.families[found.backend], found.state),
-        *(found.reason, found.count, found.solvable, found.telling.fingerprint, *speed),
+        *(result.expected, name, study.families[found.backend], found.state),
+        *(_reason(found), found.count, found.solvable, found.telling.fingerprint, *speed),
         *(found.typical(attrgetter(measure)) for measure in _MEASURES),
+        *(cell_count(result.packed.blocked), cell_count(result.packed.queens)),
+        len(found.seeds) or None,
+        sum(seed.timing is not None for seed in found.seeds) if found.seeds else None,
+        *(found.effort_unit, found.effort, *(found.effort_range or (None, None))),
+        *(result.verdict.of_classes, result.verdict.proved),
+        *(study.settings.parallel, study.settings.cluster),
     ]
+
+
+def _reason(found: Measurement) -> str:
+    short = (seed for seed in found.seeds if seed.is_partial or not seed.timing)
+    return "; ".join(f"{seed.solver}: {seed.check}" for seed in short) or found.reason
 
 
 def _cell(value: object) -> object:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from nqsolve.comparisons.findings import Fault
+from nqsolve.comparisons.report.analysis.conditions import conditions, proofs
+from nqsolve.comparisons.report.analysis.configurations import configurations_of
 from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
 from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.formats.terminal_marks import in_detail, marks_table
@@ -27,13 +29,16 @@ def describe(comparison: Results) -> str:
 
 
 def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:
-    """Why runs failed or were skipped, and why boards are unconfirmed."""
+    """How to read the table, why runs failed or were skipped, and why boards are unconfirmed."""
     boards: dict[tuple[str, str], list[str]] = defaultdict(list)
     for board, what, why in _troubles(comparison, word):
         boards[what, why].append(board)
     lines = [f"{what} on {_few(names)}: {why}" for (what, why), names in boards.items()]
     if len(lines) > MAX_NOTES:
         lines[MAX_NOTES:] = [f"{len(lines) - MAX_NOTES:,} more notes are in a record or a report"]
+    header = comparison.header
+    lines[:0] = conditions(header.settings, configurations_of(header.backends))
+    lines += proofs(comparison.boards)
     return [printable(line).rstrip(".") + "." for line in lines]
 
 
@@ -83,6 +88,8 @@ def _unfinished(results: Sequence[BoardResult]) -> str:
     for name, tally in endings.items():
         ways = (f"{ending} on {plural(times, 'board')}" for ending, times in tally.items())
         parts.append(f"{name} ({', '.join(ways)})")
+    if parts[MAX_NOTES:]:
+        parts[MAX_NOTES:] = [f"and {len(parts) - MAX_NOTES:,} more"]
     return f" Did not finish: {', '.join(parts)}." if parts else ""
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
-from nqsolve.comparisons.results import Basis, BoardResult, Results, State, Status, Verdict
+from nqsolve.comparisons.report.analysis.configurations import Configuration, configurations_of
+from nqsolve.comparisons.report.analysis.measurements import Measurement, Timing, measure
+from nqsolve.comparisons.results import Basis, Results, State, Status, Verdict
 from nqsolve.wording import duration, megabytes, plural, printable
 
 MAX_ROWS = 60
@@ -26,45 +27,65 @@ class Marked(NamedTuple):
 
 
 Row = Sequence[str | Marked]
+OnBoard = Sequence[Measurement | None]
+"""A measurement for each line, or None if an interruption kept it from the board."""
 
 
 def table(comparison: Results, width: int = _WIDTH, colour: bool = False) -> list[str]:
     """A row for each solver on one board, for each board of several, or totals for many."""
-    results = comparison.boards
-    names = [info.name for info in comparison.header.backends]
+    results, lines = comparison.boards, configurations_of(comparison.header.backends)
+    labels = [line.label for line in lines]
+    boards = [list(map(measure(result, lines).measurements.get, labels)) for result in results]
     if len(results) > MAX_ROWS:
-        return aligned(_totals(results, names), colour)
+        return aligned(_totals(boards, labels), colour)
+    unit = _comparable_unit(boards, lines)
     if len(results) == 1:
-        return aligned(_by_solver(results[0], names, width), colour)
-    times = [list(map(_time, _measurements(result, names))) for result in results]
-    rows: list[Row] = [["board", *names, "verdict"]]
+        return aligned(_by_solver(results[0].verdict, boards[0], unit, width), colour)
+    times = [list(map(_time, own)) for own in boards]
+    efforts = [[_effort(found, unit) for found in own] for own in boards]
+    rows: list[Row] = [["board", *labels, "verdict"]]
     rows += ([r.name, *own, _brief(r.verdict)] for r, own in zip(results, times, strict=True))
-    if _width(rows) <= width:
-        return aligned(rows, colour, left=(0, len(names) + 1))
-    lines = []
-    for result, own in zip(results, times, strict=True):
-        lines += [printable(f"{result.name}: {_brief(result.verdict).text}")]
-        lines += aligned([["  " + n, time] for n, time in zip(names, own, strict=True)], colour)
-    return lines
+    steps: list[Row] = [[unit, *labels]]
+    steps += ([r.name, *own] for r, own in zip(results, efforts, strict=True))
+    if max(_width(rows), _width(steps) if unit else 0) <= width:
+        below = ["", *aligned(steps, colour)] if unit else []
+        return aligned(rows, colour, left=(0, len(labels) + 1)) + below
+    text = []
+    for result, own, effort in zip(results, times, efforts, strict=True):
+        text.append(printable(f"{result.name}: {_brief(result.verdict).text}"))
+        cells = zip(labels, own, effort, strict=True)
+        text += aligned([[f"  {label}", t, e and f"{e} {unit}"] for label, t, e in cells], colour)
+    return text
 
 
-def _measurements(result: BoardResult, names: Sequence[str]) -> list[Measurement | None]:
-    """None for a solver that an interruption kept from the board."""
-    return list(map(measure(result).measurements.get, names))
+def _comparable_unit(boards: Sequence[OnBoard], lines: Sequence[Configuration]) -> str:
+    """Effort is worth showing where one family has several variants or seeds that count alike."""
+    members = Counter[tuple[str, str]]()
+    for index, line in enumerate(lines):
+        measured = (own[index] for own in boards)
+        if unit := next((m.effort_unit for m in measured if m and m.timing), ""):
+            members[line.family, unit] += len(line.solvers)
+    return next((unit for (_, unit), count in members.most_common(1) if count > 1), "")
 
 
-def _by_solver(result: BoardResult, names: Sequence[str], width: int) -> Sequence[Row]:
-    rows: list[Row] = [["backend", "solutions", "time", "range", "memory", "fingerprint"]]
-    for found in filter(None, _measurements(result, names)):
-        run, times = found.runs[0], found.timing.samples if found.timing else ()
+def _effort(found: Measurement | None, unit: str) -> str:
+    return found.effort_text if found and found.effort_unit == unit else ""
+
+
+def _by_solver(verdict: Verdict, board: OnBoard, unit: str, width: int) -> Sequence[Row]:
+    counted = "classes" if verdict.of_classes else "solutions"
+    rows: list[Row] = [["backend", counted, "time", "range", unit, "memory", "fingerprint"]]
+    for found in filter(None, board):
+        run, times = found.telling, found.timing.samples if found.timing else ()
         peak = max((run.peak_bytes or 0 for run in found.runs if run.sound), default=0)
         answer = "found one" if run.finished else "unknown"
         rows.append(
             [
                 found.backend + (f" ({run.chosen})" if run.chosen else ""),
                 answer if run.count is None else f"{run.count:,}",
-                _time(found),
+                duration(found.timing.median) if found.timing else _label(found),
                 f"{duration(times[0])} - {duration(times[-1])}" if times[1:] else "",
+                _effort(found, unit),
                 megabytes(peak) if peak else "",
                 (run.fingerprint or "")[:12],
             ]
@@ -75,29 +96,40 @@ def _by_solver(result: BoardResult, names: Sequence[str], width: int) -> Sequenc
     return list(zip(*columns, strict=True))
 
 
-def _totals(results: Sequence[BoardResult], names: Sequence[str]) -> list[Row]:
+def _totals(boards: Sequence[OnBoard], labels: Sequence[str]) -> list[Row]:
+    """A board counts as confirmed for pooled seeds only if every one of them was."""
     rows = []
-    by_solver = zip(*(_measurements(result, names) for result in results), strict=True)
-    for name, own in zip(names, by_solver, strict=True):
-        times = [found.timing.median for found in own if found and found.timing]
+    for label, own in zip(labels, zip(*boards, strict=True), strict=True):
+        timed = [found for found in own if found and found.timing]
+        times = [found.seconds or 0 for found in timed]
         total = [duration(sum(times)), duration(median(times))] if times else ["-", "-"]
-        rows.append((name, total, Counter(map(_label, own))))
+        if timed and timed[0].seeds:
+            seeds = zip(*(found.seeds for found in timed), strict=True)
+            totals = Timing.of(sum(found.seconds or 0 for found in each) for each in seeds)
+            total[0] += f" ({totals.span})"
+        rows.append((label, total, Counter(map(_state, own))))
     confirmed = Marked(State.CONFIRMED, State.CONFIRMED)
-    kinds = [confirmed, *sorted({kind for *_, labels in rows for kind in labels} - {confirmed})]
-    body = [[name, *(f"{labels[k]:,}" for k in kinds), *total] for name, total, labels in rows]
+    kinds = [confirmed, *sorted({kind for *_, states in rows for kind in states} - {confirmed})]
+    body = [[name, *(f"{states[k]:,}" for k in kinds), *total] for name, total, states in rows]
     return [["backend", *kinds, "total time", "median"], *body]
 
 
-def _label(found: Measurement | None) -> Marked:
+def _state(found: Measurement | None) -> Marked:
     state = found.state if found else State.UNCONFIRMED
     if found and state is found.telling.state:
         return Marked(found.telling.ending, state)
     return Marked("WRONG" if state is State.WRONG else state, state)
 
 
+def _label(found: Measurement | None) -> Marked:
+    if found and found.check != found.state:
+        return Marked(found.check.replace(State.WRONG, "WRONG"), found.state)
+    return _state(found)
+
+
 def _time(found: Measurement | None) -> str | Marked:
     """No time is shown for an answer that was not checked and confirmed."""
-    return duration(found.timing.median) if found and found.timing else _label(found)
+    return found.time_text if found and found.timing else _label(found)
 
 
 def _brief(verdict: Verdict) -> Marked:
@@ -105,11 +137,13 @@ def _brief(verdict: Verdict) -> Marked:
         text = "DISAGREE" if verdict.status is Status.DISAGREE else "inconclusive"
     elif not verdict.count:
         text = "agree: solvable" if verdict.solvable else "agree: no solution"
+    elif verdict.of_classes:
+        text = f"agree on {plural(verdict.count, 'class', 'classes')}"
     elif verdict.basis is Basis.SETS:
         text = f"agree on {plural(verdict.count, 'board')}"
     else:
         text = f"agree on count {verdict.count:,}"
-    return Marked(text, verdict.status)
+    return Marked(f"{text}, proved" if verdict.proved else text, verdict.status)
 
 
 def _width(rows: Sequence[Row]) -> int:

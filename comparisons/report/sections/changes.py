@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from enum import StrEnum
+from dataclasses import asdict
 from statistics import geometric_mean
 
 from nqsolve.comparisons.report.analysis.measurements import Measurement
+from nqsolve.comparisons.report.analysis.pairs import Change, Pair, by_label, pairs_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -22,23 +22,11 @@ from nqsolve.comparisons.report.document import (
 )
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
 from nqsolve.comparisons.report.figures.scales import MOST_POINTS, sizes
-from nqsolve.comparisons.report.labels import board_name, names, times
+from nqsolve.comparisons.report.labels import board_name, counted, names, times
+from nqsolve.comparisons.report.sections.crowds import leaders, leaders_note
 from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
 from nqsolve.comparisons.report.sections.tables import FINGERPRINT_DIGITS, MAX_ROWS
-from nqsolve.comparisons.results import BoardResult, State
 from nqsolve.wording import plural
-
-
-class Change(StrEnum):
-    DIFFERENT = "different answer"
-    LOST = "no longer solved"
-    GAINED = "newly solved"
-    SLOWER = "slower"
-    FASTER = "faster"
-    TIE = "tie"
-    UNCONFIRMED = "same answer without confirmation"
-    UNSOLVED = "unsolved in both"
-
 
 _TONES: dict[Change, Tone] = {
     **dict.fromkeys((Change.DIFFERENT, Change.LOST, Change.SLOWER), "bad"),
@@ -46,24 +34,8 @@ _TONES: dict[Change, Tone] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """One backend on one board, in both records."""
-
-    result: BoardResult
-    change: Change
-    before: Measurement
-    after: Measurement
-
-    @property
-    def ratio(self) -> float | None:
-        """The new time over the old."""
-        old, new = self.before.timing, self.after.timing
-        return new.median / old.median if old and new else None
-
-
 def changes(before: Study, after: Study, labels: Sequence[str]) -> Section:
-    pairs = list(_pairs(before, after))
+    pairs = list(pairs_of(before, after))
     tally = Counter(pair.change for pair in pairs)
     which = f"From {name(labels[0])} to {name(labels[1])}"
     counts = ", ".join(f"{change}: {tally[change]:,}" for change in Change if tally[change])
@@ -82,7 +54,7 @@ def changes(before: Study, after: Study, labels: Sequence[str]) -> Section:
 
 def by_backend(before: Study, after: Study) -> Table:
     rows = []
-    for backend, pairs in _by_backend(list(_pairs(before, after))).items():
+    for backend, pairs in by_label(pairs_of(before, after)).items():
         ratios = [pair.ratio for pair in pairs if pair.ratio]
         tally, overall = Counter(pair.change for pair in pairs), Entry()
         if ratios:
@@ -90,43 +62,8 @@ def by_backend(before: Study, after: Study) -> Table:
             overall = Entry(_overall(mean, tally[Change.SLOWER], tally[Change.FASTER]), mean)
         counts = {c.capitalize(): count_entry(tally[c] or None, _TONES.get(c, "")) for c in Change}
         rows.append({"Backend": Entry(name(backend)), "Overall": overall, **counts})
-    caption = "Boards by kind of change. Overall is the geometric mean over those solved in both."
+    caption = "Results by kind of change. Overall is the geometric mean of those solved in both."
     return table_of("changes-by-backend", caption, rows)
-
-
-def _pairs(before: Study, after: Study) -> Iterator[Pair]:
-    # A board is the same board under any name, but one record may hold it under several.
-    by_board = {board.result.packed: board for board in before.boards}
-    by_name = {(b.result.name, b.result.packed): b for b in before.boards}
-    for board in after.boards:
-        result = board.result
-        earlier = by_name.get((result.name, result.packed)) or by_board.get(result.packed)
-        for backend, new in board.measurements.items():
-            if earlier and (old := earlier.measurements.get(backend)):
-                yield Pair(result, _change(old, new), old, new)
-
-
-def _change(old: Measurement, new: Measurement) -> Change:
-    if old.telling.finished and new.telling.finished:
-        prints = {old.telling.fingerprint, new.telling.fingerprint} - {None}
-        if old.count != new.count or len(prints) > 1:
-            return Change.DIFFERENT
-    if (old.state is State.WRONG) != (new.state is State.WRONG):
-        return Change.DIFFERENT
-    if not old.timing or not new.timing:
-        if old.telling.finished and new.telling.finished and old.state is not State.WRONG:
-            return Change.UNCONFIRMED
-        return Change.LOST if old.timing else Change.GAINED if new.timing else Change.UNSOLVED
-    if old.timing.ties_with(new.timing):
-        return Change.TIE
-    return Change.FASTER if new.timing.median < old.timing.median else Change.SLOWER
-
-
-def _by_backend(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
-    groups = defaultdict(list)
-    for pair in pairs:
-        groups[pair.after.backend].append(pair)
-    return groups
 
 
 def _overall(mean: float, slower: int, faster: int) -> str:
@@ -150,20 +87,26 @@ def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
             then, now = ("unset" if v is None else name(str(v)) for v in (old[key], new[key]))
             yield f"{name(key)} changed from {then} to {now}."
     if min(before.settings.repeat, after.settings.repeat) == 1:
-        yield f"Without {name('--repeat')} in both records, a change in time may be noise."
+        yield "Unless both records repeat each run, a change in time may be noise."
     if before.header.machine != after.header.machine:
         yield "The machines differ, so a change in time may say nothing about the software."
     for study, other, age in (before, after, "earlier"), (after, before, "later"):
-        if extra := [backend for backend in study.families if backend not in other.families]:
+        known = {info.name for info in other.header.backends}
+        if extra := [info.name for info in study.header.backends if info.name not in known]:
             yield f"Only the {age} record has {names(extra)}."
-        if (unmatched := sum(len(b.measurements) for b in study.boards) - shared) > 0:
+        if (unmatched := sum(len(b.by_solver) for b in study.boards) - shared) > 0:
             yield f"The {age} record has {plural(unmatched, 'result')} that the other lacks."
 
 
 def _figure(study: Study, pairs: Sequence[Pair]) -> Iterator[Figure]:
     lines, by_size = [], study.kind is Kind.SIZES
-    for backend, own in _by_backend(pairs).items():
-        points = [(pair.result.n, pair.ratio) for pair in own if pair.ratio]
+    groups = by_label(pairs)
+    for backend in leaders(study):
+        seeds = defaultdict(list)
+        for pair in groups.get(backend, ()):
+            if pair.ratio:
+                seeds[pair.result.n, pair.result.name].append(pair.ratio)
+        points = [(n, geometric_mean(ratios)) for (n, _), ratios in seeds.items()]
         if not by_size:
             points = list(enumerate(sorted(ratio for _, ratio in points), 1))
         if len(points) > 1:
@@ -171,7 +114,7 @@ def _figure(study: Study, pairs: Sequence[Pair]) -> Iterator[Figure]:
     if lines:
         x = sizes(study) if by_size else Scale("Boards, from the most improved")
         y = Scale("New time / old time", log=True, spell="{:g}×".format, anchor=1)
-        caption = "The new median over the old: below 1× is faster."
+        caption = "The new median over the old: below 1× is faster." + leaders_note(study)
         yield Figure("change", caption, Chart(x, y, [Panel(lines)]))
 
 
@@ -182,10 +125,10 @@ def _details(pairs: Sequence[Pair]) -> Iterator[Table]:
     rows = [
         {
             "Board": Entry(board_name(pair.result)),
-            "Backend": Entry(name(pair.after.backend)),
+            "Backend": Entry(name(pair.after.solver)),
             "Change": Entry(pair.change, None, _TONES[pair.change]),
-            "Before": _side(pair.before, pair.change),
-            "After": _side(pair.after, pair.change),
+            "Before": _side(pair.before, pair),
+            "After": _side(pair.after, pair),
             "Time": Entry(_speed(pair.ratio), pair.ratio) if pair.ratio else Entry(),
         }
         for pair in changed[: MAX_ROWS // 2]
@@ -194,9 +137,11 @@ def _details(pairs: Sequence[Pair]) -> Iterator[Table]:
         yield table_of("changed", "Every change beyond the noise.", rows, len(changed))
 
 
-def _side(found: Measurement, change: Change) -> Entry:
-    if change is Change.DIFFERENT and found.telling.finished:
-        answer = "a solution" if found.count is None else plural(found.count, "solution")
+def _side(found: Measurement, pair: Pair) -> Entry:
+    if pair.change is Change.DIFFERENT and found.telling.finished:
+        answer = "a solution" if found.count is None else counted(found.count, pair.result.verdict)
         mark = (found.telling.fingerprint or "")[:FINGERPRINT_DIGITS]
-        return Entry(f"{answer}{f' {name(mark)}' * bool(mark)}, {found.state}")
+        return Entry(
+            f"{answer} {name(mark)}, {found.state}" if mark else f"{answer}, {found.state}"
+        )
     return time_entry(found.timing.median) if found.timing else Entry(found.state)

@@ -14,7 +14,7 @@ from nqsolve.comparisons.report.document import (
     Section,
     name,
 )
-from nqsolve.comparisons.report.labels import board_name, names
+from nqsolve.comparisons.report.labels import board_name, counted, names
 from nqsolve.comparisons.results import BoardResult, Status
 from nqsolve.outcome import Failed
 from nqsolve.wording import plural, printable
@@ -58,14 +58,14 @@ def disagreements(study: Study) -> Section | None:
 
 def _first_few(lines: list[str]) -> Bullets:
     more = len(lines) - MOST_BOARDS
-    return Bullets(lines[:MOST_BOARDS] + [f"And {more:,} more."] * (more > 0))
+    return Bullets([*lines[:MOST_BOARDS], f"And {more:,} more."] if more > 0 else lines)
 
 
 def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
     yield Heading(board_name(result))
     if between := result.verdict.between:
         count = result.verdict.count
-        answer = "there is a solution" if count is None else plural(count, "solution")
+        answer = "there is a solution" if count is None else counted(count, result.verdict)
         yield Paragraph(f"The confirmed answer, from {names(between)}: {answer}.")
     findings, room = result.verdict.findings, 0
     if result.n <= LARGEST_DRAWN:
@@ -73,7 +73,7 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
     for number, finding in enumerate(findings[:MOST_FINDINGS], 1):
         witnesses = finding.witnesses[: min(MOST_WITNESSES, room)]
         room -= len(witnesses)
-        some = f" Drawn: {len(witnesses)} of them." * (0 < len(witnesses) < finding.total)
+        some = f" Drawn: {len(witnesses)} of them." if 0 < len(witnesses) < finding.total else ""
         yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.{some}")
         if not witnesses:
             notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])
@@ -113,8 +113,8 @@ def solutions(study: Study) -> Section | None:
         "leave the board as it is. Here is one of each"
         + ("" if len(shown) >= gallery.classes else f" of the first {len(shown)}")
         + ", with the column of each row from the top."
-        + " Given queens are on blue." * bool(board.queens)
-        + " Blocked cells are crossed out." * bool(board.blocked)
+        + (" Given queens are on blue." if board.queens else "")
+        + (" Blocked cells are crossed out." if board.blocked else "")
     )
     pictures = [Picture(board_svg(board, placement), _columns(placement)) for placement in shown]
     heat = Picture(_heat_svg(gallery.heat), "How many solutions have a queen on each cell.")

@@ -1,5 +1,6 @@
 """What was compared, on what, and how to repeat it."""
 
+from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import (
     Block,
@@ -30,7 +31,8 @@ def title(study: Study) -> str:
         boards = board_name(results[0]) if len(results) == 1 else plural(len(results), "board")
     if study.kind is not Kind.INSTANCES and not all(result.is_empty for result in results):
         boards += ", with givens or blocked cells"
-    return f"N-Queens: {_TASKS[study.settings.task]}, {boards}"
+    symmetry = " up to symmetry" if study.settings.classes else ""
+    return f"N-Queens: {_TASKS[study.settings.task]}{symmetry}, {boards}"
 
 
 def subtitle(study: Study) -> str:
@@ -42,7 +44,7 @@ def subtitle(study: Study) -> str:
 
 def method(study: Study) -> Section:
     header = study.header
-    models = [[Entry(name(info.name)), Entry(info.model)] for info in header.backends]
+    models = [[Entry(name(line.label)), Entry(_model(line))] for line in study.configurations]
     facts = {_MACHINE.get(key, key): value for key, value in header.machine.items()}
     facts["Started"] = header.started
     facts["Versions"] = ", ".join(f"{key} {value}" for key, value in header.versions.items())
@@ -58,17 +60,23 @@ def method(study: Study) -> Section:
     return Section("method", "Method", blocks)
 
 
+def _model(line: Configuration) -> str:
+    first = line.solvers[0]
+    renamed = first.short_name or line.label != first.name
+    return f"{name(line.definition, 400)}: {first.model}" if renamed else first.model
+
+
 def _procedure(study: Study) -> str:
     settings = study.settings
     how_often = "once" if settings.repeat == 1 else f"{settings.repeat:,} times"
     external = any(info.program for info in study.header.backends)
-    limits = [name(f"--jobs {settings.jobs}") if study.is_parallel else "one thread"]
+    limits = [f"{plural(settings.jobs, 'thread')} asked for" if study.is_parallel else "one thread"]
     limits += [f"a limit of {round_seconds(settings.timeout)}"] if settings.timeout else []
     limits += [f"at most {megabytes(settings.memory)}"] if settings.memory else []
     return (
         f"Each backend ran {how_often} on each board, with {listed(limits)}. "
         "Times are wall-clock seconds of solving. They include building the model, and leave out "
         "a backend's start-up, imports and compilation, and the checking of its answer."
-        + _THREADS * study.is_parallel
-        + _EXTERNAL * external
+        + (_THREADS if study.is_parallel else "")
+        + (_EXTERNAL if external else "")
     )

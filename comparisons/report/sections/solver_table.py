@@ -1,6 +1,7 @@
 """The table with a row for each backend."""
 
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study
 from nqsolve.comparisons.report.document import Entry, Table, Tone, name
@@ -17,6 +18,8 @@ def solver_table(study: Study) -> Table:
             else "With no time limit, only a backend that solved every board has a PAR-2 score: "
             "the sum of its times."
         )
+        if any(line.is_pooled for line in study.configurations):
+            caption += " For several seeds it is the mean of their scores."
         rows = [_on_instances(study, solver) for solver in study.solvers]
     else:
         caption = "How far each backend got, and how its time grows."
@@ -71,10 +74,20 @@ def _on_instances(study: Study, solver: SolverSummary) -> dict[str, Entry]:
         "PAR-2": time_entry(study.par2(solver) if medians else None),
         **_tally(solver),
         "Slowest solved": time_entry(max(medians, default=None)),
+        f"Median {study.shared_unit or 'effort'}": _median_effort(study, solver),
         "Peak memory": memory_entry(max(filter(None, peaks), default=None)),
         "As published": count_entry(matches if known else None),
         "Mismatches": count_entry(mismatches if known else None, "bad" if mismatches else ""),
     }
+
+
+def _median_effort(study: Study, solver: SolverSummary) -> Entry:
+    """Over the boards that it solved."""
+    efforts = [effort for _, found in solver.tried if (effort := found.effort) is not None]
+    if not efforts:
+        return Entry()
+    unit = "" if study.shared_unit else f" {study.effort_units[solver.backend]}"
+    return Entry(f"{median(efforts):,.0f}{unit}", median(efforts))
 
 
 def _tally(solver: SolverSummary) -> dict[str, Entry]:

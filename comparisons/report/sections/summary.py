@@ -3,20 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from nqsolve.comparisons.report.analysis.conditions import conditions
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
 from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
 from nqsolve.comparisons.report.labels import board_name, names, times
-from nqsolve.comparisons.report.sections.diagonals import hardest_regions
+from nqsolve.comparisons.report.sections.crowds import is_crowded
+from nqsolve.comparisons.report.sections.transitions import hardest_regions
 from nqsolve.comparisons.results import Basis, State, Status
 from nqsolve.outcome import Failed
+from nqsolve.solvers.interface import Task
 from nqsolve.wording import duration, listed, plural
 
-_MOST_NAMED = 10
 _ONE_SAMPLE = (
     "Each time is a single sample, so short times and small differences are uncertain. "
-    f"{name('--repeat')} measures the spread."
+    "Repeating each run would measure the spread."
 )
 _AGREEMENT = {
     Basis.SETS: "gave exactly the same solutions",
@@ -27,8 +29,9 @@ _AGREEMENT = {
 
 def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
-    findings = [*_witnesses(study), *_published(study), *speed, *_flattered(study)]
-    findings += hardest_regions(study)
+    findings = [*study.proofs, *_witnesses(study), *_published(study), *speed, *_flattered(study)]
+    findings += [*_lagging_seeds(study), *hardest_regions(study)]
+    findings += conditions(study.settings, study.configurations)
     blocks: list[Block] = [_verdict(study)]
     if unreadable := study.header.unreadable:
         files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
@@ -36,7 +39,12 @@ def summary(study: Study) -> Section:
         blocks.append(Paragraph(f"{files} could not be read{which} {example}", "unsure"))
     if findings:
         blocks.append(Bullets(findings))
-    if study.settings.repeat == 1 and any(len(board.ranking) > 1 for board in study.boards):
+    pooled = any(line.is_pooled for line in study.configurations)
+    if (
+        study.settings.repeat == 1
+        and not pooled
+        and any(len(board.ranking) > 1 for board in study.boards)
+    ):
         blocks.append(Paragraph(_ONE_SAMPLE, "quiet"))
     return Section("verdict", "Verdict", blocks)
 
@@ -67,6 +75,8 @@ def _verdict(study: Study) -> Paragraph:
     bases = {b.result.verdict.basis for b in study.boards if len(b.ranking) > 1}
     weakest = max(bases, key=list(Basis).index, default=None)
     how = f": the backends that finished {_AGREEMENT[weakest]}" if weakest else ""
+    if weakest and study.settings.classes:
+        how += ", up to symmetry"
     return Paragraph(f"{which} confirmed{how}.{but}", "unsure" if crashed else "good")
 
 
@@ -83,7 +93,7 @@ def _witnesses(study: Study) -> Iterator[str]:
         else f"one family, {name(families[0])}, which counts as one witness"
     )
     who = plural(len(confirmed), "backend")
-    never_wrong = " with no wrong answer," * (study.status is Status.DISAGREE)
+    never_wrong = " with no wrong answer," if study.status is Status.DISAGREE else ""
     yield f"The confirmed answers come from {who}{never_wrong} in {source}."
     alone = [b for b in study.boards if len(study.witnesses(b)) == 1]
     if alone and len(families) > 1:
@@ -118,6 +128,29 @@ def _flattered(study: Study) -> Iterator[str]:
         )
 
 
+def _lagging_seeds(study: Study) -> Iterator[str]:
+    """A pooled line does not say which of its seeds fell short."""
+    for solver in study.solvers:
+        lines = [found for _, found in solver.tried if len({s.state for s in found.seeds}) > 1]
+        short = Counter((s.solver, s.state) for m in lines for s in m.seeds if not s.timing)
+        parts = [f"{name(who)} {how} on {plural(k, 'board')}" for (who, how), k in short.items()]
+        if parts:
+            yield f"The seeds of {name(solver.backend)} fared differently: {listed(parts, 6)}."
+
+
+def answers(study: Study) -> Iterator[str]:
+    """The answers on a set of instances, in sum."""
+    verdicts = [board.result.verdict for board in study.boards]
+    tally = Counter(verdict.solvable for verdict in verdicts)
+    words = {True: "solvable", False: "unsolvable", None: "undecided"}
+    parts = listed(f"{tally[answer]:,} {word}" for answer, word in words.items() if tally[answer])
+    yield f"Of {plural(len(verdicts), 'board')}: {parts}."
+    if study.settings.task is not Task.FIRST:
+        counts = [verdict.count for verdict in verdicts if verdict.count is not None]
+        yield f"The {plural(len(counts), 'confirmed count')} sum to {sum(counts):,}."
+    yield from _published(study)
+
+
 def _on_sizes(study: Study) -> Iterator[str]:
     races = [board for board in study.boards if len(board.ranking) > 1]
     if races:
@@ -133,7 +166,7 @@ def _on_sizes(study: Study) -> Iterator[str]:
             yield _race(fullest, f", the largest that {who} solved")
     reaches: dict[int, list[str]] = defaultdict(list)
     best = {study.families[solver.backend]: solver for solver in study.solvers[::-1]}
-    crowded = len(study.solvers) > _MOST_NAMED and len(best) > 1
+    crowded = is_crowded(study)
     for solver in study.solvers:
         if solver.solved and (not crowded or solver is best[study.families[solver.backend]]):
             reaches[solver.reach].append(solver.backend)
@@ -146,11 +179,11 @@ def _on_sizes(study: Study) -> Iterator[str]:
             stops = listed((f"{name(s.backend)} at n = {s.reach:,}" for s in short), 6)
             yield (
                 f"Every family reached n = {max(reaches):,}."
-                + f" Stopped short: {stops}." * bool(short)
+                + (f" Stopped short: {stops}." if short else "")
             )
         else:
             parts = (f"n = {n:,} for {names(backends, 8)}" for n, backends in reaches.items())
-            who = ", by the best of each family" * crowded
+            who = ", by the best of each family" if crowded else ""
             yield f"The largest board solved{who}: {'; '.join(parts)}."
     if nowhere and study.boards:
         yield f"{names(nowhere)} gave no confirmed answer."
@@ -165,7 +198,8 @@ def _race(board: MeasuredBoard, remark: str) -> str:
     margins = [f"{times(t.median / best.median)} as fast as {name(b)}" for b, t in rivals]
     text += f": {listed(margins, 8)}" if margins else ""
     if len(rivals) > 1:
-        text += ", the slowest" + " to solve it" * (len(board.ranking) < len(board.measurements))
+        everyone = len(board.ranking) == len(board.measurements)
+        text += ", the slowest" if everyone else ", the slowest to solve it"
     return f"{text}."
 
 

@@ -1,7 +1,7 @@
 """The tables of results: by size, by board, and by board and backend."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -15,10 +15,10 @@ from nqsolve.comparisons.report.document import (
     Paragraph,
     Section,
     Table,
-    Tone,
     name,
 )
-from nqsolve.comparisons.report.labels import names, round_seconds, times
+from nqsolve.comparisons.report.labels import TONES, names, round_seconds, times
+from nqsolve.comparisons.report.sections.by_size import answer_entry, answer_heading, by_size
 from nqsolve.comparisons.report.sections.solver_table import (
     count_entry,
     memory_entry,
@@ -27,30 +27,19 @@ from nqsolve.comparisons.report.sections.solver_table import (
 )
 from nqsolve.comparisons.results import State, Status
 from nqsolve.solvers.interface import Task
-from nqsolve.wording import duration, plural, printable
+from nqsolve.wording import plural, printable
 
 MAX_ROWS = 2_000
 MOST_SIZES = 12  # as columns
 FINGERPRINT_DIGITS = 8
 
-_TONES: dict[State | Status, Tone] = {
-    State.WRONG: "bad",
-    State.DISPUTED: "bad",
-    State.CRASHED: "bad",
-    State.UNCONFIRMED: "unsure",
-    State.TIMED_OUT: "quiet",
-    State.STOPPED: "quiet",
-    State.SKIPPED: "quiet",
-    Status.DISAGREE: "bad",
-    Status.INCONCLUSIVE: "unsure",
-}
 _MEANINGS = {
     "Fingerprint": "a hash of the set of solutions",
     "Spread": "from the fastest sample to the slowest",
     "Ratio": "to the board's best median",
     "Model": "the time to build the model",
     "First": "the time to the first solution",
-    "Steps": "the engine's own count of its search",
+    "Effort": "the engine's own count of its search",
 }
 _READING = (
     "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
@@ -66,28 +55,11 @@ def results(study: Study) -> Section | None:
         return None
     blocks: list[Block] = [Paragraph(_READING, "quiet")]
     if study.kind is Kind.SIZES:
-        blocks += [medians(study, thinned(study.boards, MOST_SIZES)), _boards(study)]
+        blocks += [*by_size(study, thinned(study.boards, MOST_SIZES)), _boards(study)]
     blocks.append(details(study))
     if reasons := list(_reasons(study)):
         blocks += [Paragraph("Why some runs were skipped or stopped:"), Bullets(reasons[:20])]
     return Section("results", "Results", blocks)
-
-
-def medians(study: Study, boards: Sequence[MeasuredBoard]) -> Table:
-    """Backends down, and sizes across."""
-    rows = []
-    for backend in (solver.backend for solver in study.solvers):
-        row = [Entry(name(backend))]
-        for board in boards:
-            found = board.measurements.get(backend)
-            if found and found.timing:
-                best = backend in board.winners
-                row.append(time_entry(found.timing.median, "good" if best else ""))
-            else:
-                row.append(Entry(found.state, None, _TONES[found.state]) if found else Entry())
-        rows.append(row)
-    caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
-    return Table("medians", caption, ["Backend", *(f"{b.result.n:,}" for b in boards)], rows)
 
 
 def details(study: Study, without: Collection[str] = ()) -> Table:
@@ -124,9 +96,7 @@ def _board_entry(study: Study, board: MeasuredBoard) -> dict[str, Entry]:
 
 
 def _answer(study: Study, count: int | None, solvable: bool | None) -> dict[str, Entry]:
-    if study.settings.task is Task.FIRST:
-        return {"Solvable": Entry({True: "yes", False: "no", None: ""}[solvable])}
-    return {"Solutions": count_entry(count)}
+    return {answer_heading(study): answer_entry(study, count, solvable)}
 
 
 def _fingerprint(text: str | None) -> Entry:
@@ -134,14 +104,16 @@ def _fingerprint(text: str | None) -> Entry:
 
 
 def _detail(study: Study, board: MeasuredBoard, found: Measurement) -> dict[str, Entry]:
-    timing, effort, check = found.timing, found.effort, str(found.state)
+    timing, effort, check = found.timing, found.effort_text, found.check
+    if effort and not study.shared_unit:
+        effort += f" {found.effort_unit}"
+    if timing and board.result.verdict.proved:
+        check += ", proved"
     spread = ratio = Entry()
     if timing:
         low, high = timing.samples[0], timing.samples[-1]
         if len(timing.samples) > 1:
-            spread = Entry(_span(low, high), (high - low) / timing.median)
-        if found.is_partial:
-            check += f" ({len(timing.samples)} of {len(found.runs)} runs)"
+            spread = Entry(timing.span, (high - low) / timing.median)
         factor, winners = timing.median / board.ranking[0][1].median, board.winners
         ratio = Entry(times(factor), factor)
         if found.backend in winners:
@@ -151,34 +123,30 @@ def _detail(study: Study, board: MeasuredBoard, found: Measurement) -> dict[str,
         **_board_entry(study, board),
         "Backend": Entry(name(found.backend)),
         **_answer(study, found.count, found.solvable),
-        "Check": Entry(check, None, _TONES.get(found.state, "")),
+        "Check": Entry(check, None, TONES.get(found.state, "")),
         "Fingerprint": _fingerprint(found.telling.fingerprint),
         "Median": time_entry(timing.median if timing else None),
         "Spread": spread,
+        study.shared_unit.capitalize() or "Effort": Entry(effort, found.effort),
         "Ratio": ratio,
         "CPU": time_entry(found.typical(lambda run: run.cpu_seconds) if parallel else None),
         "Model": time_entry(found.typical(lambda run: run.build_seconds) or None),
         "First": time_entry(None if first else found.typical(lambda run: run.first_seconds)),
         "Memory": memory_entry(found.typical(lambda run: run.peak_bytes)),
-        "Steps": count_entry(None if effort is None else round(effort)),
     }
-
-
-def _span(low: float, high: float) -> str:
-    (start, unit), end = duration(low).split(), duration(high)
-    return f"{start}–{end}" if end.endswith(f" {unit}") else f"{start} {unit}–{end}"
 
 
 def _boards(study: Study) -> Table:
     rows = []
     for board in thinned(study.boards, 200):
         verdict = board.result.verdict
+        status = f"{verdict.status}, proved" if verdict.proved else verdict.status
         confirmed = [board.measurements[backend] for backend, _ in board.ranking]
         rows.append(
             {
                 **_board_entry(study, board),
                 **_answer(study, verdict.count, verdict.solvable),
-                "Verdict": Entry(verdict.status, None, _TONES.get(verdict.status, "")),
+                "Verdict": Entry(status, None, TONES.get(verdict.status, "")),
                 "Fingerprint": _fingerprint(confirmed[0].telling.fingerprint if confirmed else ""),
                 "Backends": count_entry(len(confirmed)),
                 "Families": count_entry(len(study.witnesses(board))),
@@ -192,9 +160,9 @@ def _boards(study: Study) -> Table:
 def _reasons(study: Study) -> Iterator[str]:
     groups: dict[tuple[State, str], Counter[str]] = defaultdict(Counter)
     for solver in study.solvers:
-        for _, found in solver.tried:
+        for found in (seed for _, line in solver.tried for seed in line.each_seed):
             if found.state in (State.SKIPPED, State.STOPPED):
-                groups[found.state, found.reason][found.backend] += 1
+                groups[found.state, found.reason][solver.backend] += 1
     for (state, reason), backends in groups.items():
         count = plural(backends.total(), "run")
         yield f"{names(backends)} ({count} {state}): {printable(reason, 200)}."

@@ -1,0 +1,167 @@
+"""The gate between two records: what got slower, unsolved or different, beyond the noise."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from nqsolve.comparisons.report.analysis.measurements import ENOUGH_SAMPLES, Measurement, Timing
+from nqsolve.comparisons.report.analysis.pairs import (
+    Change,
+    Pair,
+    by_label,
+    check_comparable,
+    pairs_of,
+)
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.results import Results, State
+from nqsolve.errors import InputError
+from nqsolve.wording import duration, listed, plural, printable, quoted
+
+_LINES_SHOWN = 10  # for each kind
+
+
+class Regression(StrEnum):
+    SLOWER = "slower"
+    UNSOLVED = "unsolved"
+    DIFFERENT = "different"
+
+
+class Margin(NamedTuple):
+    """A time is slower only if it has grown by both of these."""
+
+    factor: float
+    seconds: float
+
+
+# A gate that cries wolf gets switched off, so these are wider than a report's ties. Among many
+# boards some always meet a busy moment, so one board must show more than the total.
+TOTAL = Margin(1.25, 0.02)
+TOTAL_OF_FEW_SAMPLES = Margin(1.5, 0.1)
+ONE_BOARD = Margin(2, 0.25)
+
+
+def kinds_named(words: Iterable[str]) -> list[Regression]:
+    """Each word may be a list with commas."""
+    names = [name.strip().lower() for word in words for name in str(word).split(",")]
+    for name in names:
+        if name not in list(Regression):
+            raise InputError(f"{quoted(name)} is not a regression: they are {listed(Regression)}")
+    return [kind for kind in Regression if kind in names]
+
+
+def regressions(before: Results, after: Results, kinds: Iterable[Regression]) -> list[str]:
+    """A line for each reason to fail. What could not be checked fails too, whatever the kinds."""
+    check_comparable(before, after)
+    old, new = Study(before), Study(after)
+    pairs, limit = list(pairs_of(old, new)), new.settings.timeout
+    found = {
+        Regression.SLOWER: _slower(pairs, limit),
+        Regression.UNSOLVED: _unsolved(pairs, limit),
+        Regression.DIFFERENT: _different(pairs),
+    }
+    lines = _first_few("missing", _missing(old, new))
+    for kind in kinds:
+        lines += _first_few(kind, found[kind])
+    return lines or ([] if pairs else ["missing: the older record has no results to compare"])
+
+
+def _first_few(heading: str, found: Iterable[str]) -> list[str]:
+    lines = list(found)
+    if lines[_LINES_SHOWN:]:
+        lines[_LINES_SHOWN:] = [f"and {len(lines) - _LINES_SHOWN:,} more"]
+    return [printable(f"{heading}: {line}") for line in lines]
+
+
+def _missing(before: Study, after: Study) -> Iterator[str]:
+    present = {(b.result.packed, solver) for b in after.boards for solver in b.by_solver}
+    absent = defaultdict(list)
+    for board in before.boards:
+        for solver in board.by_solver:
+            if (board.result.packed, solver) not in present:
+                absent[solver].append(board.result.name)
+    for solver, boards in absent.items():
+        count = plural(len(boards), "board")
+        yield f"the newer record has no run of {solver} on {count}: {listed(boards, 4)}"
+
+
+def _different(pairs: Sequence[Pair]) -> Iterator[str]:
+    for pair in pairs:
+        newly_disputed = pair.after.state is State.DISPUTED is not pair.before.state
+        if pair.change is Change.DIFFERENT or newly_disputed:
+            yield f"{_where(pair)}: {_answer(pair.before)} before, {_answer(pair.after)} now"
+
+
+def _unsolved(pairs: Sequence[Pair], limit: float | None) -> Iterator[str]:
+    for pair in pairs:
+        if _setback(pair.before) or not (setback := _setback(pair.after)):
+            continue
+        if limit and _only_timed_out(pair.after) and _was_near(limit, pair.before):
+            continue
+        yield f"{_where(pair)}: solved before, {setback} now"
+
+
+def _setback(found: Measurement) -> str:
+    """Why it did not solve the board in every repeat, if it did not."""
+    if found.state in (State.WRONG, State.DISPUTED):
+        return found.state
+    return next((run.ending for run in found.runs if not run.finished), "")
+
+
+def _only_timed_out(found: Measurement) -> bool:
+    unfinished = {run.state for run in found.runs if not run.finished}
+    return unfinished == {State.TIMED_OUT} and found.state not in (State.WRONG, State.DISPUTED)
+
+
+def _was_near(limit: float, found: Measurement) -> bool:
+    """Whether noise alone could have carried it past the time limit."""
+    slowest = max(run.seconds or 0 for run in found.runs)
+    return limit / _margin(len(found.runs)).factor < slowest <= limit * TOTAL.factor
+
+
+def _slower(pairs: Sequence[Pair], limit: float | None) -> Iterator[str]:
+    for label, own in by_label(pairs).items():
+        timed = [pair for pair in own if pair.ratio]
+        if timed:
+            old, new = _total([p.before for p in timed]), _total([p.after for p in timed])
+            if _exceeds(old, new, _margin(min(len(old.samples), len(new.samples)))):
+                yield f"{label} on {plural(len(timed), 'result')} in all: {_times(old, new)}"
+        elif any(pair.change is Change.UNCONFIRMED for pair in own):
+            yield f"{label} cannot be timed: none of its answers is confirmed in both records"
+        for pair in own:
+            then, now = pair.before.timing, pair.after.timing
+            if then and now and timed[1:] and _exceeds(then, now, ONE_BOARD):
+                yield f"{_where(pair)}: {_times(then, now)}"
+            at_least = Timing.of([limit]) if limit and pair.after.state is State.TIMED_OUT else None
+            if then and at_least and _exceeds(then, at_least, TOTAL_OF_FEW_SAMPLES):
+                yield f"{_where(pair)}: {duration(then.median)} before, timed out now"
+
+
+def _margin(samples: int) -> Margin:
+    return TOTAL if samples >= ENOUGH_SAMPLES else TOTAL_OF_FEW_SAMPLES
+
+
+def _total(measurements: Sequence[Measurement]) -> Timing:
+    """A sample for each repeat: the sum of its times over all the boards."""
+    repeats = ([run.seconds or 0 for run in found.runs if run.sound] for found in measurements)
+    return Timing.of(map(sum, zip(*repeats, strict=False)))
+
+
+def _exceeds(old: Timing, new: Timing, margin: Margin) -> bool:
+    bound = max(old.median * margin.factor, old.median + margin.seconds)
+    return new.median >= bound and not old.ties_with(new)
+
+
+def _where(pair: Pair) -> str:
+    return f"{pair.after.solver} on {pair.result.name}"
+
+
+def _times(old: Timing, new: Timing) -> str:
+    return f"{duration(old.median)} before, {duration(new.median)} now"
+
+
+def _answer(found: Measurement) -> str:
+    if not found.telling.finished:
+        return found.state
+    answer = "a solution" if found.count is None else f"a count of {found.count:,}"
+    return f"{answer} ({found.state})"

@@ -1,0 +1,87 @@
+"""A report as JUnit XML for a CI server: a suite for each backend, and a case for each board."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from nqsolve.comparisons.gate import is_confirmed, why_unconfirmed
+from nqsolve.comparisons.report.analysis.conditions import conditions
+from nqsolve.comparisons.report.analysis.configurations import Configuration
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.results import State
+from nqsolve.wording import printable
+
+_FAULTS = (State.WRONG, State.DISPUTED, State.CRASHED)
+_TALLIES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+class JUnitCase(NamedTuple):
+    name: str
+    result: Literal["failure", "error", "skipped"] | None = None  # None is a pass
+    reasons: Sequence[str] = ()
+    seconds: float | None = None
+    output: str = ""
+
+
+def junit(study: Study, required: Collection[str], regressions: Sequence[str] | None) -> str:
+    """`regressions` are those since an older record, if they were looked for."""
+    root = Element("testsuites", name="nqsolve")
+    notes = " ".join(conditions(study.settings, study.configurations))
+    for line in study.configurations:
+        cases = [_case(board, line, required) for board in study.boards]
+        if not cases:
+            needed = any(info.name in required for info in line.solvers)
+            cases = [JUnitCase("any board", "failure" if needed else "skipped", ["none was run"])]
+        suite = _suite(root, line.name, cases)
+        if notes:
+            SubElement(suite, "system-out").text = printable(notes)
+    if unreadable := study.header.unreadable:
+        files = (JUnitCase(f"file {k}", "error", [why]) for k, why in enumerate(unreadable, 1))
+        _suite(root, "unreadable files", files)
+    if regressions is not None:
+        case = JUnitCase("since the older record", "failure" if regressions else None, regressions)
+        _suite(root, "regressions", [case])
+    for key in "tests", "failures", "errors":
+        root.set(key, str(sum(int(suite.attrib[key]) for suite in root)))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def _case(board: MeasuredBoard, line: Configuration, required: Collection[str]) -> JUnitCase:
+    result = board.result
+    name = f"n={result.n}" if result.name == str(result.n) else result.name
+    failed, skipped, measured = list[str](), list[str](), board.by_solver
+    for solver in (info.name for info in line.solvers):
+        if is_confirmed(result, solver):
+            continue
+        found = measured.get(solver)
+        states = {found.state, *(run.state for run in found.runs)} if found else set()
+        fails = solver in required or not states.isdisjoint(_FAULTS)
+        (failed if fails else skipped).append(f"{solver}: {why_unconfirmed(result, solver)}")
+    if failed or skipped:
+        return JUnitCase(name, "failure" if failed else "skipped", failed + skipped)
+    pooled = board.measurements[line.label]
+    facts = ["proved"] if result.verdict.proved else []
+    facts += [f"{len(pooled.seeds):,} seeds: {pooled.time_text}"] if pooled.seeds else []
+    return JUnitCase(name, seconds=pooled.seconds, output="; ".join(facts))
+
+
+def _suite(root: Element, name: str, cases: Iterable[JUnitCase]) -> Element:
+    name, seconds = printable(name), 0.0
+    suite = SubElement(root, "testsuite", name=name)
+    for case in cases:
+        element = SubElement(suite, "testcase", classname=name, name=printable(case.name))
+        if case.seconds is not None:
+            element.set("time", f"{case.seconds:.3f}")  # Jenkins's schema allows three decimals
+            seconds += case.seconds
+        if case.result:
+            reasons = list(map(printable, case.reasons))
+            SubElement(element, case.result, message=reasons[0]).text = "\n".join(reasons)
+        if case.output:
+            SubElement(element, "system-out").text = case.output
+    suite.set("tests", str(len(suite)))
+    for attribute, tag in _TALLIES.items():
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    suite.set("time", f"{seconds:.3f}")
+    return suite
