@@ -36,6 +36,10 @@ class Pumpkin(SeparateBackend):
             for slope in 0, 1, -1:
                 lines = [queen.offset(slope * row) for row, queen in enumerate(queens)]
                 model.add_constraint(constraints.AllDifferent(lines, tag))
+            # Its AllDifferent is pairwise, and would not notice a column that no queen can fill.
+            for column in range(board.n):
+                somewhere = [differs(row, column).negate() for row in range(board.n)]
+                model.add_constraint(constraints.Clause(somewhere, tag))
             for row, column in sorted(board.queens):
                 model.add_constraint(constraints.Equals([queens[row]], column, tag))
             for row, column in sorted(board.blocked):
