@@ -68,6 +68,7 @@ def _checked(message: dict[str, Any]) -> dict[str, Any]:
     text = printable(" ".join(str(message.get("message", "")).split()), 200)
     if message.get("what") == "plugin loading error":
         raise Unavailable(f"MiniZinc cannot load that solver: {text}")
-    place = message.get("location", {})
+    # Our own assertions about the array share the model's first line.
+    place = {} if message.get("what") == "assertion failed" else message.get("location", {})
     where = f" on line {place['firstLine']}" if place.get("filename") == "stdin" else ""
     raise ModelError(f"MiniZinc refused the model{where}: {text}")
