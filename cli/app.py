@@ -27,9 +27,11 @@ from nqsolve.cli.commands import (
 )
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
+from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.routing import SolveByDefault
 from nqsolve.cli.usage import PlainCommand, usage_message
 from nqsolve.errors import GaveUp, InputError
+from nqsolve.progress import FIRST_RUN
 
 app = typer.Typer(
     cls=SolveByDefault,
@@ -111,6 +113,8 @@ def main() -> NoReturn:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     _replace_closed_streams()
+    if sys.stderr.isatty():
+        FIRST_RUN.progress = ProgressBar()
     gc.set_threshold(50_000)  # importing a solver library makes many objects, and no garbage
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")

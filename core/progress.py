@@ -18,3 +18,16 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+class FirstRun:
+    """Says once that kernels are being compiled, wherever in the process that happens."""
+
+    progress = SILENT
+
+    def announce(self) -> None:
+        progress, self.progress = self.progress, SILENT
+        progress.note("Compiling for this CPU. It takes a few seconds, and only the first time.")
+
+
+FIRST_RUN = FirstRun()
