@@ -17,6 +17,7 @@ class LongCountOptions:
     audit: int | None = None  # how many stored units to recount
     scheduler: str | None = None
     estimate: bool = False
+    memory: int | None = None  # bytes, for the tables and lists of all the threads
 
     def __post_init__(self) -> None:
         checkpoint, scheduler = Setting("checkpoint"), Setting("scheduler")
@@ -42,6 +43,9 @@ class Estimate:
     seconds: float  # on one thread
     error: float  # the standard error of `seconds`
     samples: int
+    solutions: float = 0.0  # the total that the samples imply
+    solutions_error: float = 0.0  # its standard error
+    threads: int = 1  # how many the count would run
 
 
 class AuditFailure(WrongAnswer):
@@ -56,4 +60,4 @@ class LongCounter(Backend):
 
     @abstractmethod
     def estimate(self, board: Board) -> Estimate:
-        """How long `count` would take."""
+        """How long `count` would take, and roughly what it would find."""

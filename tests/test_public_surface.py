@@ -43,7 +43,7 @@ OPTIONS = {
     "solve": f"{BOARD} {SEARCH} --unique --labelled --stats --first --limit --format -f --output -o"
     " --explain",
     "count": f"{BOARD} {SEARCH} --unique --labelled --stats --estimate --checkpoint --audit"
-    " --scheduler",
+    " --scheduler --memory",
     "compare": f"{BOARD} {SEARCH} --external --memory --task --match --expect --repeat --skip-after"
     " --each --ignore-exit-status --ignore"
     " --save --report --json --unique --cover --certify --parallel --scheduler --require",

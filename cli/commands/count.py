@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
+from nqsolve.cli.compare_options import parse_memory
 from nqsolve.cli.output.console import Exit, quieten_dask
 from nqsolve.cli.output.estimate import print_estimate
 from nqsolve.cli.output.progress import ProgressBar
@@ -26,7 +27,7 @@ EXAMPLES = options.examples(
     "nqsolve count 12 --unique --backend cpsat",
     "nqsolve count 22 --estimate",
     "nqsolve count 22 --checkpoint q22.db --audit 1",
-    "nqsolve count 24 --checkpoint q24.db --scheduler head-node:8786",
+    "nqsolve count 26 --checkpoint q26.db --memory 8G --scheduler head-node:8786",
 )
 
 MAX_LABELLED_SIZE = 1_000
@@ -44,7 +45,7 @@ def count(
     jobs: options.Jobs = None,
     stats: options.Stats = False,
     estimate: Annotated[
-        bool, typer.Option("--estimate", help="Predict how long the count would take.")
+        bool, typer.Option("--estimate", help="Predict the time and the total from samples.")
     ] = False,
     checkpoint: Annotated[
         Path | None,
@@ -52,16 +53,22 @@ def count(
     ] = None,
     audit: Annotated[
         int | None,
-        typer.Option(metavar="K", min=1, help="Recount K stored units with a plain search."),
+        typer.Option(metavar="K", min=1, help="Recount K stored units by a plain method."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Count on this Dask scheduler's workers.")
+    ] = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SIZE", help="Use at most this, such as 4G. Default: half of what is free."
+        ),
     ] = None,
 ) -> Exit:
     """Count the solutions of a board, on all cores."""
     if checkpoint:
         check_output(checkpoint, [source])
-    long_count = LongCountOptions(checkpoint, audit, scheduler, estimate)
+    long_count = LongCountOptions(checkpoint, audit, scheduler, estimate, parse_memory(memory))
     deadline = Deadline(timeout)
     board = load_within(deadline, source, place, block, diagonals)
     if labelled and board.n > MAX_LABELLED_SIZE:

@@ -10,6 +10,7 @@ from nqsolve.solvers.backends.simd import count_unit as work
 from nqsolve.solvers.backends.simd.long_count import estimate
 from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import plan
+from nqsolve.solvers.backends.simd.units import Split
 from nqsolve.solvers.registry import Choice
 
 
@@ -34,18 +35,37 @@ def test_a_count_cut_short_claims_no_total(cli):
     assert "after 0 solutions: the total is unknown" in result.err
 
 
-def test_an_estimate_shows_its_progress_and_counts_nothing(cli, monkeypatch):
-    monkeypatch.setattr(estimate, "_SECONDS", 0)
+def test_an_estimate_shows_its_progress():
     masks, shown = masks_of(Board(15)), []
-    assert estimate.estimate(masks, plan(masks), shown.append).samples == 5
-    assert set(shown) == {0, 1, 2, 3, 4}
-    assert re.fullmatch(
-        r"about [0-9.]+ m?s on 1 thread\n", cli("count", 15, "--estimate", "-j1").out
-    )
+    guess = estimate.estimate(masks, plan(masks), shown.append, seconds=1e-9)
+    assert set(shown) == set(range(guess.samples)) == set(range(estimate.FEWEST_SAMPLES))
+
+
+def test_an_estimate_gives_a_time_and_a_total(cli):
+    result = cli("count", 15, "--estimate", "-j1")
+    assert re.fullmatch(r"about [0-9.]+ m?s on 1 thread\n", result.out)
+    assert re.search(r"imply about [0-9,]{7,} solutions, give or take \d+%", result.err)
+
+
+def test_memory_is_a_size(cli):
+    assert cli("count", 15, "--memory", "1.5GB").out == "2279184\n"
+    result = cli("count", 15, "--memory", "lots")
+    assert (result.status, result.out) == (2, "")
+    assert "--memory takes a size" in result.err
+
+
+def test_too_little_memory_means_fewer_threads_or_a_refusal(cli, tmp_path):
+    result = cli("count", 16, "--memory", "13M", "-j8")
+    assert result.out == "14772512\n"
+    assert "Using 2 threads of 8" in result.err
+    result = cli("count", 28, "--memory", "50M", "--checkpoint", tmp_path / "q.db")
+    assert (result.status, result.out) == (2, "")
+    assert "may use only 50 MB: raise --memory" in result.err
+    assert not (tmp_path / "q.db").exists()
 
 
 def test_a_unit_that_cannot_be_joined_compiles_its_kernel_in_the_background(monkeypatch):
     asked = []
     monkeypatch.setattr(work, "ready", lambda join: asked.append(join))
-    assert work.count_unit(masks_of(Board(8)), middle=1).count == 92
+    assert work.count_unit(masks_of(Board(8)), Split(middle=1)).count == 92
     assert asked == [False]

@@ -8,9 +8,14 @@ from nqsolve.board import Board, Placement
 from nqsolve.solvers.backends.simd.count_unit import count_unit, ready
 from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
 from nqsolve.solvers.backends.simd.listing import Placements, find_one, list_all
-from nqsolve.solvers.backends.simd.long_count.estimate import FEWEST_SAMPLES, estimate
-from nqsolve.solvers.backends.simd.long_count.run import count_in_units
-from nqsolve.solvers.backends.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled, turns_of
+from nqsolve.solvers.backends.simd.long_count.run import count_in_units, estimate_in_units
+from nqsolve.solvers.backends.simd.masks import (
+    HALF_TURN,
+    QUARTER_TURN,
+    masks_of,
+    settled,
+    turns_of,
+)
 from nqsolve.solvers.backends.simd.planning import ONE_UNIT_ROWS, plan
 from nqsolve.solvers.backends.simd.rotations import count_fixed
 from nqsolve.solvers.interface import BulkBackend, Task
@@ -24,12 +29,10 @@ class Simd(BulkBackend, LongCounter):
         self.statistics["vector_bits"] = VECTOR_BITS
 
     def prepare(self, board: Board, task: Task) -> None:
-        if task is Task.COUNT:
-            ready(join=False)
-            if board.n > ONE_UNIT_ROWS:
-                ready(join=True)
-        else:
+        if task is not Task.COUNT:
             _ready_to_list()
+        elif masks := settled(masks_of(board)):
+            ready(join=plan(masks).middle > 0)
 
     def batches(self, board: Board) -> Iterator[Placements]:
         if (masks := settled(masks_of(board))) is not None:
@@ -54,19 +57,12 @@ class Simd(BulkBackend, LongCounter):
     def count(self, board: Board) -> int:
         if board.n > ONE_UNIT_ROWS or self.long_count.asked:
             return count_in_units(board, self)
-        tally = count_unit(masks_of(board), 0)  # over before a thread would start
+        tally = count_unit(masks_of(board))  # over before a thread would start
         self.statistics.update(tally.effort)
         return tally.count
 
     def estimate(self, board: Board) -> Estimate:
-        if (masks := settled(masks_of(board))) is None:
-            return Estimate(0, 0, 0)
-
-        def show(done: int) -> None:
-            self.progress.show(f"Timing sample units: {done} done, of at least {FEWEST_SAMPLES}")
-
-        self.progress.start(None)
-        return estimate(masks, plan(masks), show)
+        return estimate_in_units(board, self)
 
     def count_classes(self, board: Board) -> int:
         return classes_among(self.count(board), board)

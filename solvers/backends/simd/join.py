@@ -1,144 +1,216 @@
 """Counts a board by joining its top and bottom halves, one set of top columns at a time.
 
-Halves that use complementary columns can clash only on diagonals.
+Halves that use complementary columns can clash only on diagonals. Column sets that differ in a few
+columns are a *group*, and share their tables.
 """
 
-from collections import Counter
+import random
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import combinations
-from math import comb, factorial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nqsolve.compiling import compiled
-from nqsolve.solvers.backends.simd.diagonals import DiagonalBits
-from nqsolve.solvers.backends.simd.halves_kernel import Band, Half, Numbers, add_row, list_halves
-from nqsolve.solvers.backends.simd.lanes import LANES_64
+from nqsolve.compiling import kernel
+from nqsolve.solvers.backends.simd.bands import HalfTables
+from nqsolve.solvers.backends.simd.column_sets import copies, unions
+from nqsolve.solvers.backends.simd.diagonals import Halves, lay_out
+from nqsolve.solvers.backends.simd.footprint import share_out, table_bytes
+from nqsolve.solvers.backends.simd.halves_kernel import NO_ROOM, Half, Numbers, list_halves
 from nqsolve.solvers.backends.simd.masks import Masks, bits_of, union
-from nqsolve.solvers.backends.simd.pairs_kernel import BLOCK, TABLE, TABLES, Positions, count_pairs
+from nqsolve.solvers.backends.simd.pairs_kernel import Pairing, Tuning, divide, weigh_pairs
+from nqsolve.solvers.backends.simd.ranks import Ranks
 from nqsolve.solvers.backends.simd.scratch import scratch
+from nqsolve.solvers.backends.simd.workspace import EFFORT, HALVES, Workspace, workspace
 
-_HALVES_PER_SLICE = 1_000_000
+TUNING: Tuning = 1 << 16, 48
+HALVES_PER_SLICE = 1 << 20
+_LONG_HALF = 12  # with so many rows, one column set takes several slices
+_MOST_OPEN_COLUMNS = 12
+_SAMPLED_SETS = 32
+
+# A column set is a row of numbers: its columns in each half's tables, the bound for the rank of
+# the inner bands, and how many mirror images it stands for.
+TOP, BOTTOM, BOUND, COPIES = range(4)
+
+Option = TypeVar("Option")
+
+
+class KeyRange(NamedTuple):
+    """The halves that, of the diagonals in `care`, have exactly those in `taken`."""
+
+    care: int = 0
+    taken: int = 0
+
+    def having(self, diagonal: int) -> "KeyRange":
+        return KeyRange(self.care | diagonal, self.taken | diagonal)
+
+    def lacking(self, diagonal: int) -> "KeyRange":
+        return KeyRange(self.care | diagonal, self.taken)
 
 
 class Join:
-    """One pass over the solutions of settled masks."""
+    """One pass over the solutions of settled masks. With `ranks`, each counts by its weight.
 
-    def __init__(self, masks: Masks, layout: DiagonalBits) -> None:
-        self._masks, self._layout = masks, layout
-        self.effort: Counter[str] = Counter()
+    Given `chance`, it takes one random branch wherever the work divides. The slice that has just
+    been yielded then stands for `scale` times as much.
+    """
+
+    def __init__(
+        self,
+        masks: Masks,
+        halves: Halves,
+        ranks: Ranks | None,
+        memory: int,
+        chance: random.Random | None = None,
+    ) -> None:
+        self._masks, self._halves, self._ranks, self._chance = masks, halves, ranks, chance
+        self._table_bytes, self._room = share_out(memory, masks, halves)
+        self._effort = np.zeros(len(EFFORT), np.int64)
+        self.scale = 1.0
+
+    @property
+    def effort(self) -> dict[str, int]:
+        return dict(zip(EFFORT, self._effort.tolist(), strict=True))
 
     def counts(self) -> Iterator[int]:
-        """How many solutions each slice of column sets has."""
-        layout = self._layout
-        reach = [union(self._masks[row] for row in rows) for rows in layout.halves]
-        either = reach[0] & reach[1]
-        wanted = len(layout.halves[0]) - (reach[0] & ~either).bit_count()
-        if not 0 <= wanted <= either.bit_count():
+        """How many solutions each slice of the work finds."""
+        self._make_room()
+        for weight in self._columns(self._masks):
+            yield weight if self._ranks else weight // 2  # without ranks, every pair weighs 2
+
+    def _columns(self, masks: Masks) -> Iterator[int]:
+        """Give columns to one half or the other until the tables for the rest are small enough."""
+        top, bottom = (union(masks[row] for row in half.rows) for half in self._halves)
+        either = top & bottom
+        among, wanted = either.bit_count(), len(self._halves[0].rows) - (top & ~either).bit_count()
+        rows = sum(len(half.rows) for half in self._halves)
+        if not (all(masks) and 0 <= wanted <= among and (top | bottom).bit_count() == rows):
             return
-        top, top_sets = _half(layout, 0, reach[0], either, wanted)
-        bottom, bottom_sets = _half(layout, 1, reach[1], either, either.bit_count() - wanted)
-        bottom_sets = bottom_sets[::-1].copy()  # complements come in the opposite order
-
-        numerical = np.arange(1 << layout.key_bits, dtype=np.uint32)
-        # In Gray order, neighbouring keys have the most diagonals in common.
-        orders = np.array([numerical, numerical ^ numerical >> 1])
-        ends = np.zeros(len(numerical) + 1, np.uint32)
-        tables, block = scratch("tables", TABLES * TABLE), scratch("block", BLOCK)
-        lists, done = scratch("lists", 1 << 18), 0
-        while done < len(top_sets):
-            memory = orders, ends, lists, lists.view(np.uint16), tables, block
-            joined, found, halves, tries = _join(
-                top,
-                bottom,
-                top_sets[done:],
-                bottom_sets[done:],
-                layout.shared,
-                layout.widths,
-                memory,
+        fits = table_bytes(masks, self._halves, among) <= self._table_bytes
+        if not either or (fits and among <= _MOST_OPEN_COLUMNS):
+            yield from self._group(masks, either, wanted)
+            return
+        column = max(bits_of(either), key=lambda c: abs(2 * c + 1 - len(masks)))
+        for loser in self._some(self._halves, [among - wanted, wanted]):
+            lost = loser.rows
+            yield from self._columns(
+                tuple(m & ~(1 << column) if row in lost else m for row, m in enumerate(masks))
             )
-            if not joined:
-                lists = scratch("lists", 2 * len(lists))
-            done += joined
-            self.effort.update(halves=halves, pair_tests=tries * BLOCK)
-            yield found
+
+    def _group(self, masks: Masks, either: int, wanted: int) -> Iterator[int]:
+        ranks, (top_rows, bottom_rows) = self._ranks, self._halves
+        layout = lay_out(masks, self._halves, ranks)
+        assert layout
+        top = HalfTables("top", masks, top_rows, layout, ranks, either, wanted)
+        yield 0
+        unwanted = either.bit_count() - wanted
+        bottom = HalfTables("bottom", masks, bottom_rows, layout, ranks, either, unwanted)
+        columns = unions([1 << column for column in bits_of(either)], wanted)
+        columns += union(masks[row] for row in top_rows.rows) & ~either
+        leads, bounds = ranks.bounds(columns) if ranks else np.zeros((2, len(columns)), np.int64)
+        weights = copies(columns, masks, self._halves, ranks)
+        # Complements come in the opposite order.
+        sets = np.stack([top.column_sets, bottom.column_sets[::-1], bounds, weights], axis=1)
+        for lead in sorted(set(leads[weights > 0].tolist())):
+            halves = top.up_to(lead), bottom.up_to(lead)
+            yield 0
+            yield from self._sets(halves, sets[(leads == lead) & (weights > 0)], layout.width)
+
+    def _sets(self, halves: tuple[Half, Half], sets: Numbers, width: int) -> Iterator[int]:
+        long = len(self._halves[1].rows) >= _LONG_HALF
+        scale, sampled = self.scale, 1 if long else _SAMPLED_SETS
+        if self._chance and len(sets) > sampled:
+            self.scale *= len(sets) / sampled
+            sets = sets[sorted(self._chance.sample(range(len(sets)), sampled))]
+        while len(sets):
+            done = 0
+            if not long:
+                done, weight = _join_sets(halves, sets, width, TUNING, self._lists, self._work)
+                yield weight
+            if not done:
+                for weight in self._key_ranges(halves, sets[0], (KeyRange(), KeyRange()), width):
+                    yield weight * int(sets[0, COPIES])
+            sets = sets[max(done, 1) :]
+        self.scale = scale
+
+    def _key_ranges(
+        self, halves: tuple[Half, Half], columns: Numbers, ranges: tuple[KeyRange, ...], width: int
+    ) -> Iterator[int]:
+        """List both halves. If one has no room, divide as `divide` would, and list each part."""
+        ends = [0]
+        for side, (half, keys) in enumerate(zip(halves, ranges, strict=True)):
+            out = self._lists[ends[-1] :][: self._room]
+            size = list_halves(half, columns[side], columns[BOUND], keys.care, keys.taken, out)
+            self._effort[HALVES] += len(out) if size == NO_ROOM else size
+            yield 0
+            if size == 0:
+                return
+            if size == NO_ROOM and width == 0:  # no diagonal is left to tell these halves apart
+                self._room *= 2
+                self._make_room()
+                yield from self._key_ranges(halves, columns, ranges, 0)
+                return
+            if size == NO_ROOM:
+                diagonal, other = 1 << width - 1, ranges[1 - side]
+                parts = (
+                    (keys.having(diagonal), other.lacking(diagonal)),
+                    (keys.lacking(diagonal), other),
+                )
+                for part in self._some(parts, [1, 2]):
+                    yield from self._key_ranges(
+                        halves, columns, part[:: -1 if side else 1], width - 1
+                    )
+                return
+            ends.append(ends[-1] + size)
+        yield from self._pairs((0, ends[1], ends[1], ends[2], width))
+
+    def _pairs(self, pairing: Pairing) -> Iterator[int]:
+        top, top_end, bottom, bottom_end, width = pairing
+        if top_end - top + bottom_end - bottom <= HALVES_PER_SLICE or width == 0:
+            yield weigh_pairs(self._lists, pairing, TUNING, self._work)
+            return
+        parts = divide(self._lists, pairing, self._work)
+        yield 0
+        for part in self._some(parts, [(p[1] - p[0]) * (p[3] - p[2]) for p in parts]):
+            yield from self._pairs(part)
+
+    def _some(self, options: Sequence[Option], sizes: list[int]) -> Iterator[Option]:
+        """Every option whose size is not zero or, when sampling, one of them by its size."""
+        scale, indices = self.scale, [index for index, size in enumerate(sizes) if size]
+        if self._chance and indices:
+            indices = self._chance.choices(range(len(options)), sizes)
+            self.scale *= sum(sizes) / sizes[indices[0]]
+        yield from (options[index] for index in indices)
+        self.scale = scale
+
+    def _make_room(self) -> None:
+        self._lists = scratch("lists", 2 * self._room)[: 2 * self._room]
+        self._work = workspace(max(self._room, TUNING[0]), self._effort)
 
 
-def _half(
-    layout: DiagonalBits, side: int, reach: int, either: int, wanted: int
-) -> tuple[Half, Numbers]:
-    """A half's tables and its column sets, with the columns in its reach numbered from 0."""
-    rows, columns = layout.halves[side], list(bits_of(reach))
-    optional = [1 << index for index, column in enumerate(columns) if either >> column & 1]
-    required = [1 << index for index, column in enumerate(columns) if not either >> column & 1]
-    subsets = [_sums([0], 0)]
-    cut = len(rows) // 2
-    for size in range(1, len(rows) - cut + 1):
-        mixes = range(max(0, size - len(required)), min(size, wanted) + 1)
-        grids = (np.add.outer(_sums(optional, k), _sums(required, size - k)) for k in mixes)
-        subsets.append(np.concatenate([grid.ravel() for grid in grids]))
-    cells = layout.cells[:, columns]
-    small = _band(cells[rows[:cut]], subsets, f"small {side}")
-    large = _band(cells[rows[cut:]], subsets, f"large {side}")
-    shares = np.empty(comb(len(rows), cut) + 1, np.int64)
-    return (small, large, shares), _sums(optional, wanted) + sum(required)
-
-
-def _band(cells: Numbers, subsets: Sequence[Numbers], name: str) -> Band:
-    # Column sets of different sizes never collide, so all the lengths of a band share one index.
-    index = scratch(f"{name} index", 2 << cells.shape[1])
-    index[:2] = 0, 1
-    band = np.array([0] + [-1] * LANES_64, np.int64), index
-    for size, row in enumerate(cells, 1):
-        room = len(subsets[size]) * (factorial(size) + LANES_64) + LANES_64
-        longer = scratch(name if size == len(cells) else f"draft {size % 2}", room)
-        add_row(band, np.ascontiguousarray(row), subsets[size], longer)
-        band = longer, index
-    return band
-
-
-def _sums(bits: Sequence[int], size: int) -> Numbers:
-    """Every union of `size` of the bits, in lexicographic order."""
-    sums: Numbers = np.dot(_choices(len(bits), size), np.array(bits, np.int64))
-    return sums
-
-
-@lru_cache(maxsize=256)
-def _choices(among: int, size: int) -> NDArray[np.int8]:
-    chosen = np.array(list(combinations(range(among), size)), np.intp)
-    flags = np.zeros((len(chosen), among), np.int8)
-    np.put_along_axis(flags, chosen.reshape(len(flags), size), 1, axis=1)
-    return flags
-
-
-@compiled
-def _join(
-    top: Half,
-    bottom: Half,
-    top_sets: Numbers,
-    bottom_sets: Numbers,
-    shared: int,
-    widths: Numbers,
-    memory: tuple[Positions, Positions, Numbers, NDArray[np.uint16], Numbers, Numbers],
-) -> tuple[int, int, int, int]:
-    """Join column sets until the slice is done or `lists` is too small."""
-    orders, ends, lists, offsets, tables, block = memory
-    spare, unsorted = lists[: len(lists) // 2], lists[len(lists) // 2 :]
-    joined = found = halves = tests = 0
-    while joined < len(top_sets) and halves < _HALVES_PER_SLICE:
-        tops = list_halves(top, top_sets[joined], shared, unsorted)
-        if tops < 0:
+@kernel
+def _join_sets(
+    halves: tuple[Half, Half],
+    sets: Numbers,
+    width: int,
+    tuning: Tuning,
+    lists: Numbers,
+    work: Workspace,
+) -> tuple[int, int]:
+    """Join column sets until the slice is done or one has no room: how many, and their weight."""
+    done = weight = listed = 0
+    room, anything = len(lists) // 2, int(np.int64(0))  # a plain 0 would compile a second copy
+    while done < len(sets) and listed < HALVES_PER_SLICE:
+        top, bottom, bound = sets[done, TOP], sets[done, BOTTOM], sets[done, BOUND]
+        tops = list_halves(halves[0], top, bound, anything, anything, lists[:room])
+        bottoms = 0
+        if tops > 0:
+            bottoms = list_halves(halves[1], bottom, bound, anything, anything, lists[tops:][:room])
+        if tops == NO_ROOM or bottoms == NO_ROOM:
             break
-        if tops:
-            rest = unsorted[tops:]
-            bottoms = list_halves(bottom, bottom_sets[joined], shared, rest)
-            if bottoms < 0:
-                break
-            pairs, lookups = count_pairs(
-                unsorted[:tops], rest[:bottoms], widths, orders, ends, spare, offsets, tables, block
-            )
-            found, halves, tests = found + pairs, halves + tops + bottoms, tests + lookups
-        joined += 1
-    return joined, found, halves, tests
+        pairing = anything, tops, tops, tops + bottoms, width
+        weight += sets[done, COPIES] * weigh_pairs(lists, pairing, tuning, work)
+        listed += tops + bottoms + 1024  # looking for halves takes time even if there are none
+        work.effort[HALVES] += tops + bottoms
+        done += 1
+    return done, weight

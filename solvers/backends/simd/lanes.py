@@ -97,6 +97,19 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start bringing that element into the cache. The index may be past the end."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer = builder.bitcast(
+            _element(context, builder, signature.args[0], *args), cgutils.voidptr_t
+        )
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _I32(0), _I32(3), _I32(1))
+
+    return types.void(array, types.intp), emit
+
+
+@_operation
 def splat(_: Any, array: Any, value: Any) -> Any:
     """`value` in every lane of a vector that suits `array`."""
     lanes = Lanes(array.dtype.bitwidth)

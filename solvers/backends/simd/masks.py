@@ -53,6 +53,10 @@ def settled(masks: Masks) -> Masks | None:
     return None
 
 
+def masks_text(masks: Masks) -> str:
+    return " ".join(f"{mask:x}" for mask in masks)
+
+
 def open_rows(masks: Masks) -> list[int]:
     return [row for row, mask in enumerate(masks) if mask.bit_count() > 1]
 

@@ -1,128 +1,123 @@
-"""Counts the pairs of a top half and a bottom half that share no diagonal.
+"""Weighs the pairs of two lists of any length, by dividing them until they fit in the cache.
 
-Bottom halves are taken in blocks, one for each bit of a vector. For each of a mask's four low
-bytes, a table gives the block's members that avoid those diagonals. A top half then meets a whole
-block in four look-ups and a population count. The bits above, with the busiest diagonals, are a
-key: both lists are sorted by it, so most top halves are never tried against a given block.
+No pair has a diagonal in both its halves. So the pairs are those of the tops that have it with the
+bottoms that lack it, and those of the tops that lack it with all the bottoms. That leaves out a
+fifth of the pairs for a central diagonal, and neither part needs to look at the diagonal again.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nqsolve.compiling import helper
-from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
-from nqsolve.solvers.backends.simd.lanes import (
-    lane_popcounts,
-    lane_sum,
-    load,
-    nonzero_lanes,
-    splat,
-    store,
+from nqsolve.compiling import helper, kernel
+from nqsolve.solvers.backends.simd.blocks_kernel import weigh_by_blocks
+from nqsolve.solvers.backends.simd.lanes import LANES_64, load, pack, popcount, splat, zero_lanes
+from nqsolve.solvers.backends.simd.workspace import (
+    DIVIDED,
+    LOOKED_UP_BITS,
+    MOST_KEY_BITS,
+    PAIR_TESTS,
+    Numbers,
+    Workspace,
 )
 
-Numbers = NDArray[np.int64]
-Positions = NDArray[np.uint32]
+Pairing = tuple[int, int, int, int, int]
+"""Where the tops start and end, where the bottoms do, and how many low diagonals may clash."""
 
-BLOCK, WORDS = VECTOR_BITS, VECTOR_BITS // 64
-TABLES = 6  # the four bytes, then the low and the high part of the key
-TABLE = 257 * WORDS  # one entry more than it needs, so that tables start in different cache sets
-KEY_SHIFT = 32
-_NEVER_SHARED = 63  # so in a block of complements, this bit tells members from padding
+Tuning = tuple[int, int]
+"""The most halves to sort together, and the fewest tops that should share a key on average."""
+
+_FEW_PAIRS = 4096  # testing so many one at a time is quicker than making a block
+
+
+@kernel
+def weigh_pairs(lists: Numbers, whole: Pairing, tuning: Tuning, work: Workspace) -> int:
+    """The pairs that share no diagonal, with weight 2 if both halves are clear of the bound."""
+    most_sorted, run = tuning
+    weight, waiting, pairing = 0, 0, whole
+    while True:
+        tops, bottoms, width = (
+            lists[pairing[0] : pairing[1]],
+            lists[pairing[2] : pairing[3]],
+            pairing[4],
+        )
+        if len(tops) > len(bottoms):  # the longer list makes blocks with more in common
+            tops, bottoms = bottoms, tops
+        key_bits = 0
+        while run << key_bits + 1 <= len(tops) and key_bits < min(width, MOST_KEY_BITS - 2):
+            key_bits += 1
+        if width == 0:
+            weight += len(tops) * len(bottoms) + _clear(tops) * _clear(bottoms)
+        elif len(tops) * len(bottoms) <= _FEW_PAIRS:
+            weight += _weigh_one_by_one(tops, bottoms, width)
+            work.effort[PAIR_TESTS] += len(tops) * len(bottoms)
+        elif len(tops) + len(bottoms) <= most_sorted and width - LOOKED_UP_BITS <= key_bits + 2:
+            key_bits = max(key_bits, width - LOOKED_UP_BITS)
+            weight += weigh_by_blocks(tops, bottoms, width, key_bits, work)
+        else:
+            pairing, later = divide(lists, pairing, work)
+            for index in range(5):
+                work.stack[waiting + index] = later[index]
+            waiting += 5
+            continue
+        if not waiting:
+            return weight
+        waiting -= 5
+        saved = work.stack[waiting:]
+        pairing = saved[0], saved[1], saved[2], saved[3], saved[4]
+
+
+@kernel
+def divide(lists: Numbers, pairing: Pairing, work: Workspace) -> tuple[Pairing, Pairing]:
+    """Two pairings without the highest diagonal. Weighing the second spoils the first."""
+    top, top_end, bottom, bottom_end, width = pairing
+    width -= 1
+    top_cut = top + _partition(lists[top:top_end], 1 << width, work.spare)
+    bottom_cut = bottom + _partition(lists[bottom:bottom_end], 1 << width, work.spare)
+    work.effort[DIVIDED] += top_end - top + bottom_end - bottom
+    if bottom_cut - bottom < top_cut - top:  # use the shorter list twice
+        return (top_cut, top_end, bottom, bottom_cut, width), (
+            top,
+            top_cut,
+            bottom,
+            bottom_end,
+            width,
+        )
+    return (top, top_cut, bottom_cut, bottom_end, width), (top, top_end, bottom, bottom_cut, width)
 
 
 @helper
-def _sort_by_key(halves: Numbers, order: Positions, ends: Positions, out: Numbers) -> None:
-    """Counting sort, with keys in the given order. Afterwards `ends[key]` ends that key's run."""
-    for key in order:
-        ends[key] = 0
-    for index in range(len(halves)):
-        ends[np.uint16(halves[index] >> KEY_SHIFT)] += 1
-    start = 0
-    for key in order:
-        ends[key], start = start, start + ends[key]
-    for index in range(len(halves)):
-        half = halves[index]
-        position = ends[np.uint16(half >> KEY_SHIFT)]
-        ends[np.uint16(half >> KEY_SHIFT)] = position + 1
-        out[position] = half
+def _partition(halves: Numbers, diagonal: int, spare: Numbers) -> int:
+    """Move the halves that lack the diagonal to the front. Returns how many they are."""
+    bit, without, moved, at = splat(halves, diagonal), 0, 0, 0
+    while at + LANES_64 <= len(halves):
+        some = load(halves, at)
+        lacking = zero_lanes(some & bit)
+        pack(halves, without, some, lacking)
+        pack(spare, moved, some, lacking ^ (1 << LANES_64) - 1)
+        at += LANES_64
+        without += popcount(lacking)
+        moved = at - without
+    for half in halves[at:]:
+        halves[np.uint64(without)] = spare[np.uint64(moved)] = half
+        without += half & diagonal == 0
+        moved += half & diagonal != 0
+    for index in range(moved):
+        halves[np.uint64(without + index)] = spare[index]
+    return without
 
 
 @helper
-def _transpose(block: Numbers) -> None:
-    """Turn 64 vectors of masks into one vector of members for each of the 64 bits."""
-    distance, pattern = 32, 0xFFFF_FFFF
-    while distance:
-        shift, low = splat(block, distance), splat(block, pattern)
-        for pair in range(32):
-            at = (pair + (pair & -distance)) * WORDS
-            one, other = load(block, at), load(block, at + distance * WORDS)
-            swapped = (one >> shift ^ other) & low
-            store(block, at, one ^ swapped << shift)
-            store(block, at + distance * WORDS, other ^ swapped)
-        distance >>= 1
-        pattern ^= pattern << distance
+def _weigh_one_by_one(tops: Numbers, bottoms: Numbers, width: int) -> int:
+    weight = 0
+    for top in tops:
+        for index in range(len(bottoms)):
+            both = top & bottoms[index]
+            weight += 0 if both & (1 << width) - 1 else 2 if both < 0 else 1
+    return weight
 
 
 @helper
-def _tabulate(block: Numbers, widths: Numbers, tables: Numbers) -> None:
-    for part in range(TABLES):
-        table, lowest = part * TABLE, 8 * part if part < 5 else KEY_SHIFT + widths[4]
-        store(tables, table, load(block, _NEVER_SHARED * WORDS))
-        for bit in range(widths[part]):
-            avoiding, filled = load(block, (lowest + bit) * WORDS), WORDS << bit
-            for entry in range(table, table + filled, WORDS):
-                store(tables, entry + filled, load(tables, entry) & avoiding)
-
-
-@helper
-def count_pairs(
-    tops: Numbers,
-    bottoms: Numbers,
-    widths: Numbers,
-    orders: Positions,
-    ends: Positions,
-    spare: Numbers,
-    offsets: NDArray[np.uint16],
-    tables: Numbers,
-    block: Numbers,
-) -> tuple[int, int]:
-    """The compatible pairs, and how many times a top half was tried against a block.
-
-    Table k covers `widths[k]` bits. `offsets` is a 16-bit view of `spare`.
-    """
-    size, low_bits, sorted_bottoms = len(bottoms), widths[4], spare[len(tops) :]
-    _sort_by_key(bottoms, orders[1], ends, sorted_bottoms)
-    _sort_by_key(tops, orders[0], ends[1:], spare)
-    ends[0] = 0
-    for index in range(len(tops)):  # spread the four bytes into four offsets into their tables
-        halves = (spare[index] & 0xFFFF) | (spare[index] & 0xFFFF_0000) << 16
-        spare[index] = ((halves | halves << 8) & 0x00FF_00FF_00FF_00FF) * WORDS
-
-    total, tries = splat(block, 0), 0
-    for first in range(0, size, BLOCK):
-        members, common = sorted_bottoms[first : min(first + BLOCK, size)], -1
-        for index in range(len(members)):
-            block[index] = ~members[index]
-            common &= members[index]
-        for index in range(len(members), BLOCK):
-            block[index] = 0
-        _transpose(block)
-        _tabulate(block, widths, tables)
-
-        key = possible = orders.shape[1] - 1 & ~(common >> KEY_SHIFT)
-        while True:
-            start, end = ends[np.uint16(key)], ends[np.uint32(key + 1)]
-            candidates = load(tables, 4 * TABLE + (key & (1 << low_bits) - 1) * WORDS)
-            candidates = candidates & load(tables, 5 * TABLE + (key >> low_bits) * WORDS)
-            end = end if nonzero_lanes(candidates) else start
-            tries += int(np.int64(end) - np.int64(start))
-            for top in range(start, end):
-                matches = candidates
-                for byte in range(4):
-                    offset = offsets[np.uint64(4 * top + byte)]
-                    matches = matches & load(tables, byte * TABLE + offset)
-                total = total + lane_popcounts(matches)
-            if key == 0:
-                break
-            key = key - 1 & possible
-    return lane_sum(total), tries
+def _clear(halves: Numbers) -> int:
+    clear = 0
+    for half in halves:
+        clear += half < 0
+    return clear

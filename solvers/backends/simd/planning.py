@@ -4,12 +4,14 @@ import random
 from itertools import combinations
 from math import comb
 
+from nqsolve.solvers.backends.simd.diagonals import halves_of
 from nqsolve.solvers.backends.simd.masks import Masks, bits_of, open_rows, turns_keeping, union
+from nqsolve.solvers.backends.simd.ranks import ranks_of
 from nqsolve.solvers.backends.simd.units import Split, Stage, keeps_stage
 
 ONE_UNIT_ROWS = 13  # so few open rows take less time than planning would
-_JOIN_ROWS = 22  # more make tables too large; central queens are fixed first
-_JOIN_SIZE = 26  # wider boards have more diagonals than a mask has bits
+# By open rows. A unit has every way to share these columns out, and takes up to a few minutes.
+_OPEN_COLUMNS = {23: 10, 24: 10, 25: 8, 26: 6, 27: 4, 28: 2}
 _UNIT_NODES = 2e9
 _SMALL_NODES = 2e7
 _PROBES = 200
@@ -24,22 +26,20 @@ def plan(masks: Masks) -> Split:
     half, turns = len(rows) // 2, turns_keeping(masks)
     # In search nodes: listing the halves, and looking for their pieces even if there are none.
     join_cost = 25 * nodes[half] + 100 * comb(len(rows), half) * comb(half, half // 2)
-    join_cost /= sum(not swaps for swaps, _, _ in turns)  # halves have no use for the other turns
     _, copies = _symmetry_breaker(masks, sum(nodes))
-    if len(masks) <= _JOIN_SIZE and join_cost < sum(nodes) / min(copies, 4):
-        return joining(masks)
+    if join_cost / len(turns) < sum(nodes) / min(copies, 4):
+        split = joining(masks)
+        if halves_of(masks, split.middle, split.ranks):
+            return split
     return searching(masks, sum(nodes))
 
 
-def joining(masks: Masks, open_columns: int | None = None, most_rows: int = _JOIN_ROWS) -> Split:
+def joining(masks: Masks, open_columns: int | None = None) -> Split:
     """Units that fix the side of all but `open_columns` columns."""
-    n, rows = len(masks), open_rows(masks)
+    n, rows, ranks = len(masks), open_rows(masks), ranks_of(masks)
     stages: list[Stage] = []
-    while len(rows) > most_rows:
-        stages.append(_central_rows(rows))
-        rows = [row for row in rows if ("row", row) not in stages[-1]]
     if open_columns is None:
-        open_columns = {21: 10, 22: 8}.get(len(rows), 12)  # more share tables, but make them larger
+        open_columns = _OPEN_COLUMNS.get(len(rows), 12)
     middle, columns = rows[len(rows) // 2], union(masks[row] for row in rows)
     if n % 2 and columns >> n // 2 & 1 and middle == n // 2:
         stages.append((("third", middle),))
@@ -53,7 +53,7 @@ def joining(masks: Masks, open_columns: int | None = None, most_rows: int = _JOI
     while pairs and left > open_columns:
         left -= len(pairs[0])
         stages.append(pairs.pop(0))
-    return Split(tuple(stages), tuple(pairs[:2]), middle)
+    return Split(tuple(stages), middle=middle, ranks=ranks)
 
 
 def searching(masks: Masks, nodes: float) -> Split:
@@ -87,11 +87,6 @@ def _symmetry_breaker(masks: Masks, nodes: float) -> tuple[Stage, int]:
 def central_cross(n: int) -> Stage:
     """Two rows and two columns that all eight symmetries keep. Central queens attack the most."""
     return tuple((kind, line) for kind in ("row", "column") for line in (n // 2 - 1, n - n // 2))
-
-
-def _central_rows(rows: list[int]) -> Stage:
-    count = 2 - len(rows) % 2
-    return tuple(("row", row) for row in rows[(len(rows) - count) // 2 :][:count])
 
 
 def _nodes_by_depth(masks: Masks, rows: list[int]) -> list[float]:

@@ -12,7 +12,7 @@ def scratch(purpose: str, size: int) -> NDArray[np.int64]:
     """At least `size` words, starting on a cache line so that no vector straddles two."""
     array: NDArray[np.int64] | None = getattr(_arrays, purpose, None)
     if array is None or len(array) < size:
-        memory = np.empty(size + 8, np.int64)
-        array = memory[-memory.ctypes.data % 64 // 8 :][:size]
+        memory = np.empty(size + size // 4 + 8, np.int64)  # the next unit may need a little more
+        array = memory[-memory.ctypes.data % 64 // 8 :]
         setattr(_arrays, purpose, array)
     return array

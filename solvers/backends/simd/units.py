@@ -7,7 +7,7 @@ is fixed: the same split must yield the same units in every release.
 import json
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,11 +17,13 @@ from nqsolve.solvers.backends.simd.masks import (
     Masks,
     Turn,
     bits_of,
+    masks_text,
     turned_cell,
     turns_keeping,
     union,
     with_queens,
 )
+from nqsolve.solvers.backends.simd.ranks import Ranks
 
 Question = tuple[str, int]
 """Where a line's queen is. For a "row" or a "column" the answer is her cell. For the "side" of
@@ -35,9 +37,12 @@ class Split:
     stages: tuple[Stage, ...] = ()  # after each, one board of every symmetry class is kept
     tiebreaks: tuple[Stage, ...] = ()  # further stages, for as long as some symmetry is left
     middle: int = 0  # the bottom half's first row, or 0 if units are searched and not joined
+    ranks: Ranks | None = None  # with these, a unit's count is the sum of its solutions' weights
 
     def to_json(self) -> str:
-        return json.dumps(vars(self))
+        return json.dumps(
+            {name: value for name, value in asdict(self).items() if value is not None}
+        )
 
     @staticmethod
     def from_json(text: str) -> "Split":
@@ -46,7 +51,11 @@ class Split:
             tuple(tuple((kind, line) for kind, line in stage) for stage in fields[name])
             for name in ("stages", "tiebreaks")
         )
-        return Split(stages, tiebreaks, fields["middle"])
+        if ranks := fields.get("ranks"):
+            ranks = Ranks(
+                tuple(ranks["rows"]), tuple(ranks["columns"]), ranks["lead"], ranks["centred"]
+            )
+        return Split(stages, tiebreaks, fields["middle"], ranks)
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ class Unit:
     share: float = field(default=1.0, compare=False)  # a guess at its part of the whole count
 
     def __str__(self) -> str:
-        return f"{' '.join(f'{mask:x}' for mask in self.masks)} (weight {self.weight})"
+        return f"{masks_text(self.masks)} (weight {self.weight})"
 
 
 class Branch(NamedTuple):
@@ -89,7 +98,7 @@ def _walk(
     if depth >= len(stages):
         yield unit
         return
-    children = _children(unit.masks, turns, stages[depth], split.middle)
+    children = _children(unit.masks, turns, stages[depth], split.middle, split.ranks)
     whole = sum(child.share for child in children)
     if chance and children:
         children = chance.choices(children, [child.share for child in children])
@@ -99,8 +108,13 @@ def _walk(
 
 
 @lru_cache(maxsize=64)  # every random draw passes through the same first stages
-def _children(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -> list[Branch]:
-    return list(branches(masks, turns, stage, middle))
+def _children(
+    masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int, ranks: Ranks | None
+) -> list[Branch]:
+    return [
+        child._replace(share=child.share * ranks.work_left(child.masks)) if ranks else child
+        for child in branches(masks, turns, stage, middle)
+    ]
 
 
 def branches(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -> Iterator[Branch]:

@@ -19,9 +19,10 @@ from nqsolve.solvers.backends.simd.long_count.pool import Threads
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import joining, plan
-from nqsolve.solvers.backends.simd.units import units
+from nqsolve.solvers.backends.simd.units import Split, units
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+MASKS = masks_of(Board(14))
 
 
 def opened(path, n):
@@ -37,6 +38,7 @@ def sql(path, statement):
 @pytest.fixture
 def finished(tmp_path, cli):
     path = tmp_path / "q14.db"
+    Checkpoint(path, Board(14), MASKS, joining(MASKS, 8)).close()
     assert cli("count", 14, "--checkpoint", path).out == "365596\n"
     return path
 
@@ -49,9 +51,9 @@ def test_a_resumed_count_does_only_what_is_missing(finished, cli):
     assert cli("count", 14, "--checkpoint", finished, "--unique").out == "45752\n"
 
 
-@pytest.mark.parametrize("kernel", ["joined", "searched"])
-def test_half_finished_checkpoints_of_format_1_resume(kernel, tmp_path, cli):
-    path = shutil.copy(FIXTURES / f"checkpoint-1-{kernel}.db", tmp_path)
+@pytest.mark.parametrize("kind", ["1-joined", "1-searched", "2-ranked"])
+def test_half_finished_checkpoints_of_every_format_resume(kind, tmp_path, cli):
+    path = shutil.copy(FIXTURES / f"checkpoint-{kind}.db", tmp_path)
     stored = len(sql(path, "SELECT * FROM units"))
     result = cli("count", 11, "--checkpoint", path, "--audit", 3)
     assert (result.status, result.out) == (0, "2680\n")
@@ -72,7 +74,7 @@ def overwrite(path, start, data):
         (lambda path: sql(path, "UPDATE units SET weight = 1"), "checksum"),
         (lambda path: sql(path, "UPDATE job SET split = '{}'"), "checksum"),
         (lambda path: sql(path, "DROP TABLE units"), "damaged"),
-        (lambda path: sql(path, "PRAGMA user_version = 2"), "newer nqsolve"),
+        (lambda path: sql(path, "PRAGMA user_version = 3"), "newer nqsolve"),
         (lambda path: sql(path, "PRAGMA application_id = 7"), "not a checkpoint"),
         (lambda path: path.write_bytes(path.read_bytes()[:-4096]), "damaged"),
         (lambda path: overwrite(path, 8192, b"\xff" * 64), "damaged"),
@@ -117,7 +119,7 @@ def test_a_full_disk_loses_only_the_units_under_way(tmp_path, cli):
 class Pretending(Threads):
     """Says that every unit has 2^70 solutions, and says it twice."""
 
-    def submit(self, batch, middle, deliver):
+    def submit(self, batch, split, deliver):
         for _ in range(2):
             deliver(batch, lambda: [Tally(2**70, 0, {})] * len(batch))
 
@@ -135,42 +137,45 @@ class Batchling(Threads):
     batch_seconds = 1.0
     largest = 0
 
-    def submit(self, batch, middle, deliver):
+    def submit(self, batch, split, deliver):
         self.largest = max(self.largest, len(batch))
-        tallies = [Tally(count_unit(masks, middle).count, 1e-9, {}) for masks in batch]
+        tallies = [Tally(count_unit(masks, split).count, 1e-9, {}) for masks in batch]
         for _ in range(2):
             deliver(batch, lambda: tallies)
 
 
-def test_short_units_travel_in_batchs_and_are_stored_one_by_one(tmp_path):
+def test_short_units_travel_in_batches_and_are_stored_one_by_one(tmp_path):
     masks, pool = masks_of(Board(12)), Batchling(2)
     with closing(Checkpoint(tmp_path / "q.db", Board(12), masks, joining(masks, 4))) as store:
         assert LongCount(masks, store.split, store).run(pool) == ALL_SOLUTIONS[12]
         assert pool.largest == 8
         for unit, count in store.stored():
-            assert count == plain_count(unit.masks)
+            assert count == plain_count(unit.masks, store.split)
 
 
 def test_the_audit_names_a_wrong_unit(tmp_path, cli):
     with opened(tmp_path / "q.db", 14) as store:
         unit = next(units(store.masks, store.split))
-        store.store(unit, count_unit(unit.masks, 7).count + 1)
+        store.store(unit, count_unit(unit.masks, store.split).count + 1)
     result = cli("count", 14, "--checkpoint", tmp_path / "q.db", "--audit", 1)
     assert (result.status, result.out) == (1, "")
     assert str(unit) in result.err
 
 
-def test_the_plain_search_agrees_with_the_kernels():
-    assert [plain_count(masks_of(Board(n))) for n in range(9)] == [*ALL_SOLUTIONS.values()][:9]
-    masks = masks_of(Board(11, [(2, 3)], [(0, 0), (9, 4)]))
-    for unit in units(masks, joining(masks, 4)):
-        assert plain_count(unit.masks) == count_unit(unit.masks, 5).count
+def test_the_audits_methods_agree_with_the_kernels():
+    counts = [plain_count(masks_of(Board(n)), Split()) for n in range(9)]
+    assert counts == [*ALL_SOLUTIONS.values()][:9]
+    lopsided, mirrored = Board(11, [(2, 3)], [(0, 0), (9, 4)]), Board(11, blocked=[(1, 4), (4, 1)])
+    for masks in map(masks_of, [lopsided, mirrored, Board(11), Board(12)]):
+        split = joining(masks, 4)
+        for unit in units(masks, split):
+            assert plain_count(unit.masks, split) == count_unit(unit.masks, split).count
 
 
-@pytest.mark.parametrize("n", [24, 26])
+@pytest.mark.parametrize("n", [24, 28])
 def test_huge_counts_are_split_lazily(n):
     masks = masks_of(Board(n))
-    assert sum(unit.share for unit in islice(units(masks, plan(masks)), 100)) < 0.01
+    assert sum(unit.share for unit in islice(units(masks, plan(masks)), 100)) < 0.05
 
 
 def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli):

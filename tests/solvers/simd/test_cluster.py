@@ -1,61 +1,23 @@
 """A real Dask scheduler and worker processes, on loopback."""
 
-import json
 import socket
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 
+import distributed
 import pytest
+from dask_cluster import running, scheduling, wait_until, workers
 
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
 from nqsolve.solvers.backends.simd.long_count.cluster import Cluster, count_on_worker
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
-from nqsolve.solvers.backends.simd.masks import masks_of
-from nqsolve.solvers.backends.simd.planning import joining, plan
+from nqsolve.solvers.backends.simd.masks import masks_of, masks_text
+from nqsolve.solvers.backends.simd.planning import joining
+from nqsolve.solvers.backends.simd.units import Split, units
 
-distributed = pytest.importorskip("distributed")
-
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 MASKS = masks_of(Board(15))
-
-
-@contextmanager
-def running(*arguments):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], **quiet) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
-@contextmanager
-def scheduling(folder):
-    card = folder / "scheduler.json"
-    with running("dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", card) as process:
-        wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
-        yield json.loads(card.read_text())["address"], process
-
-
-@contextmanager
-def workers(address, count, *extra):
-    command = "dask", "worker", address, *LOOPBACK, "--no-nanny", "--nthreads", 1, *extra
-    with ExitStack() as stack, distributed.Client(address) as client:
-        wait_until(lambda: not client.nthreads())
-        processes = [stack.enter_context(running(*command)) for _ in range(count)]
-        wait_until(lambda: len(client.nthreads()) == count)
-        yield processes
+SPLIT = joining(MASKS, 8)
 
 
 @pytest.fixture(scope="module")
@@ -65,15 +27,15 @@ def address(tmp_path_factory):
 
 
 class Echoing(Cluster):
-    def submit(self, batch, middle, deliver):
-        super().submit(batch, middle, lambda *done: (deliver(*done), deliver(*done)))
+    def submit(self, batch, split, deliver):
+        super().submit(batch, split, lambda *done: (deliver(*done), deliver(*done)))
         self.most_in_flight = max(getattr(self, "most_in_flight", 0), len(self._futures))
 
 
 def test_the_total_is_exact_whatever_dies(address, tmp_path, cli):
     with workers(address, 2) as processes:
         pool = Echoing(address)
-        assert LongCount(MASKS, plan(MASKS)).run(pool) == ALL_SOLUTIONS[15]
+        assert LongCount(MASKS, SPLIT).run(pool) == ALL_SOLUTIONS[15]
         assert pool.most_in_flight <= 8
 
         path = tmp_path / "q.db"
@@ -89,7 +51,7 @@ def test_the_total_is_exact_whatever_dies(address, tmp_path, cli):
             if run.units_counted >= 5:
                 processes[0].kill()
 
-        total = LongCount(MASKS, plan(MASKS)).run(Cluster(address), kill_a_worker)
+        total = LongCount(MASKS, SPLIT).run(Cluster(address), kill_a_worker)
         assert total == ALL_SOLUTIONS[15]
         assert processes[0].wait() != 0
 
@@ -101,10 +63,10 @@ def test_workers_drop_the_units_of_a_client_that_has_gone(address):
             return any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
 
         with closing(Cluster(address)) as pool:
-            pool.submit((masks_of(Board(30)),), 0, lambda *_: None)  # it would never end
+            pool.submit((masks_of(Board(30)),), Split(), lambda *_: None)  # it would never end
             wait_until(busy)
         wait_until(lambda: not busy())
-        assert LongCount(MASKS, plan(MASKS)).run(Cluster(address)) == ALL_SOLUTIONS[15]
+        assert LongCount(MASKS, SPLIT).run(Cluster(address)) == ALL_SOLUTIONS[15]
 
 
 def test_a_worker_with_another_version_is_refused(address, tmp_path, cli):
@@ -115,12 +77,63 @@ def test_a_worker_with_another_version_is_refused(address, tmp_path, cli):
     assert (result.status, result.out) == (2, "")
     assert "has nqsolve 0.9" in result.err
     with pytest.raises(InputError, match=r"needs 0\.9"):
-        count_on_worker("0.9", (MASKS,), 7)
+        count_on_worker("0.9", (MASKS,), Split(), None, 1)
+
+
+def test_a_worker_with_too_little_memory_is_refused(address, cli):
+    with workers(address, 1):
+        result = cli("count", 22, "--scheduler", address, "--memory", "2M")
+    assert (result.status, result.out) == (2, "")
+    assert "a worker with 1 thread may use 2 MB: give it fewer, or raise --memory" in result.err
+
+
+@contextmanager
+def dying_workers(dies):
+    """A cluster in this process, whose worker is replaced when it gets a task that `dies`."""
+
+    class Reaper(distributed.SchedulerPlugin):
+        def transition(self, key, start, finish, *args, **kwargs):
+            if finish == "processing" and dies(task := scheduler.tasks[key]):
+                cluster.loop.add_callback(replace, task.processing_on.address)
+
+    async def replace(worker):
+        await scheduler.remove_worker(worker, stimulus_id="test", close=False)
+        started.append(await distributed.Worker(scheduler.address, nthreads=1, **quiet))
+
+    quiet, started = {"host": "127.0.0.1", "dashboard_address": None}, []
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **quiet
+    ) as cluster:
+        scheduler = cluster.scheduler
+        scheduler.add_plugin(Reaper())
+        yield cluster.scheduler_address
+        for worker in started:
+            cluster.sync(worker.close)
+
+
+SMALL = masks_of(Board(8))
+FEW_UNITS = joining(SMALL, 6)
+
+
+def test_a_unit_is_resubmitted_however_many_workers_die_under_it():
+    deaths = iter(range(21, 0, -1))
+    with dying_workers(lambda _: next(deaths, 0)) as address:
+        assert LongCount(SMALL, joining(SMALL)).run(Cluster(address)) == 92
+    assert next(deaths, None) is None
+
+
+def test_a_unit_that_kills_its_workers_is_named():
+    *_, deadly = (unit.masks for unit in units(SMALL, FEW_UNITS))
+    with (
+        dying_workers(lambda task: repr(deadly) in repr(task.run_spec.args)) as address,
+        pytest.raises(GaveUp, match=f"unit {masks_text(deadly)} kills its workers"),
+    ):
+        LongCount(SMALL, FEW_UNITS).run(Cluster(address))
 
 
 def test_a_scheduler_that_dies_leaves_no_total(tmp_path):
     with scheduling(tmp_path) as (address, scheduler), pytest.raises(GaveUp):
-        LongCount(MASKS, plan(MASKS)).run(Cluster(address), lambda _: scheduler.kill())
+        LongCount(MASKS, SPLIT).run(Cluster(address), lambda _: scheduler.kill())
 
 
 def test_an_unreachable_scheduler_is_named(cli):

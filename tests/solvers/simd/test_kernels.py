@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import islice, product
 
 import pytest
@@ -48,11 +49,11 @@ def test_every_kind_of_split_adds_up_under_every_symmetry(subgroup):
             assert expected == 0
             continue
         cross = Split((central_cross(board.n), (("row", 0),)))
-        joins = joining(masks), joining(masks, 5), joining(masks, 4, board.n - 1)
+        joins = joining(masks), joining(masks, 5), replace(joining(masks, 4), ranks=None)
         for split in cross, searching(masks, 1e9), *joins:
             parts = list(units(masks, split))
             assert len({unit.masks for unit in parts}) == len(parts)
-            counts = (unit.weight * count_unit(unit.masks, split.middle).count for unit in parts)
+            counts = (unit.weight * count_unit(unit.masks, split).count for unit in parts)
             assert sum(counts) == expected, (board, split)
 
 
@@ -73,9 +74,10 @@ def test_splits_use_the_symmetry_that_a_board_keeps(subgroup):
     masks, kept = settled(masks_of(board)), symmetries_of(board)
     heaviest = max(unit.weight for unit in islice(units(masks, searching(masks, 1e10)), 200))
     assert heaviest == len(kept)
-    heaviest = max(unit.weight for unit in units(masks, joining(masks)))
+    heaviest = max(unit.weight for unit in units(masks, joining(masks, 8)))
     assert heaviest == sum(not symmetry.transposes for symmetry in kept)
-    assert nqsolve.count(board, "simd") == count_unit(masks, 0).count
+    assert bool(joining(masks).ranks) == any(symmetry.transposes for symmetry in kept)
+    assert nqsolve.count(board, "simd") == count_unit(masks).count
 
 
 def test_joining_and_searching_agree_on_lopsided_boards():
@@ -83,7 +85,7 @@ def test_joining_and_searching_agree_on_lopsided_boards():
     for n in 12, 13, 14, 15:
         cells = chance.sample([(r, c) for r in range(n) for c in range(n)], 2 * n)
         masks = masks_of(Board(n, cells[:1], cells[1:]))
-        joined, searched = count_unit(masks, n // 2), count_unit(masks, 0)
+        joined, searched = count_unit(masks, Split(middle=n // 2)), count_unit(masks)
         assert joined.count == searched.count > 0
         assert "halves" in joined.effort
         assert "nodes" in searched.effort
@@ -96,7 +98,7 @@ def test_wide_boards_use_every_lane_bit(n):
     expected = list(nqsolve.solutions(board, "backtrack"))
     assert sorted(nqsolve.solutions(board, "simd")) == expected
     assert nqsolve.count(board, "simd") == len(expected)
-    assert count_unit(masks_of(board), n // 2).count == len(expected)
+    assert count_unit(masks_of(board), Split(middle=n // 2)).count == len(expected)
 
 
 def test_solutions_fixed_by_rotations():

@@ -11,11 +11,11 @@ from pathlib import Path
 from nqsolve.board import Board
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
-from nqsolve.solvers.backends.simd.masks import Masks
+from nqsolve.solvers.backends.simd.masks import Masks, masks_text
 from nqsolve.solvers.backends.simd.units import Split, Unit
 from nqsolve.wording import printable
 
-VERSION = 1
+VERSION = 2  # version 1 is the same, except that its splits have no ranks
 APPLICATION_ID = int.from_bytes(b"NQsv")
 
 # Counts are text, because SQLite's integers end at 2^63.
@@ -49,7 +49,7 @@ class Checkpoint:
                 self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
                 self._db.execute("BEGIN EXCLUSIVE")
                 if path.stat().st_size == 0:
-                    self._create(_board_text(board), _masks_text(masks), split.to_json())
+                    self._create(_board_text(board), masks_text(masks), split.to_json())
                 self.masks, self.split, self._identity = self._read_job(board)
                 self._db.execute("COMMIT")
             self.size = sum(1 for _ in self.stored())
@@ -71,10 +71,10 @@ class Checkpoint:
     def holds(self, unit: Unit) -> bool:
         with self._errors():
             query = "SELECT 1 FROM units WHERE masks = ? AND weight = ?"
-            return bool(self._db.execute(query, (_masks_text(unit.masks), unit.weight)).fetchall())
+            return bool(self._db.execute(query, (masks_text(unit.masks), unit.weight)).fetchall())
 
     def store(self, unit: Unit, count: int) -> None:
-        row = _masks_text(unit.masks), unit.weight, unit.share, str(count)
+        row = masks_text(unit.masks), unit.weight, unit.share, str(count)
         with self._errors():
             values = *row, _checksum(self._identity, *row)
             self._db.execute("INSERT INTO units VALUES (?, ?, ?, ?, ?)", values)
@@ -93,7 +93,7 @@ class Checkpoint:
     def _read_job(self, board: Board) -> tuple[Masks, Split, str]:
         if self._pragma("application_id") != APPLICATION_ID:
             raise InputError(f"{self._name} is a database, but not a checkpoint")
-        if (version := self._pragma("user_version")) != VERSION:
+        if (version := self._pragma("user_version")) not in range(1, VERSION + 1):
             raise InputError(f"{self._name} has format version {version}: it needs a newer nqsolve")
         if self._pragma("quick_check") != "ok":
             raise self._damaged("SQLite's integrity check fails")
@@ -137,10 +137,6 @@ def _board_text(board: Board) -> str:
     return json.dumps(
         {"n": board.n, "queens": sorted(board.queens), "blocked": sorted(board.blocked)}
     )
-
-
-def _masks_text(masks: Masks) -> str:
-    return " ".join(f"{mask:x}" for mask in masks)
 
 
 def _masks_from(text: str) -> Masks:

@@ -1,105 +1,123 @@
 """The pool that counts units on the workers of a Dask scheduler."""
 
 import time
-from collections.abc import Callable
-from concurrent.futures import CancelledError
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import nqsolve
-from nqsolve.errors import GaveUp, InputError
+from nqsolve.errors import GaveUp, InputError, Setting
 from nqsolve.solvers.backends.simd.count_unit import Tally
+from nqsolve.solvers.backends.simd.long_count.memory import default_memory
 from nqsolve.solvers.backends.simd.long_count.pool import Batch, Delivery, count_batch
-from nqsolve.solvers.running.background import awaited
-from nqsolve.wording import describe_error, printable, quoted
+from nqsolve.solvers.backends.simd.masks import Masks, masks_text
+from nqsolve.solvers.backends.simd.units import Split
+from nqsolve.solvers.running.dask_client import asking, begin_task, connect, disconnect
+from nqsolve.wording import megabytes, plural
 
-_CONNECT_SECONDS = 4
 _CENSUS_SECONDS = 2
+_POLL_SECONDS = 0.05
+_LONGEST_CONTROL_SECONDS = 600
+_DEATHS_TO_BLAME = 4
 
 
 class Cluster:
     batch_seconds = 0.5  # Dask spends about 10 ms on a task
 
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError('--scheduler needs Dask: pip install ".[cluster]"') from None
-        if not address.rpartition(":")[2].isdigit():
-            raise InputError(f"{quoted(address)} is not a scheduler's address: write HOST:PORT")
-        connect: Callable[..., Any] = Client
-        try:
-            self._client = awaited(
-                lambda: connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"no Dask scheduler answers at {quoted(address)}") from error
+    def __init__(self, address: str, memory: int | None = None, needed: int = 1) -> None:
+        """Each worker may use `memory` bytes, and each of its threads must have `needed`."""
+        self._memory, self._needed = memory, needed
+        self._client = connect(address)
         self._futures: set[Any] = set()  # Dask cancels a task whose future is dropped
         self._hands, self._census_time = 0, -float("inf")
-        try:
-            self._check_workers()
-        except BaseException:
-            self.close()
-            raise
 
     def capacity(self) -> int:
         if time.monotonic() - self._census_time > _CENSUS_SECONDS:
-            self._hands = sum(_asking(self._client.nthreads).values())
+            self._hands = sum(asking(self._client.nthreads).values())
             self._census_time = time.monotonic()
         return self._hands
 
-    def submit(self, batch: Batch, middle: int, deliver: Delivery) -> None:
-        version = nqsolve.__version__
-        future = _asking(
-            lambda: self._client.submit(count_on_worker, version, batch, middle, pure=False)
-        )
+    def submit(self, batch: Batch, split: Split, deliver: Delivery) -> None:
+        future = self._count(batch, split)
 
         def tallies() -> list[Tally]:
-            self._futures.discard(future)
-            result: list[Tally] = _asking(future.result)
+            if self._deaths_under(future):
+                return [self._insist(masks, split) for masks in batch]
+            result: list[Tally] = asking(future.result)
             return result
 
-        self._futures.add(future)
         future.add_done_callback(lambda _: deliver(batch, tallies))
 
     def close(self) -> None:
         self._futures.clear()
-        with suppress(OSError):
-            self._client.close(timeout=0.5)
+        disconnect(self._client)
 
-    def _check_workers(self) -> None:
-        def installed_version() -> str | None:  # local, so that Dask sends its code
-            try:
-                import nqsolve as installed
-            except ImportError:
-                return None
-            return installed.__version__
+    def _start(self, task: Callable[..., object], *arguments: object) -> Any:
+        version = nqsolve.__version__
+        future = asking(lambda: self._client.submit(task, version, *arguments, pure=False))
+        self._futures.add(future)
+        return future
 
-        for worker, version in _asking(lambda: self._client.run(installed_version)).items():
-            _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
+    def _count(self, batch: Batch, split: Split) -> Any:
+        return self._start(count_on_worker, batch, split, self._memory, self._needed)
+
+    def _deaths_under(self, future: Any) -> int:
+        """Wait for a task. How many workers died before Dask gave up on it, or 0 if it did not."""
+        from distributed import KilledWorker
+
+        _wait_for([future])
+        self._futures.discard(future)
+        error = asking(future.exception) if future.status == "error" else None
+        return error.allowed_failures + 1 if isinstance(error, KilledWorker) else 0
+
+    def _insist(self, masks: Masks, split: Split) -> Tally:
+        """Resubmit a unit that Dask has given up on, until it is counted or shown to be deadly.
+
+        It runs alone, so that no other unit can be the cause. It is to blame only if workers go on
+        dying under it just after a harmless task has lasted for as long.
+        """
+        _wait_for(self._futures)
+        deaths, suspicious = 0, None  # `suspicious`: the deaths since a harmless task survived
+        while True:
+            started, future = time.monotonic(), self._count((masks,), split)
+            if not (lost := self._deaths_under(future)):
+                tally: Tally = asking(future.result)[0]
+                return tally
+            deaths += lost
+            if suspicious is None:
+                seconds = min(time.monotonic() - started, _LONGEST_CONTROL_SECONDS)
+                control = self._start(idle_on_worker, seconds)
+                suspicious = None if self._deaths_under(control) else 0
+            elif (suspicious := suspicious + lost) >= _DEATHS_TO_BLAME:
+                raise GaveUp(
+                    f"unit {masks_text(masks)} kills its workers: {deaths} died with only that "
+                    "unit to count, while other work survived"
+                )
 
 
-def count_on_worker(version: str, batch: Batch, middle: int) -> list[Tally]:
-    # Checked for each task, because workers may join at any time.
-    _require_version("a worker", nqsolve.__version__, version)
+def count_on_worker(
+    version: str, batch: Batch, split: Split, memory: int | None, needed: int
+) -> list[Tally]:
+    cancelled = begin_task(version)
     from distributed import get_worker
 
-    # Dask cannot stop a running task. It only marks one whose client has gone.
     worker = get_worker()
-    task = worker.state.tasks[worker.get_current_task()]
-    return count_batch(batch, middle, lambda: task.state == "cancelled")
+    memory = memory or (worker.memory_manager.memory_limit or 0) // 2 or default_memory()
+    threads = worker.state.nthreads
+    if memory // threads < needed:
+        raise InputError(
+            f"this count needs {megabytes(needed)} for each thread, and a worker with "
+            f"{plural(threads, 'thread')} may use {megabytes(memory)}: give it fewer, or raise ",
+            Setting("memory"),
+        )
+    return count_batch(batch, split, memory // threads, cancelled)
 
 
-def _require_version(worker: str, has: str | None, needs: str) -> None:
-    if has != needs:
-        found = f"nqsolve {printable(has)}" if has else "no nqsolve"
-        raise InputError(f"{worker} has {found}, and this count needs {needs}")
+def idle_on_worker(version: str, seconds: float) -> None:
+    end, cancelled = time.monotonic() + seconds, begin_task(version)
+    while time.monotonic() < end and not cancelled():
+        time.sleep(_POLL_SECONDS)
 
 
-def _asking(request: Callable[[], Any]) -> Any:
-    try:
-        return request()
-    except InputError:
-        raise
-    except (Exception, CancelledError) as error:
-        raise GaveUp(f"the cluster failed: {describe_error(error)}") from error
+def _wait_for(futures: Iterable[Any]) -> None:
+    while not all(future.done() for future in futures):
+        time.sleep(_POLL_SECONDS)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from nqsolve.solvers.backends.simd.count_unit import Tally, count_unit, ready
+from nqsolve.solvers.backends.simd.count_unit import AMPLE_MEMORY, Tally, count_unit, ready
 from nqsolve.solvers.backends.simd.masks import Masks
+from nqsolve.solvers.backends.simd.units import Split
 
 Batch = tuple[Masks, ...]
 """Units that are counted one after another, as one task."""
@@ -19,31 +20,36 @@ class Pool(Protocol):
     batch_seconds: float  # how much work repays the cost of a task
 
     def capacity(self) -> int:
-        """How many batchs it can count at once, just now."""
+        """How many batches it can count at once, just now."""
 
-    def submit(self, batch: Batch, middle: int, deliver: Delivery) -> None: ...
+    def submit(self, batch: Batch, split: Split, deliver: Delivery) -> None: ...
 
     def close(self) -> None:
         """Abandon the units that are under way."""
 
 
-def count_batch(batch: Batch, middle: int, stopped: Callable[[], bool]) -> list[Tally]:
-    return [count_unit(masks, middle, stopped) for masks in batch]
+def count_batch(
+    batch: Batch, split: Split, memory: int, stopped: Callable[[], bool]
+) -> list[Tally]:
+    return [count_unit(masks, split, memory, stopped) for masks in batch]
 
 
 class Threads:
     batch_seconds = 0.0
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int, memory_each: int = AMPLE_MEMORY) -> None:
+        self._memory_each = memory_each
         self._jobs, self._closed = jobs, threading.Event()
         self._executor = ThreadPoolExecutor(jobs)
 
     def capacity(self) -> int:
         return self._jobs
 
-    def submit(self, batch: Batch, middle: int, deliver: Delivery) -> None:
-        ready(join=middle > 0)
-        future = self._executor.submit(count_batch, batch, middle, self._closed.is_set)
+    def submit(self, batch: Batch, split: Split, deliver: Delivery) -> None:
+        ready(join=split.middle > 0)
+        future = self._executor.submit(
+            count_batch, batch, split, self._memory_each, self._closed.is_set
+        )
         future.add_done_callback(lambda done: deliver(batch, done.result))
 
     def close(self) -> None:

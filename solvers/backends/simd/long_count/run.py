@@ -1,17 +1,21 @@
 """A long count with what was asked for around it: a checkpoint, an audit, a cluster."""
 
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nqsolve.board import Board
 from nqsolve.progress import Progress
+from nqsolve.solvers.backends.simd.count_unit import memory_needed
+from nqsolve.solvers.backends.simd.long_count.estimate import estimate
+from nqsolve.solvers.backends.simd.long_count.memory import default_memory, threads_within
 from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
-from nqsolve.solvers.backends.simd.masks import masks_of, settled
+from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
 from nqsolve.solvers.backends.simd.planning import plan
 from nqsolve.solvers.backends.simd.units import Split
-from nqsolve.solvers.long_count import AuditFailure, LongCounter
-from nqsolve.wording import duration, plural
+from nqsolve.solvers.long_count import AuditFailure, Estimate, LongCounter
+from nqsolve.wording import duration, megabytes, plural
 
 if TYPE_CHECKING:
     from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
@@ -28,13 +32,16 @@ def count_in_units(board: Board, counter: LongCounter) -> int:
     with counter.building():
         split, store = plan(masks), None
     with ExitStack() as opened:
-        pool = opened.enter_context(closing(_pool(options.scheduler, counter.jobs, progress)))
+        # The pool comes first, so that a count that cannot start leaves no new file.
+        resumed = options.checkpoint is not None and options.checkpoint.exists()
+        pool = None if resumed else opened.enter_context(closing(_pool(masks, split, counter)))
         if options.checkpoint:
             store = Checkpoint(options.checkpoint, board, masks, split)
             opened.callback(store.close)
             masks, split = store.masks, store.split
             if store.size:
                 progress.note(f"Resuming with {plural(store.size, 'finished unit')}.")
+        pool = pool or opened.enter_context(closing(_pool(masks, split, counter)))
         # A long count can be audited on its way, without waiting for its end.
         early = store is not None and store.size >= (options.audit or 0)
         if store and options.audit and early:
@@ -45,14 +52,40 @@ def count_in_units(board: Board, counter: LongCounter) -> int:
     return total
 
 
-def _pool(scheduler: str | None, jobs: int, progress: Progress) -> Pool:
-    if scheduler is None:
-        return Threads(jobs)
+def estimate_in_units(board: Board, counter: LongCounter) -> Estimate:
+    if (masks := settled(masks_of(board))) is None:
+        return Estimate(0, 0, 0)
+
+    def show(done: int) -> None:
+        counter.progress.show(f"Sampling the count: {plural(done, 'sample')} so far")
+
+    split = plan(masks)
+    threads, memory_each = _threads(masks, split, counter)
+    counter.progress.start(None)
+    return replace(estimate(masks, split, show, memory_each), threads=threads)
+
+
+def _threads(masks: Masks, split: Split, counter: LongCounter) -> tuple[int, int]:
+    """How many threads to run, and the bytes for each."""
+    memory, needed = counter.long_count.memory or default_memory(), memory_needed(masks, split)
+    threads = threads_within(memory, needed, counter.jobs)
+    if threads < counter.jobs:
+        counter.progress.note(
+            f"Using {plural(threads, 'thread')} of {counter.jobs}: each needs "
+            f"{megabytes(needed)}, and the count may use {megabytes(memory)}."
+        )
+    return threads, memory // threads
+
+
+def _pool(masks: Masks, split: Split, counter: LongCounter) -> Pool:
+    options = counter.long_count
+    if options.scheduler is None:
+        return Threads(*_threads(masks, split, counter))
     from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
 
-    cluster = Cluster(scheduler)
+    cluster = Cluster(options.scheduler, options.memory, memory_needed(masks, split))
     if not cluster.capacity():
-        progress.note("The scheduler has no workers yet; waiting for one.")
+        counter.progress.note("The scheduler has no workers yet; waiting for one.")
     return cluster
 
 
@@ -86,11 +119,11 @@ def _audit(store: "Checkpoint", units: int, progress: Progress) -> None:
     from nqsolve.solvers.backends.simd.long_count.audit import audit
 
     wanted, disputed = min(units, store.size), 0
-    progress.note(f"Auditing {plural(wanted, 'unit')} with a plain search, which is far slower.")
-    for unit, stored, found in audit(store.stored(), wanted):
+    progress.note(f"Auditing {plural(wanted, 'unit')} by a plain method, which is far slower.")
+    for unit, stored, found in audit(store.stored(), store.split, wanted):
         if stored != found:
             disputed += 1
-            progress.note(f"Unit {unit} is stored as {stored}, and a plain search finds {found}.")
+            progress.note(f"Unit {unit} is stored as {stored}, and the audit finds {found}.")
     if disputed:
         raise AuditFailure(f"the audit contradicts {plural(disputed, 'unit')}")
     progress.note("The audit agrees.")

@@ -51,7 +51,7 @@ class LongCount:
                 ):
                     batch = tuple(unit.masks for unit in taken)
                     under_way[batch] = taken
-                    pool.submit(batch, self._split.middle, lambda *done: finished.put(done))
+                    pool.submit(batch, self._split, lambda *done: finished.put(done))
                     if len(under_way) == 1 and not self.units_counted:
                         self._started = time.monotonic()  # compiling is no guide to the pace
                 if not under_way:
@@ -68,7 +68,7 @@ class LongCount:
         return self.seen
 
     def _batch_size(self, pool: Pool) -> int:
-        """Batchs shrink towards the end, so that the workers finish together."""
+        """Batches shrink towards the end, so that the workers finish together."""
         left = self.seconds_left()
         if left is None or not self._fresh_seconds:
             return 1

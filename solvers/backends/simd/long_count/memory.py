@@ -1,0 +1,40 @@
+"""How much memory each thread of a count may use."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from nqsolve.errors import InputError, Setting
+from nqsolve.wording import megabytes
+
+_GROUPS, _OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+
+
+def default_memory() -> int:
+    """Half of what is free, or of the limit of this container or batch job if that is less."""
+    return int(min([psutil.virtual_memory().available, *_limits()])) // 2
+
+
+def threads_within(memory: int, needed: int, jobs: int) -> int:
+    """As many of the `jobs` as can each have the bytes that are `needed`."""
+    if memory < needed:
+        raise InputError(
+            f"this count needs {megabytes(needed + 500_000)} for one thread, and may use only "
+            f"{megabytes(memory)}: raise ",
+            Setting("memory"),
+        )
+    return min(jobs, memory // needed)
+
+
+def _limits() -> Iterator[int]:
+    """Those of Linux's control groups, in either version: this process's, and all above it."""
+    with suppress(OSError):
+        for line in _OWN_GROUPS.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            file = {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controllers)
+            group = Path(name.lstrip("/"))
+            for folder in (group, *group.parents) if file else ():
+                with suppress(OSError, ValueError):  # absent, or "max"
+                    yield int((_GROUPS / controllers / folder / str(file)).read_text())
