@@ -36,7 +36,7 @@ class Configuration:
         first = self.solvers[0]
         if not self.is_pooled:
             return first.name
-        return _spelled(first.backend, self.options)
+        return _spelled(first.short_name or first.backend, self.options)
 
     @property
     def definition(self) -> str:

@@ -4,26 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from nqsolve.solvers.catalog import BUILT_IN
+
 # From the colour-blind-safe schemes of Okabe and Ito, and of Paul Tol, less their pale colours.
 # No scheme has this many that all differ, so each colour also has its own marker.
-_FAMILY_COLOURS = {
-    "backtrack": "#0072b2",
-    "cpsat": "#d55e00",
-    "constraint": "#009e73",
-    "simd": "#000000",
-    "sat": "#cc79a7",
-    "asp": "#e69f00",
-    "mip": "#56b4e9",
-    "local": "#882255",
-    "formula": "#999933",
-    "propagate": "#332288",
-    "choco": "#8c510a",
-    "pumpkin": "#ee3377",
-    "z3": "#117733",
-    "ganak": "#aa4499",
-    "gecode": "#44aa99",
-}
-_COLOURS = (*_FAMILY_COLOURS.values(), "#777777", "#cc3311")
+_COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#332288", "#000000", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#8c510a", "#ee3377", "#117733", "#aa4499", "#44aa99", "#882255", "#999933", "#777777"),
+    "#cc3311",
+)
+_BUILT_IN_FAMILIES = dict.fromkeys(info.family_with({}) for info in BUILT_IN)
+_FAMILY_COLOURS = dict(zip(_BUILT_IN_FAMILIES, _COLOURS, strict=False))
 
 # Marker outlines within a square from -1 to 1, with y growing upward. None is a circle.
 MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
