@@ -28,6 +28,7 @@ from nqsolve.cli.commands import (
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
 from nqsolve.cli.output.progress import ProgressBar
+from nqsolve.cli.output.streams import discard_failed_output, prepare_streams
 from nqsolve.cli.routing import SolveByDefault
 from nqsolve.cli.usage import PlainCommand, usage_message
 from nqsolve.errors import GaveUp, InputError
@@ -112,14 +113,12 @@ def main() -> NoReturn:
     for name in "SIGTERM", "SIGHUP":
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    _replace_closed_streams()
+    prepare_streams()
     if sys.stderr.isatty():
         FIRST_RUN.progress = ProgressBar()
     gc.set_threshold(50_000)  # importing a solver library makes many objects, and no garbage
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
-    _discard_output()
+    discard_failed_output()
     background = sys.modules.get("nqsolve.solvers.running.background")
     if background and background.any_running():  # native code that would not stop
         os._exit(status)
@@ -142,20 +141,3 @@ def _system_message(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"cannot write the output: {cause}"
     return cause
-
-
-def _replace_closed_streams() -> None:
-    """Python makes them None, and `print` then drops results, or mixes messages in with them."""
-    if sys.stdout is None:
-        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")  # every write fails
-    if sys.stderr is None:
-        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
-
-
-def _discard_output() -> None:
-    """Keep the interpreter from failing again when it flushes a failed stream at exit."""
-    for stream in sys.stdout, sys.stderr:
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
