@@ -29,13 +29,12 @@ from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, complain
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.streams import discard_failed_output, prepare_streams
-from nqsolve.cli.routing import SolveByDefault
-from nqsolve.cli.usage import PlainCommand, usage_message
+from nqsolve.cli.usage import GroupedByTask, PlainCommand, usage_message
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.progress import FIRST_RUN
 
 app = typer.Typer(
-    cls=SolveByDefault,
+    cls=GroupedByTask,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -63,21 +62,16 @@ def _root(
     """
 
 
-for _command, _examples in (
-    (solve.solve, solve.EXAMPLES),
-    (count.count, count.EXAMPLES),
-    (compare.compare, compare.EXAMPLES),
-    (judge.judge, judge.EXAMPLES),
-    (fuzz.fuzz, fuzz.EXAMPLES),
-    (prove.prove, prove.EXAMPLES),
-    (verify.verify, verify.EXAMPLES),
-    (report.report, report.EXAMPLES),
-    (trace.trace, trace.EXAMPLES),
-    (generate.generate, generate.EXAMPLES),
-    (export.export, export.EXAMPLES),
-    (backends.backends, backends.EXAMPLES),
-):
-    app.command(cls=PlainCommand, epilog=_examples)(_command)
+for _task, _modules in {
+    "Solve and count": (solve, count),
+    "Learn and teach": (trace, generate),
+    "Check a program": (judge, fuzz),
+    "Compare solvers": (compare, report, export, backends),
+    "Prove an answer": (prove, verify),
+}.items():
+    for _module in _modules:
+        _command = getattr(_module, _module.__name__.rpartition(".")[2])
+        app.command(cls=PlainCommand, epilog=_module.EXAMPLES, rich_help_panel=_task)(_command)
 
 
 def run(arguments: list[str]) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperArgument, TyperCommand
 
+from nqsolve.cli.routing import SolveByDefault
 from nqsolve.errors import InputError
 from nqsolve.wording import quoted
 
@@ -47,6 +48,19 @@ class PlainCommand(TyperCommand):
             if rows:
                 with formatter.section(title):
                     formatter.write_dl(rows)
+
+
+class GroupedByTask(SolveByDefault):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        tasks: dict[str, list[tuple[str, str]]] = {}
+        width = max(map(len, self.commands))
+        command: Any
+        for name, command in self.commands.items():
+            row = name.ljust(width), command.get_short_help_str(limit=200)
+            tasks.setdefault(command.rich_help_panel, []).append(row)
+        for task, rows in tasks.items():
+            with formatter.section(task):
+                formatter.write_dl(rows)
 
 
 def usage_message(error: typer.TyperException, arguments: list[str]) -> str:

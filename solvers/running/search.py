@@ -177,7 +177,9 @@ class Search(UncheckedSearch):
         return arrays and self._checked_arrays(arrays)
 
     def count(self, unique: bool = False) -> int:
-        if self.obstacle:
+        # A checkpoint is opened even so, because it may be another board's.
+        saves = isinstance(self.backend, LongCounter) and self.backend.long_count.checkpoint
+        if self.obstacle and not saves:
             return 0
         self._refuse_unsound()
         self._vouch_for(total := super().count(unique), unique)
