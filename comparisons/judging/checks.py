@@ -7,7 +7,6 @@ from math import factorial
 from typing import Any
 
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.judging import reference
 from nqsolve.comparisons.judging.attacks import with_attacks
@@ -20,6 +19,7 @@ from nqsolve.comparisons.outputs.answer import (
     Answer,
     Hints,
     Remark,
+    SearchEnd,
     UnreadableOutput,
 )
 from nqsolve.comparisons.outputs.reader import OutputReader
@@ -150,11 +150,8 @@ def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Ass
     if answer.abridged and task is None:
         task = Task.COUNT
     if answer.is_bare_count and task not in (None, Task.COUNT):
-        raise InputError(
-            "expected boards for ",
-            Setting("cover") if assignment.cover else Setting("task", str(task)),
-            f", found only {answer.reading}",
-        )
+        setting = Setting("cover") if assignment.cover else Setting("task", str(task))
+        raise InputError("expected boards for ", setting, f", found only {answer.reading}")
     if answer.is_bare_count or (task is Task.COUNT and answer.count is not None):
         task = Task.COUNT
     elif task is None and answer.boards == 1 and answer.count is None:
@@ -184,6 +181,8 @@ def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> 
         findings += [f for f in faults if f.fault is not Fault.MISSING or not answer.unfinished]
         if len(faults) > len(findings):
             judgement.doubt = _STOPPED
+    elif answer.unfinished and not printed.gives_each(factorial(assignment.board.n)):
+        judgement.doubt = _STOPPED
     elif answer.boards and not printed.gives_each(factorial(assignment.board.n)):
         message = f"does not give each of its solutions {assignment.board.n}! times"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
@@ -224,9 +223,9 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
             message = f"counts {answer.count:,}, which is {gap:,} too "
             message += "many" if answer.count > right else "few"
             finding = Finding(Fault.COUNT, WHO, gap, message)
-    if (answer.unfinished or (answer.abridged and assignment.task is Task.ALL)) and (
-        finding or not (answer.boards or answer.count is not None)
-    ):
+    is_partial = answer.unfinished or (answer.abridged and assignment.task is Task.ALL)
+    unfounded = answer.end is SearchEnd.UNKNOWN and assignment.task is not Task.FIRST
+    if unfounded or (is_partial and (finding or not (answer.boards or answer.count))):
         judgement.doubt = _STOPPED if answer.unfinished else _ABRIDGED
     elif finding:
         judgement.findings.append(finding)
@@ -238,31 +237,22 @@ def _missing(
     board = judgement.assignment.board
     if not judgement.assignment.by_class:
         return reference.missing(printed.solutions, WHO, unique=False)
-    with SolutionSet(board) as classes:
-        printed.add_classes(classes, symmetries_of(board))
-        for twins in classes.findings(WHO) if judgement.assignment.unique else ():
-            message = (
-                f"gave {plural(twins.total, 'board')} from symmetry classes that it already has"
-            )
-            note = "its class is given more than once"
-            witnesses = tuple(replace(witness, note=note) for witness in twins.witnesses)
-            judgement.findings.append(replace(twins, message=message, witnesses=witnesses))
+    with SolutionSet(board, of_classes=True) as classes:
+        for array in printed.solutions.arrays():
+            classes.add(array)
+        if judgement.assignment.unique:
+            judgement.findings += classes.findings(WHO)
         return reference.missing(classes, WHO, unique=True)
 
 
 def _diagnose(judgement: Judgement, answer: Answer, printed: Submission) -> None:
     assignment = judgement.assignment
-    if (
-        (assignment.task is Task.FIRST and answer.boards)
-        or assignment.by_class
-        or assignment.labelled
-    ):
+    found_one = assignment.task is Task.FIRST and answer.boards > 0
+    if found_one or assignment.by_class or assignment.labelled or answer.unfinished:
         return
     right = judgement.right.count if judgement.right else None
     counting = assignment.task is Task.COUNT
     claimed = answer.count or 0 if counting else answer.boards
-    if answer.unfinished:
-        return
     only_the_total = not counting and all(f.fault is Fault.COUNT for f in judgement.findings)
     if not only_the_total and not (counting and claimed == right):
         diagnosis = Diagnosis(assignment.board, claimed, right, None if counting else printed)

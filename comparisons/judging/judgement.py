@@ -83,6 +83,10 @@ class Judgement:
                 f"Its one board is valid, but all were expected. If one is enough, add {first}."
             ]
         lines += [f"  Note: {note.worded(word)}." for note in answer.notes]
+        if answer.silent:
+            lines.append(
+                "  Note: a program that crashes may print nothing too, so check its status."
+            )
         if answer.counts_from_one and any(finding.witnesses for finding in self.findings):
             lines.append("  Note: the boards and cells below are counted from 0.")
         return lines

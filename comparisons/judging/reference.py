@@ -9,7 +9,6 @@ import numpy as np
 from nqsolve.board import Board
 from nqsolve.checking import published_counts
 from nqsolve.checking.array_rules import Placements
-from nqsolve.checking.array_symmetry import representatives
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import SolutionSet
@@ -32,12 +31,9 @@ class Total:
 
 
 def published(board: Board, unique: bool) -> Total | None:
-    count = (published_counts.SYMMETRY_CLASSES if unique else published_counts.ALL_SOLUTIONS).get(
-        board.n
-    )
-    if count is None or not board.is_empty:
-        return None
-    return Total(count, "OEIS A002562" if unique else published_counts.SOURCE)
+    count = published_counts.published_count(board, unique)
+    source = published_counts.CLASSES_SOURCE if unique else published_counts.SOURCE
+    return None if count is None else Total(count, source)
 
 
 def total(board: Board, unique: bool = False) -> Total:
@@ -74,14 +70,14 @@ def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None,
     if not found.distinct and board.n > LARGEST_LISTED:
         return one_solution(board, who)
     search = Search(board, "auto", Task.ALL)
-    symmetries = symmetries_of(board) if unique else ()
-    enough = (found.distinct + WITNESSES) * max(1, len(symmetries))
+    enough = (found.distinct + WITNESSES) * (len(symmetries_of(board)) if unique else 1)
     batches = search.batches()
     if not right and board.n <= 32:
         enough += _SURPLUS if batches is None else _SURPLUS_IN_BULK
-    with SolutionSet(board) as listed, closing_search(batches or _singly(search)) as arrays:
+    listed = SolutionSet(board, of_classes=unique)
+    with listed, closing_search(batches or _singly(search)) as arrays:
         for array in arrays:
-            listed.add(representatives(array, symmetries) if unique else array)
+            listed.add(array)
             if listed.seen >= enough:
                 break
         else:
@@ -92,8 +88,9 @@ def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None,
             raise GaveUp(f"{search.choice.name}, which lists the solutions, made a mistake")
     if finding:
         lacked = right.count - found.distinct if right else finding.total
-        what = plural(lacked, "valid board") + " from classes that it misses" * unique
-        finding = replace(finding, total=lacked, message=f"lacks {'at least ' * (not right)}{what}")
+        nouns = ("symmetry class", "symmetry classes") if unique else ("valid board",)
+        what = ("" if right else "at least ") + plural(lacked, *nouns)
+        finding = replace(finding, total=lacked, message=f"lacks {what}")
     return finding, right
 
 

@@ -111,7 +111,7 @@ def sentences_on(mistakes: Iterable[Mistake], word: Callable[[Setting], str] = s
     for mistake in mistakes:
         start = "This is exactly what you get"
         if not mistake.exact:
-            start = "So small a count is only a hint, but you would get it"
+            start = "So few solutions are only a hint, but that is what you get"
         lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
     return lines
 

@@ -12,6 +12,7 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "−–—"), "-"),
     **dict.fromkeys(map(ord, "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"), '"'),
     **dict.fromkeys([0xFEFF, 0xFE0E, 0xFE0F, 0x200B]),  # invisible
+    **dict.fromkeys(map(ord, "✓✔✅"), " ok"),
     ord("→"): "->",
 }
 

@@ -44,6 +44,21 @@ def by_absolute_keys(grid, row, column):
     )
 
 
+def drawn_on_one_grid(n):
+    """Its sets of taken lines are restored, but its grid is not."""
+    grid = [["."] * n for _ in range(n)]
+
+    def place(columns):
+        if (row := len(columns)) == n:
+            yield ["".join(squares) for squares in grid]
+        for column in range(n):
+            if all(abs(c - column) not in (0, row - r) for r, c in enumerate(columns)):
+                grid[row][column] = "Q"
+                yield from place([*columns, column])
+
+    return list(place([]))
+
+
 def transposed(placement):
     return tuple(placement.index(column) for column in range(len(placement)))
 
@@ -55,7 +70,7 @@ SHORT = grids(6, scanning(1, 1))
 @pytest.mark.parametrize(
     ("n", "output", "mistake", "exact"),
     [
-        (5, grids(5, scanning(), lifts=False), "does not lift a queen", True),
+        (5, drawn_on_one_grid(5), "does not lift a queen", True),
         (8, grids(8, scanning(), lifts=False), "does not lift a queen", False),
         (6, [[]] * 4, "stores the same list", True),
         (6, [["......"] * 6] * 4, "stores the same list", True),
@@ -85,7 +100,11 @@ def test_one_valid_board_is_rejected_but_the_first_line_says_that_it_is_valid(cl
     (tmp_path / "one.txt").write_text("1 3 0 2\n")
     result = cli("judge", 4, tmp_path / "one.txt")
     first_line = result.out.splitlines()[0]
-    assert (result.status, "is valid" in first_line, "--task first" in first_line) == (1, True, True)
+    assert (result.status, "is valid" in first_line, "--task first" in first_line) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_mistakes_are_named_from_a_count_or_a_set():

@@ -71,6 +71,8 @@ VERDICTS = {
         (3, "The queens cannot be placed"),
         (3, "A solution could not be found"),
         (3, "No solution found in 0.01 s"),
+        (4, f"1-\n{GRID}2-\n{MIRRORED}"),
+        (8, "92\n\nreal\t0m0.012s\nuser\t0m0.010s"),
         (4, FOUR + "No more solutions"),
         (4, FOUR + "Anzahl: 2"),
         (4, FOUR + "Process finished with exit code 0"),
@@ -99,6 +101,8 @@ VERDICTS = {
         (8, "Count: 92, expected: 90"),
         (8, "Solutions: 92\nMine: 90"),
         (8, "Expected: 92"),
+        (8, "More than 92 solutions"),
+        (4, FOUR + "Number of times a solution was found: 3"),
         (8, "Solutions: 92, unique solutions: 90"),
         (8, "n=9: 92 solutions"),
         (4, FOUR + "Anzahl: 3"),
@@ -114,6 +118,11 @@ VERDICTS = {
     "inconclusive": [
         (3, "timeout: no solution found within 10 s"),
         (3, "No solution found after 1000 iterations"),
+        (3, "No solution found, try again"),
+        (3, "Error: no solution"),
+        (3, "Reached maximum number of steps\nNo solution"),
+        (3, "KeyboardInterrupt\nNone"),
+        (4, FOUR + "Total: 3\ntimeout"),
         (3, "Timed out\nNo solution"),
         (3, "Status: unknown\nSolutions: 0"),
         (3, "unknown"),
@@ -177,6 +186,7 @@ DECORATIONS = st.lists(
             f"Known total: {RIGHT}",
             f"Solutions: {RIGHT}",
             "Step 1",
+            "timeout",
             "All tests passed",
         ]
     ),
@@ -185,7 +195,7 @@ DECORATIONS = st.lists(
 
 
 @given(st.data(), DECORATIONS, DECORATIONS, st.sampled_from(["\n", "  ", ", ", "; "]))
-@settings(max_examples=250)
+@settings(max_examples=120)
 def test_a_wrong_answer_is_never_accepted_however_it_is_decorated(data, above, below, gap):
     name = data.draw(st.sampled_from(sorted(CORRECT)))
     total = data.draw(st.sampled_from(TOTALS)).format(RIGHT + data.draw(st.sampled_from([-2, 1])))

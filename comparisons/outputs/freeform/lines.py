@@ -32,7 +32,7 @@ _TABLE_HEADER = re.compile(
 _LONGEST_HEADING, _LONGEST_SENTENCE, _MOST_HEADINGS = 300, 10_000, 1_000
 
 
-class Lines:
+class LineScanner:
     """Turns lines into records, and keeps account of the text that it passes over."""
 
     def __init__(self, board: Board, hints: Hints, emit: Callable[[Record], None]) -> None:

@@ -11,7 +11,7 @@ Fields = list[tuple[str, str]]
 """Keys in lower case, with those values that are not lists or objects."""
 
 _NUMBERED = re.compile(r"(q|queens?|r|row|x|c|col|column|v)_?([0-9]{1,9})")
-_ASSIGNMENT = re.compile(r"[\s,;]*+([a-z]++)[_\[]?([0-9]{1,9})\]? ?(?:[=:]|->) ?([0-9]{1,9})\b")
+_ASSIGNMENT = re.compile(r"[\s,;]*+([a-z]++)[_\[ ]?([0-9]{1,9})\]? ?(?:[=:]|->) ?([0-9]{1,9})\b")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 _CELL_KEYS = ("row", "col"), ("row", "column"), ("r", "c")
 
@@ -47,7 +47,8 @@ def assigned_queens(text: str, board: Board) -> Cells | None:
         fields.append((match[1] + match[2], match[3]))
         end = match.end()
     queens = all_queens(fields, board) if fields and not text[end:].strip(" ,;") else []
-    return Cells(queens) if queens and len(queens) == len(fields) else None
+    fits = len(queens) == len(fields) and all(len(v) <= len(str(board.n)) for _, v in fields)
+    return Cells(queens) if queens and fits else None
 
 
 def might_hide_board(fields: Fields, n: int) -> bool:

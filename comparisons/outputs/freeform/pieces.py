@@ -85,7 +85,7 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,40}")
 _LABEL = r"(?:q([0-9]{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}([0-9]{{1,9}})(?:: ?|-| ?-> ?)([0-9]{{1,9}})(?![0-9])")
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})([0-9]{{1,9}})(?![0-9])")
-_FIGURE = re.compile(r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.")  # its characters are marks too
+_FIGURE = re.compile(r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.|[01]+-")  # made of marks too
 _RANK = re.compile(r"[0-9]{1,4}[:.)]?")
 
 

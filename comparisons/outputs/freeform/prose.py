@@ -19,7 +19,7 @@ _TOTAL = _any_of(
     "boards models answers? results? possibilities total count cnt found got output ans computed"
 )
 _CLASSES = _any_of("unique fundamental classes inequivalent")
-_EXPECTED = _any_of(r"expect\w* should known reference published oeis wanted target correct")
+_EXPECTED = _any_of(r"expect\w* should known reference published oeis want(?:ed)? target correct")
 _UNIT = _any_of(r"[mnuμ]?s m?secs? \w*seconds? millis mins? minutes? hours? [kmg]i?b bytes ticks")
 # What a search looked at or threw away, as opposed to what it found.
 _EXAMINED = _any_of(
@@ -29,13 +29,14 @@ _EXAMINED = _any_of(
 )
 _MEASURE = _any_of(
     r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? backtracks? moves "
-    "iterations? attempts? tries checks states conflicts? branches fails? failures memory seed "
+    "iterations? attempts? tries checks states conflicts? branches fails failures memory seed "
     "version generations? threads? workers? process(?:es|ors)? cores propagations restarts? depth "
     r"fitness cost population comparisons operations swaps errors code pid id index "
     r"variables clauses constraints (?<!valid\s)(?:permutations|combinations)"
 )
 _METHOD = r"\b(?:by|using|with|via) (?:permutations|combinations)\b"
 _CLOCK = r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}t?|[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?z?"
+_CLOCK += r"|[0-9]+m[0-9.]+s"
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NUMBER = re.compile(
@@ -62,19 +63,25 @@ _NONE = re.compile(
 _NOT_THE_BOARD = re.compile(_any_of("more other further row col column branch here invalid"))
 _GAVE_UP = _any_of(
     r"time[-\s]?outs? timed?[-\s]out out\sof\stime time\sis\sup limit gave\sup giving\sup unknown "
-    r"indet\w* interrupt\w* abort\w* cancel+ed killed terminated stopped exceeded so\sfar stuck "
-    r"at\sleast approx\w* estimated?"
+    r"indet\w* \w*interrupt\w* abort\w* cancel+ed killed terminated stopped exceeded so\sfar stuck "
+    r"at\sleast approx\w* estimated? deadline budget local\s(?:min|opt)\w* "
+    r"max(?:imum)?\s(?:number\sof\s)?(?:steps|iterations|attempts|tries|generations)"
 )
 _ERROR = _any_of(
     r"\w*error \w*exception traceback fatal panic\w* fault crash\w* overflow usage: "
-    r"status:\sfail\w*"
+    r"status:\s\w*(?:fail|invalid)\w*"
 )
 _ALARM = re.compile(
     rf"(?<!\bno )(?<!without )(?:({_GAVE_UP})|{_ERROR}|out of memory|invalid (?:input|arg|size))"
     rf"(?!\W{{1,4}}(?:0|{_NULL})\W*(?:$|,))"
 )
-_WITH_LIMIT = re.compile(
-    _any_of(r"within after yet fail\w* max\w* iterations attempts steps tries")
+# "No solution" is a claim about the board only if it has no other words, such as "within".
+_PLAIN = _any_of(
+    "no not zero none null nil false there is are was were isn aren doesn don does do can cannot "
+    r"could couldn be been has have it exists? found find any an the this that these given sorry "
+    r"for of in on to with and so queens? problem puzzle chess chessboard size value input number "
+    r"place\w* solve\w* unable \w*possible \w*solvable \w*satisfiable unsat \w*feasible valid safe "
+    "available non attacking such status total count case enter backtracking using time taken"
 )
 _END_OF_MEASURE = re.compile(rf"^ ?(?:{_UNIT}|{_MEASURE}(?<=s)(?= [a-z]))")  # "5 ms count: 3"
 _CLAUSE = re.compile(r"[,;|]|\. ")
@@ -116,7 +123,8 @@ def alarm(text: str) -> tuple[bool, bool]:
     """Whether it says that something went wrong, and whether that was a limit."""
     text = text.lower()
     limit = any(match[1] for match in _ALARM.finditer(text))
-    limit |= bool(_NONE.search(text) and _WITH_LIMIT.search(text))
+    if says_no_solution(claim := _PROMPT.split(text)[-1]):
+        limit |= has_words(re.sub(f"{_PLAIN}|{_SOLUTION}|{_UNIT}|{_CLOCK}", " ", claim))
     return limit or bool(_ALARM.search(text)), limit
 
 
@@ -136,7 +144,7 @@ def introduces_total(heading: str) -> bool:
 
 def introduces_measure(heading: str) -> bool:
     label = re.split(rf"[0-9](?: ?{_UNIT})?", heading.lower())[-1]
-    return bool(re.search(_MEASURE, label)) and not re.search(_SOLUTION, label)
+    return bool(re.search(rf"{_MEASURE}(?:.*[:=])?\W*$", label)) and not re.search(_SOLUTION, label)
 
 
 def introduces_expected(heading: str) -> bool:
@@ -224,15 +232,16 @@ def _role(before: str, after: str, is_last: bool, worded: bool) -> Role | None:
     total = Role.CLASSES if re.search(_CLASSES, before + after) else Role.TOTAL
     if re.search(_EXPECTED, before) or re.match(rf" (?:\w+ )?(?<!as )(?!cor){_EXPECTED}", after):
         return Role.EXPECTED
+    if re.search(r"(?:\b(?:not|than|over|about)|[~≈<]|!=) ?$", before) or "illion" in after:
+        return Role.EXPECTED
     if re.search(rf"{_EXAMINED}(?: (?!and|found)[a-z]+)?\W*$", before):
         return None
     if re.match(rf"(?: [a-z-]+){{0,3}} ?(?:{_SOLUTION}|{_CLASSES})", after):
         return None if re.search(_EXAMINED, after) else total
     measured = re.match(rf"(?: [a-z]+)? (?:{_MEASURE}(?<=s)|{_EXAMINED})", after)
-    if re.search(_MEASURE, before) or (
-        measured and not (labelled and re.search(_SOLUTION, before))
-    ):
-        return None
+    names_solutions = re.search(_SOLUTION, before)
+    if re.search(_MEASURE, before) or (measured and not (labelled and names_solutions)):
+        return Role.LOOSE if names_solutions and not measured else None
     if _ORDINAL.search(before) and not re.search(r"total|count|number of", before):
         return Role.ORDINAL
     if not worded:

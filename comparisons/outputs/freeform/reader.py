@@ -19,7 +19,7 @@ from nqsolve.comparisons.outputs.boards import Batcher
 from nqsolve.comparisons.outputs.freeform import bulk
 from nqsolve.comparisons.outputs.freeform.assembling import Assembler, LabelSink
 from nqsolve.comparisons.outputs.freeform.guessing import guess, table_row
-from nqsolve.comparisons.outputs.freeform.lines import Lines
+from nqsolve.comparisons.outputs.freeform.lines import LineScanner
 from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Count, Data, Numbers, Record
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.errors import Setting
@@ -34,7 +34,7 @@ class FreeFormReader:
     ) -> None:
         self.board, self.hints, self.sink, self._label_sink = board, hints, sink, labels
         self.last_board_line = 0
-        self._lines = Lines(board, hints, self._take)
+        self._lines = LineScanner(board, hints, self._take)
         self._line = self._sampled = 0
         self._sample: list[tuple[Record, int]] = []
         self._assembler: Assembler | None = None
@@ -74,10 +74,10 @@ class FreeFormReader:
         boards = assembler.boards.count
         count, rivals = assembler.totals.settle(boards)
         end, notes = SearchEnd.COMPLETE, (*self._notes, *self._asides(assembler))
-        if lines.alarm:
-            end = SearchEnd.STOPPED if boards and count != 0 else SearchEnd.UNKNOWN
-            count = count if count == boards > 0 else None
         silent = not boards and count is None and not lines.gave_up
+        if lines.alarm:
+            end = SearchEnd.STOPPED if boards and count in (None, boards) else SearchEnd.UNKNOWN
+            count = count if boards else None
         if silent and lines.first_statement:
             line, text = lines.first_statement
             problem = f"expected boards, a count or 'no solution', found only text: {quoted(text)}"
@@ -87,7 +87,7 @@ class FreeFormReader:
         reading = reading if silent else self._describe(assembler, count)
         answer = Answer(boards, count, end, reading, notes, assembler.counts_from_one)
         answer = replace(answer, silent=silent)
-        if rivals and end is not SearchEnd.UNKNOWN and not (self.hints.first and boards):
+        if rivals and (not self.hints.first if boards else not lines.alarm):
             likeliest = boards if count is None else count
             problem = f"expected one total, but {rivals[0].value:,} here could be it as well as "
             totals = {likeliest, *(rival.value for rival in rivals if rival.is_own)}
