@@ -1,8 +1,9 @@
 """Made-up comparisons with known numbers, for the tests of reports."""
 
 import json
+from dataclasses import replace
 
-from nqsolve import Board, Comparison, Complete, Skipped, Stopped
+from nqsolve import Board, Comparison, Complete, Failed, Skipped, Stopped
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.records import schema
@@ -90,6 +91,30 @@ def instances():
             board, name = Board(8, blocked=[(d, seed)]), f"diag-8-4-{seed}.param d={d}"
             results.append(result(board, own, name=name, diagonals=d, expected=solvable))
     return comparison(results, task=Task.FIRST, timeout=2.0)
+
+
+def seeded(seeds, boards):
+    """`mine` beside `other`. Each seed is a time, or else "wrong", "late" or "crash"."""
+    names = [f"mine:seed={k}" for k in range(1, len(seeds) + 1)]
+    odd = {"wrong": Complete(1), "late": TIMED_OUT, "crash": Failed("boom")}
+    results = []
+    for index in range(boards):
+        own, findings = [], []
+        for k, (name, seed) in enumerate(zip(names, seeds, strict=True), 1):
+            seconds = TELLTALE if seed in odd else seed
+            own += runs(name, odd.get(seed, Complete(2)), seconds, statistics={"nodes": 10 * k})
+            if seed == "wrong":
+                findings.append(Finding(Fault.MISSING, name, 1, "lacks 1 valid board"))
+        own += runs("other", Complete(2), 0.5)
+        board = Board(4 + index) if boards < 10 else Board(8, [divmod(index, 8)])
+        results.append(result(board, own, name=str(4 + index), findings=findings))
+    study = comparison(results, timeout=10.0)
+    *mine, other = study.header.backends
+    infos = [
+        replace(info, model="Mine.", backend="mine", options={"seed": str(k)})
+        for k, info in enumerate(mine, 1)
+    ]
+    return replace(study, header=replace(study.header, backends=(*infos, other)))
 
 
 def save(comparison, path):

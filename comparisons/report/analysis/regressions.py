@@ -126,7 +126,7 @@ def _slower(pairs: Sequence[Pair], limit: float | None) -> Iterator[str]:
             old, new = _total([p.before for p in timed]), _total([p.after for p in timed])
             if _exceeds(old, new, _margin(min(len(old.samples), len(new.samples)))):
                 yield f"{label} on {plural(len(timed), 'result')} in all: {_times(old, new)}"
-        elif any(pair.change is Change.UNCONFIRMED for pair in own):
+        elif any(p.before.telling.finished and p.after.state is not State.TIMED_OUT for p in own):
             yield f"{label} cannot be timed: none of its answers is confirmed in both records"
         for pair in own:
             then, now = pair.before.timing, pair.after.timing

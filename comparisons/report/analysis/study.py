@@ -19,7 +19,7 @@ from nqsolve.comparisons.report.analysis.measurements import (
     measure,
 )
 from nqsolve.comparisons.report.analysis.transitions import Transition, transitions_of
-from nqsolve.comparisons.report.figures.palette import styles_for
+from nqsolve.comparisons.report.figures.palette import is_crowded, styles_for
 from nqsolve.comparisons.results import Results, State
 from nqsolve.outcome import StopReason
 
@@ -62,6 +62,7 @@ class Study:
         self.families = {line.label: line.family for line in self.configurations}
         self.proofs = list(proofs(comparison.boards))
         self.marks = marks_of(comparison)
+        self.is_crowded = is_crowded(self.families)
         self.styles = styles_for(self.families)
         self.boards = [measure(result, self.configurations) for result in comparison.boards]
         sizes = sorted({result.n for result in comparison.boards})

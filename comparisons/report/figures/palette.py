@@ -37,7 +37,7 @@ MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
     ((-1, -1), (0, -0.3), (1, -1), (0, 1)),
 )
 _DASHES = ((), (4, 1.5), (1, 1.3), (5, 1.5, 1, 1.5), (2.5, 2.5))
-_MOST_WITH_OWN_COLOUR = 8
+CROWD = 10  # with more backends than this, a colour stands for a family
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class Style:
     dashes: tuple[float, ...] = ()
 
 
+def is_crowded(families: Mapping[str, str]) -> bool:
+    return len(families) > CROWD and len(set(families.values())) > 1
+
+
 def styles_for(families: Mapping[str, str]) -> dict[str, Style]:
     """The style of each backend, given its family.
 
@@ -54,8 +58,9 @@ def styles_for(families: Mapping[str, str]) -> dict[str, Style]:
     a colour each; among many, a colour means a family, and markers and dashes tell its variants.
     """
     taken = {_FAMILY_COLOURS.get(family) for family in families.values()}
-    spare = [colour for colour in _COLOURS if colour not in taken] or list(_COLOURS)
-    own_colours = len(families) <= _MOST_WITH_OWN_COLOUR
+    free = [colour for colour in _COLOURS if colour not in taken] or list(_COLOURS)
+    spare = free[1:] + free[:1] if _COLOURS[0] in free else free  # blue is too like indigo
+    own_colours = not is_crowded(families)
     colours, members, handed_out = dict(_FAMILY_COLOURS), Counter[str](), 0
     styles: dict[str, Style] = {}
     for backend, family in sorted(families.items(), key=lambda item: item[0] != item[1]):

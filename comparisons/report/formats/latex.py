@@ -7,7 +7,7 @@ from dataclasses import replace
 from nqsolve.comparisons.report.document import Entry, Table, pieces
 from nqsolve.comparisons.report.formats.latex_layout import (
     SMALL,
-    Layout,
+    TableLayout,
     cell_lines,
     heading_lines,
     laid_out,
@@ -36,7 +36,7 @@ def latex(table: Table) -> str:
     return "".join(f"{line}\n" for layout in laid_out(table) for line in _float(layout))
 
 
-def _float(layout: Layout) -> Iterator[str]:
+def _float(layout: TableLayout) -> Iterator[str]:
     size = layout.size
     gap = "" if size is SMALL else rf"\setlength{{\tabcolsep}}{{{size.gap}pt}}"
     yield r"\begin{table}[htbp]"

@@ -31,7 +31,7 @@ TINY = TypeSize("tiny", 3.41, 6, 2)
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """One float. Its bands stand one above another, and each repeats the first column."""
 
     size: TypeSize
@@ -50,15 +50,15 @@ class Layout:
         return lines * self.size.line + caption * _CAPTION_LINE
 
 
-def laid_out(table: Table) -> list[Layout]:
+def laid_out(table: Table) -> list[TableLayout]:
     """One float, unless the table has more rows than a page can hold in the smallest type."""
     if not table.rows:
-        return [Layout(SMALL, [table], False)]
+        return [TableLayout(SMALL, [table], False)]
     fitting = (layout for layout in _layouts(table) if layout.height <= PAGE_HEIGHT)
     if layout := next(fitting, None):
         return [layout]
     if len(table.rows) == 1:
-        return [Layout(TINY, _bands(table, TINY, True), True)]
+        return [TableLayout(TINY, _bands(table, TINY, True), True)]
     half = len(table.rows) // 2
     rest = replace(table, rows=table.rows[half:], caption="The table before, continued.")
     return [*laid_out(replace(table, rows=table.rows[:half])), *laid_out(rest)]
@@ -83,12 +83,12 @@ def _parts(text: str) -> list[str]:
     return [w[at : at + _LONGEST_NAME] for w in words for at in range(0, len(w), _LONGEST_NAME)]
 
 
-def _layouts(table: Table) -> Iterator[Layout]:
+def _layouts(table: Table) -> Iterator[TableLayout]:
     """Those that fit the page's width, the easiest to read first."""
     directions = [table, _turned(table)] if table.is_grid else [table]
     for sizes in (SMALL, FOOTNOTE, SCRIPT), (TINY,):
         layouts = [
-            Layout(size, _bands(each, size, stacked), stacked)
+            TableLayout(size, _bands(each, size, stacked), stacked)
             for size in sizes
             for stacked in (False, True)
             for each in directions

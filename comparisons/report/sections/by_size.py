@@ -13,7 +13,9 @@ from nqsolve.solvers.interface import Task
 
 def by_size(study: Study, boards: Sequence[MeasuredBoard]) -> Iterator[Table]:
     columns = ["n", *(f"{board.result.n:,}" for board in boards)]
-    backends = [solver.backend for solver in study.solvers]
+    # A few backends keep the order in which they were given, which often tells a story.
+    ranked = [solver.backend for solver in study.solvers]
+    backends = ranked if study.is_crowded else list(study.families)
     rows = [[Entry(name(backend)), *_cells(boards, backend, _time)] for backend in backends]
     caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
     answers = [Entry(answer_heading(study)), *(_answer(study, board) for board in boards)]

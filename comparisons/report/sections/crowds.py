@@ -8,20 +8,15 @@ from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import Figure
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
 
-CROWD = 10  # backends
 MOST_LINES = 20  # in a chart or a panel
 MOST_PANELS = 12
-
-
-def is_crowded(study: Study) -> bool:
-    return len(study.solvers) > CROWD and len(set(study.families.values())) > 1
 
 
 def leaders(study: Study) -> list[str]:
     """The backends that a chart shows, best first."""
     best: dict[str, str] = {}
     for backend in (solver.backend for solver in study.solvers):
-        best.setdefault(study.families[backend] if is_crowded(study) else backend, backend)
+        best.setdefault(study.families[backend] if study.is_crowded else backend, backend)
     return list(best.values())[:MOST_LINES]
 
 
@@ -41,7 +36,7 @@ def figures(
     if shown:
         yield Figure(id, caption + leaders_note(study), Chart(x, y, [Panel(shown)]))
     families: dict[str, list[Series]] = defaultdict(list)
-    for backend, line in lines.items() if is_crowded(study) else ():
+    for backend, line in lines.items() if study.is_crowded else ():
         families[study.families[backend]].append(line)
     context = [replace(line, faint=True) for line in shown]
     panels = [

@@ -12,7 +12,7 @@ from nqsolve.comparisons.report.sections.solver_table import solver_table
 from nqsolve.comparisons.report.sections.summary import answers
 
 MOST_SIZES = 50  # as many rows as fit down a page
-_OMITTED = ("Fingerprint", "CPU", "Model", "First")
+_OMITTED = ("Fingerprint", "CPU", "Model", "First", "Fastest on", "Peak memory", "As published")
 
 
 def paper_tables(studies: Sequence[Study]) -> list[Table]:
@@ -24,7 +24,7 @@ def paper_tables(studies: Sequence[Study]) -> list[Table]:
     elif study.kind is Kind.SIZES:
         found = list(by_size(study, thinned(study.boards, MOST_SIZES)))
     elif study.kind is Kind.INSTANCES:
-        found = [solver_table(study), *transitions.paper_tables(study)]
+        found = [solver_table(study, _OMITTED), *transitions.paper_tables(study)]
         notes = [*answers(study), *notes, *study.proofs]
     else:
         found = [tables.details(study, without=_OMITTED)]

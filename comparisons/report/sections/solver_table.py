@@ -1,6 +1,6 @@
 """The table with a row for each backend."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study
@@ -9,7 +9,7 @@ from nqsolve.comparisons.results import State
 from nqsolve.wording import duration, megabytes
 
 
-def solver_table(study: Study) -> Table:
+def solver_table(study: Study, without: Collection[str] = ()) -> Table:
     if study.kind is Kind.INSTANCES:
         caption = (
             "PAR-2 is the sum of the times, with twice the time limit for each board without a "
@@ -24,7 +24,10 @@ def solver_table(study: Study) -> Table:
     else:
         caption = "How far each backend got, and how its time grows."
         rows = [_on_sizes(study, solver) for solver in study.solvers]
-    return table_of("standings", f"{caption} A tie counts as fastest for both.", rows)
+    if "Fastest on" not in without:
+        caption += " A tie counts as fastest for both."
+    rows = [{key: entry for key, entry in row.items() if key not in without} for row in rows]
+    return table_of("standings", caption, rows)
 
 
 def table_of(id: str, caption: str, rows: Sequence[Mapping[str, Entry]], total: int = 0) -> Table:

@@ -9,7 +9,6 @@ from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
 from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
 from nqsolve.comparisons.report.labels import board_name, names, times
-from nqsolve.comparisons.report.sections.crowds import is_crowded
 from nqsolve.comparisons.report.sections.transitions import hardest_regions
 from nqsolve.comparisons.results import Basis, State, Status
 from nqsolve.outcome import Failed
@@ -166,7 +165,7 @@ def _on_sizes(study: Study) -> Iterator[str]:
             yield _race(fullest, f", the largest that {who} solved")
     reaches: dict[int, list[str]] = defaultdict(list)
     best = {study.families[solver.backend]: solver for solver in study.solvers[::-1]}
-    crowded = is_crowded(study)
+    crowded = study.is_crowded
     for solver in study.solvers:
         if solver.solved and (not crowded or solver is best[study.families[solver.backend]]):
             reaches[solver.reach].append(solver.backend)
