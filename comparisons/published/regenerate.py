@@ -32,7 +32,7 @@ PAPER = (
     'Completion", JAIR 59 (2017), from CSPLib problems 079 and 080 (CC BY 4.0).'
 )
 COMPETITION = f"{PAPER} Martin Gebser supplied the ASP competition instances."
-EVERY_ENUMERATOR = ",".join(info.name for info in BUILT_IN if info.exhaustive)
+EVERY_ENUMERATOR = ",".join(info.name for info in BUILT_IN if info.exhaustive and info.lists)
 DIAGONALS = "--task first --expect excluded-diagonals/verdicts.csv.gz"
 BLOCKED = (
     "blocked-queens/asp-competition-instances.tar.gz --task first"
@@ -45,60 +45,72 @@ class Report:
     title: str
     commands: tuple[str, ...]  # the arguments of each `nqsolve compare` that adds to the record
     credit: str = ""  # only reports on public instances have one
+    gallery: bool = False
+    keeps_record: bool = True
 
 
-def _diagonals(sizes: dict[int, str], rest: str) -> tuple[str, ...]:
-    return tuple(
-        f"excluded-diagonals/diag-{n}.tar.gz --diagonals {ds} {DIAGONALS} {rest}"
-        for n, ds in sizes.items()
-    )
-
+CP_ENGINES = "propagate,cpsat,constraint,choco{0},pumpkin,minizinc{0}"
+MOST_DIAGONALS = {10: 12, 12: 17, 14: 23, 16: 27, 18: 33, 20: 39}
 
 REPORTS = {
-    "all-backends": Report(
-        "Every backend lists all solutions",
-        (f"4..13 -b {EVERY_ENUMERATOR} --repeat 3 --timeout 30",),
+    "propagation": Report(
+        "Levels of propagation, and orders of search",
+        (
+            "4..10 -b propagate:none,propagate:forward:order=rows/smallest/centre/weighted"
+            " -b propagate:arc:order=rows/smallest,propagate:alldiff:order=rows/smallest"
+            " -b backtrack --repeat 3",
+        ),
     ),
     "backtracking": Report(
         "Backtracking, from a first attempt to vector code",
         (
             "4..14 -b backtrack:cells,backtrack:board,backtrack:rays,backtrack:columns,backtrack"
-            ",simd --repeat 3 --timeout 25",
+            ",simd --repeat 3 --timeout 8 --skip-after 1",
         ),
+        gallery=True,
     ),
     "models": Report(
         "Textbook models against tuned ones",
         (
-            "4..11 -b cpsat:textbook,cpsat:boolean,cpsat,constraint:textbook,constraint"
+            "4..11 -b cpsat:textbook,cpsat:boolean,cpsat:dual,cpsat,constraint:textbook,constraint"
             " --repeat 3 --timeout 10",
         ),
+    ),
+    "cp-engines/enumeration": Report(
+        "Constraint solvers list all solutions",
+        (f"4..12 -b {CP_ENGINES.format('')} --repeat 3 --timeout 5 --skip-after 1",),
+    ),
+    "cp-engines/blocked": Report(
+        "Constraint solvers on Blocked Queens at n = 28",
+        (f"{BLOCKED} --match '*.28.*' -b {CP_ENGINES.format(':consistency=ac')} --timeout 3",),
+        COMPETITION,
+    ),
+    "all-backends": Report(
+        "Every backend lists all solutions",
+        (f"4..11 -b {EVERY_ENUMERATOR} --repeat 3 --timeout 1.5 --skip-after 1",),
     ),
     "one-solution": Report(
         "One solution, as far as each family gets",
         (
-            "10 20 30 50 100 200 300 1000 10000 100000 1000000 10000000 --task first --skip-after 2"
-            " -b backtrack,simd,constraint,cpsat,sat,asp,mip,local,formula --repeat 3 --timeout 15",
+            "10 20 30 50 100 200 300 1000 10000 100000 1000000 10000000 --task first --skip-after 1"
+            " -b backtrack,simd,propagate,constraint,cpsat,sat,asp,mip,local,formula"
+            " --repeat 3 --timeout 5",
         ),
     ),
-    "diagonals-10-14": Report(
-        "Excluded Diagonals: every published verdict at n = 10, 12 and 14",
-        _diagonals({10: "1..12", 12: "1..17", 14: "1..23"}, "-b simd,backtrack --timeout 10"),
-        PAPER,
-    ),
-    "diagonals-20": Report(
-        "Excluded Diagonals: the hard region at n = 20",
-        _diagonals({20: "10..26"}, "--match '*-4-1??.param' -b simd --timeout 30"),
-        PAPER,
-    ),
-    "blocked-28": Report(
-        "Blocked Queens: all 100 instances at n = 28",
-        (f"{BLOCKED} --match '*.28.*' -b cpsat,sat,asp,mip --timeout 10",),
+    "blocked": Report(
+        "Blocked Queens: all 400 instances",
+        (f"{BLOCKED} -b propagate,sat --timeout 5 --parallel 2",),
         COMPETITION,
     ),
-    "blocked-48": Report(
-        "Blocked Queens: 38 instances at n = 48",
-        (f"{BLOCKED} --match '*.48.17212[3-7]*' -b sat,asp --timeout 20",),
-        COMPETITION,
+    "diagonals": Report(
+        "Excluded Diagonals: all 151,000 published verdicts",
+        tuple(
+            f"excluded-diagonals/diag-{n}.tar.gz --diagonals 1..{most} {DIAGONALS}"
+            " -b propagate,simd --parallel 2"
+            for n, most in MOST_DIAGONALS.items()
+        ),
+        PAPER,
+        keeps_record=False,  # it would take several megabytes
     ),
 }
 
@@ -138,8 +150,16 @@ def render(report: Report, folder: Path) -> str:
     comparison = read_record(folder / RECORD)
     shutil.rmtree(figures_folder(folder / "README.md"), ignore_errors=True)
     for file in "README.md", "report.html":
-        write_report([comparison], folder / file, title=report.title, note=report.credit)
+        write_report(
+            [comparison],
+            folder / file,
+            title=report.title,
+            note=report.credit,
+            gallery=report.gallery,
+        )
     size = (folder / RECORD).stat().st_size / 1e3
+    if not report.keeps_record:
+        (folder / RECORD).unlink()
     return f"{comparison.status} on {len(comparison.boards):,} boards, record {size:,.0f} kB"
 
 
@@ -153,6 +173,8 @@ def main() -> int:
     if unknown := [name for name in options.names if name not in REPORTS]:
         parser.error(f"there is no report {unknown[0]!r}: choose from {', '.join(REPORTS)}")
     chosen = {name: REPORTS[name] for name in options.names or REPORTS}
+    if options.render_only and not options.names:
+        chosen = {name: report for name, report in chosen.items() if report.keeps_record}
     needy = [name for name, report in chosen.items() if report.credit and not options.render_only]
     if needy and not os.environ.get("NQSOLVE_CORPUS"):
         parser.error(f"set NQSOLVE_CORPUS to the folder of public data, for {', '.join(needy)}")
