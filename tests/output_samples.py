@@ -98,6 +98,7 @@ def layouts(boards, total):
         "flat grids": each(lambda p, k: grid(p, "1", "0", end=" ") + "\n"),
         "flat marks": each(lambda p, k: grid(p, gap="", end="") + "\n"),
         "chequered": each(lambda p, k: chequered(p, ".", " ", "Q") + "\n"),
+        "chequered and padded": each(lambda p, k: chequered(p, ".", " ", "Q").replace("\n", " \n")),
         "widely chequered": each(lambda p, k: chequered(p, "###", "   ", " Q ") + "\n"),
         "ruler": "NO.   FILE\n #  1 2 3 4 5 6 7\n"
         + each(lambda p, k: f"{k}  {joined(p, base=1)}\n"),

@@ -1,7 +1,7 @@
 """Finds the board, or the row of a grid, in each line. What lies around it is text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
 from nqsolve.board import Board
@@ -205,10 +205,10 @@ class LineScanner:
         raise UnreadableOutput(self._line, f"{problem}; skip such lines with ", Setting("ignore"))
 
 
-def _splits(text: str) -> list[tuple[str, str]]:
+def _splits(text: str) -> Iterator[tuple[str, str]]:
     """The ways to cut a line into a heading and the rest, shortest heading first."""
     cuts = {0, *(match.end() for match in _HEADING_END.finditer(text, 0, _LONGEST_HEADING))}
     numberings = _NUMBERING.match(text), _NUMBERED_WORD.search(text, 0, _LONGEST_HEADING)
     cuts |= {numbering.end() for numbering in numberings if numbering}
     splits = ((text[:cut], text[cut:].strip()) for cut in sorted(cuts)[:24])
-    return [split for split in splits if split[1] and not prose.hides_board(split[0], 4)]
+    return (split for split in splits if split[1] and not prose.hides_board(split[0], 4))

@@ -119,6 +119,7 @@ def parse_record(text: str, n: int) -> Record | None:
 
 def parse_spaced_row(text: str, n: int) -> Marks | None:
     """A row of a chequered board, whose light squares are blank: `.Q. `, or `###   ### Q `."""
+    text = text[:n] if len(text.rstrip(" ")) <= n < len(text) < 2 * n else text
     width, spare = divmod(len(text), n) if n > 3 else (0, 0)
     if spare or not 0 < width < 4 or not 0 < len(text.split()) < n:
         return None

@@ -1,6 +1,7 @@
 """What the words around the boards say. Each number gets a role from the words next to it."""
 
 import re
+from functools import lru_cache
 
 from nqsolve.board import Cell
 from nqsolve.comparisons.outputs.freeform.pieces import Count, Role
@@ -221,6 +222,7 @@ def _numbers(text: str, n: int) -> list[Count]:
     return found
 
 
+@lru_cache(maxsize=256)
 def _role(before: str, after: str, is_last: bool, worded: bool) -> Role | None:
     """None for a number that is certainly no total, such as a time."""
     if re.match(rf" ?(?:%|{_UNIT}(?! ?[:=] ?$))", after):
