@@ -71,14 +71,12 @@ def print_search(
 
 def _print_summary(result: FuzzResult, active: Collection[str]) -> None:
     programs = {info.name for info in result.solvers if info.program}
+    tested = [n for n in active if n in programs and result.skipped[n] < result.boards]
     boards = f"{plural(result.boards, 'board')}, {result.solvable:,} of them solvable"
     if not result.counterexamples:
         print(f"No fault in {boards}.")
-    elif all(found.culprit in programs for found in result.counterexamples) and programs & {
-        *active
-    }:
-        others = listed((name for name in active if name in programs), _MOST_NAMES)
-        print_wrapped(f"No fault in {others}, in {boards}.", sys.stdout)
+    elif tested and all(found.culprit in programs for found in result.counterexamples):
+        print_wrapped(f"No fault in {listed(tested, _MOST_NAMES)}, in {boards}.", sys.stdout)
     else:
         return
     for info in result.solvers:

@@ -44,9 +44,10 @@ def _children(board: Board, row: int) -> list[Board]:
     return sorted((board.adding([cell]) for cell in cells), key=lambda b: obstacle(b) is not None)
 
 
-def _where(board: Board, narrowed: Board) -> str:
+def _where(board: Board, narrowed: Board, kind: CellKind = CellKind.GIVEN) -> str:
     added = ", ".join(map(cell_name, sorted(narrowed.queens - board.queens)))
-    return f" with queens added at {added}" if added else ""
+    how = "added at" if kind is CellKind.GIVEN else "forced onto"
+    return f" with queens {how} {added}" if added else ""
 
 
 def _miscount(backend: str, whole: int, parts: int, where: str, row: int) -> Finding:
@@ -129,7 +130,7 @@ class _Trail:
                     differing = child, (own, other)
                 if differing and own_total == counts[0] == 0:
                     break
-            where = _where(self.board, current)
+            where = _where(self.board, current, self.kind)
             if own_total != counts[0]:
                 finding = _miscount(self.program, counts[0], own_total, where, row)
                 start = f"counts {claimed:,} where {self.reference} counts {expected:,}"

@@ -56,6 +56,7 @@ def test_an_open_quotation_is_refused_on_windows():
         ("no-such-program n={n}", "'no-such-program' is not a program"),
         ("THREADS=1 sh {n}", "put env in front"),
         (f"{PYTHON} absent.py {{n}}", "'absent.py' cannot be found"),
+        ("glpsol --lp {lp} -o x.sol", "write {outfile} in place of 'x.sol'"),
         ("mine=", "needs a command"),
         (["a=sh {n}", "a=sh {file}"], "two programs are named 'a'"),
     ],

@@ -42,6 +42,7 @@ def its_runs(boards, command, backend="backtrack", **options):
         ("glpsol --lp {lp} -w {outfile}", "first"),
         ("glpsol --lp {lp}", "first"),
         ("cbc {lp}", "first"),
+        ("cbc {lp} solve solution /dev/stdout", "first"),
     ],
 )
 def test_a_solver_is_confirmed_on_lopsided_boards(command, task):

@@ -132,8 +132,8 @@ def _program(name: str | None, command: str, words: list[str], has_each: bool) -
     words, stdin = _without_redirection(words)
     if operator := next((word for word in words if word in _SHELL_WORDS), None):
         raise InputError(_EXTERNAL, f" runs with no shell, so {quoted(operator)} needs a script")
-    if "{outfile}" not in command and (needed := engines.words_for_solution(words)):
-        words = [*words, *needed, "{outfile}"]
+    if "{lp}" in words:
+        words = engines.with_solution_file(words)
     pieces = tuple(parsed(words, has_each))
     if not any(piece is Placeholder.EACH for piece in pieces[0]):
         _require_found(words)

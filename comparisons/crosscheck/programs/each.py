@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
@@ -19,7 +20,7 @@ def files_by_name(each: Pattern | Iterable[Pattern]) -> dict[str, str]:
     paths: dict[Path, str] = {}
     for given in [each] if isinstance(each, str | os.PathLike) else each:
         pattern = os.fspath(given)
-        matches = sorted(islice(_matches(pattern), MAX_PROGRAMS + 1))
+        matches = sorted(islice(_matches(pattern), MAX_PROGRAMS + 1), key=_in_number_order)
         if not matches:
             raise InputError(Setting("each"), f": no file matches {quoted(pattern)}")
         paths |= {Path(os.path.abspath(match)): match for match in matches}  # noqa: PTH100
@@ -43,6 +44,10 @@ def _matches(pattern: str) -> Iterator[str]:
         pattern = os.path.join(glob.escape(pattern), "*")  # noqa: PTH118
     matches = glob.iglob(pattern, recursive=True) if "\0" not in pattern else iter(())  # noqa: PTH207
     return filter(os.path.isfile, matches)
+
+
+def _in_number_order(path: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path) + path
 
 
 def _explicit(path: str) -> str:

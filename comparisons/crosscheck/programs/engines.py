@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 
+from nqsolve.errors import InputError
 from nqsolve.solvers.catalog import MINIZINC_SOLVER, minizinc_family
+from nqsolve.wording import quoted
 
 _FAMILIES = {
     "cadical|kissat|minisat|minicard|glucose|lingeling|maple(sat|cm|chrono)|mergesat": "sat",
@@ -46,13 +48,20 @@ def family_of(words: Sequence[str]) -> str | None:
     return None
 
 
-def words_for_solution(words: Sequence[str]) -> list[str]:
-    """What must follow a bare `glpsol` or `cbc` command, before the name of a solution file."""
-    family = _engine(PurePath(words[0]).name.lower())
-    if family not in _SOLUTION_OPTIONS:
-        return []
+def with_solution_file(words: list[str]) -> list[str]:
+    """A `glpsol` or `cbc` command that writes its solution where it will be read."""
+    name = PurePath(words[0]).name
+    family = _engine(name.lower())
+    if family not in _SOLUTION_OPTIONS or "{outfile}" in words:
+        return words
     option, needed = _SOLUTION_OPTIONS[family]
-    return [] if any(re.fullmatch(option, word, re.IGNORECASE) for word in words) else needed
+    for index, (flag, path) in enumerate(pairwise(words), 1):
+        if re.fullmatch(option, flag, re.IGNORECASE):
+            if path not in ("/dev/stdout", "stdout", "$"):
+                advice = f"write {{outfile}} in place of {quoted(path)}"
+                raise InputError(f"{name} must write its solution where it is read: {advice}")
+            return [*words[:index], "{outfile}", *words[index + 1 :]]
+    return [*words, *needed, "{outfile}"]
 
 
 def _names(executable: str, tokens: Sequence[str]) -> Iterator[str]:

@@ -65,7 +65,8 @@ class ProgramSolver:
         if output.answer:
             self._has_listed |= board.n > 1 and output.answer.boards > 0
             result = replace(result, run=self._with_answer(result.run, output.answer))
-        return replace(result, mistakes=output.mistakes)
+        crashed = isinstance(result.run.outcome, Failed)
+        return result if crashed else replace(result, mistakes=output.mistakes)
 
     def _with_answer(self, run: Run, answer: Answer) -> Run:
         numbers = {
@@ -76,7 +77,9 @@ class ProgramSolver:
         silence = None
         if answer.silent and run.finished:
             silence = Silence.EMPTY_LIST if self._lists() else Silence.UNEXPLAINED
-        return replace(run, statistics=numbers, silence=silence)
+        gave_one = run.stopped_by is StopReason.GAVE_UP and answer.boards == 1
+        detail = "it showed one solution, which is enough for the task first" if gave_one else None
+        return replace(run, statistics=numbers, silence=silence, detail=detail)
 
     def _lists(self) -> bool:
         """Whether it prints boards. If it has printed none so far, one extra run tells."""

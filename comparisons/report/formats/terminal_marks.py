@@ -19,6 +19,9 @@ def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -
         passed = Marked(f"{mark.passed:,} of {mark.boards:,}", mark.state)
         fault = mark.first_fault.text if mark.first_fault else ""
         rows.append([mark.program, passed, fault, mark.likely_cause])
+    rows = list(
+        zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True)
+    )
     left = (0, 2, 3)
     if max(map(len, aligned(rows, False, left))) <= width:
         return [*aligned(rows, colour, left), ""]
