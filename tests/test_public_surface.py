@@ -53,7 +53,7 @@ OPTIONS = {
     " --each --ignore-exit-status --ignore --task --unique --size --cells --json",
     "prove": f"{BOARD} --timeout --output -o",
     "verify": f"{BOARD} --timeout",
-    "report": "--output -o --title",
+    "report": "--output -o --title --no-gallery --fail-on",
     "export": f"{BOARD} --to --output -o --unique --encoding",
     "trace": f"{BOARD} --backend -b --timeout --first --max-nodes --json --output -o",
     "generate": "--amount --count --seed --output -o",

@@ -129,3 +129,24 @@ def test_fuzz_goes_on_after_a_wrong_program_and_keeps_to_its_boards(cli, hand_in
     assert (found["board"]["n"], found["board"]["queens"]) == (4, [])
     replayed = cli(*shlex.split(found["replay"])[1:])
     assert (replayed.status, "b.py" in replayed.out) == (1, False)
+
+
+def test_one_board_where_all_were_expected_has_its_cause(hand_in):
+    hand_in(one="print('1 3 0 2')", both="print('1 3 0 2\\n2 0 3 1')")
+    rows = str(nqsolve.compare(4, "backtrack", each="*.py", external=RUN_EACH)).splitlines()
+    assert rows[2].endswith("n = 4: lacks 1 valid board  stops at its first solution")
+
+
+def test_ignored_lines_are_not_read(hand_in):
+    hand_in(chatty="print('Count: 9\\nCount: 2')")
+    assert marked(4, command="").between == ("backtrack",)
+    assert marked(4, command="", ignore="9").between == ("backtrack", "chatty.py")
+
+
+def test_fuzz_takes_one_solution_or_one_of_each_class():
+    assert nqsolve.fuzz("backtrack", task="first", runs=8, seed=1, max_size=5).status == "agree"
+    assert nqsolve.fuzz("backtrack", unique=True, runs=12, seed=1, max_size=5).status == "agree"
+    every = nqsolve.fuzz(
+        external="sh -c 'echo 2'", backends="backtrack", unique=True, size=4, runs=1
+    )
+    assert every.status == "disagree"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nqsolve.comparisons.findings import Finding
+from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
 from nqsolve.comparisons.results import BoardResult, Results, State
 from nqsolve.outcome import Failed, Skipped
@@ -24,6 +24,11 @@ class Setback:
     @property
     def findings(self) -> list[Finding]:
         return [f for f in self.result.verdict.findings if f.backend == self.measurement.backend]
+
+    @property
+    def gave_one_of_many(self) -> bool:
+        run = self.measurement.telling
+        return run.count == run.valid == 1 and all(f.fault is Fault.MISSING for f in self.findings)
 
     @property
     def text(self) -> str:
@@ -60,6 +65,9 @@ class Mark:
     @property
     def likely_cause(self) -> str:
         """The mistake that explains the most boards. On a tiny board, several give one answer."""
+        wrong = [setback for setback in self.setbacks if setback.findings]
+        if wrong and all(setback.gave_one_of_many for setback in wrong):
+            return "stops at its first solution"
         mistakes = [m for s in self.setbacks for f in s.findings for m in f.mistakes]
         if exact := [mistake.text for mistake in mistakes if mistake.exact]:
             return max(exact, key=exact.count)
