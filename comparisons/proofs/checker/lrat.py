@@ -172,10 +172,16 @@ def _check_step(db: Database, numbers: NDArray[np.int64]) -> tuple[int, int]:
     step, variables, end = numbers[0], len(db.false_in) // 2, 1
     if step <= db.counters[_LAST_ID]:  # so no literal is false in this step yet
         return _OLD_ID, step
+    count = db.counters[_CLAUSES]
+    stored = np.int64(db.starts[count])  # the clause goes here, but does not count yet
     while numbers[end] != 0:
         if not -variables <= numbers[end] <= variables:
             return _NO_VARIABLE, numbers[end]
-        db.false_in[variables + numbers[end]] = step
+        # Each literal is kept once. Otherwise one line could take hours, and nothing can stop it.
+        if db.false_in[variables + numbers[end]] != step:
+            db.false_in[variables + numbers[end]] = step
+            db.literals[stored] = numbers[end]
+            stored += 1
         end += 1
     if end == len(numbers) - 1:
         return _MALFORMED, 0
@@ -200,10 +206,7 @@ def _check_step(db: Database, numbers: NDArray[np.int64]) -> tuple[int, int]:
             db.false_in[variables - left] = step
     if not contradiction:
         return _NO_CONFLICT, step
-    count = db.counters[_CLAUSES]
-    for index in range(1, end):
-        db.literals[db.starts[count] + index - 1] = numbers[index]
-    db.ids[count], db.starts[count + 1] = step, db.starts[count] + end - 1
+    db.ids[count], db.starts[count + 1] = step, stored
     db.counters[_CLAUSES], db.counters[_LAST_ID] = count + 1, step
     db.counters[_STEPS] += 1
     return (_REFUTED if end == 1 else _FINE), step

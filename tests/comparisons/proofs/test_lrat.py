@@ -218,3 +218,11 @@ def test_deleted_clauses_stay_deleted_and_free_their_memory(monkeypatch):
 def test_an_endless_line_is_refused():
     with pytest.raises(Uncheckable, match="line past the limit"):
         check_refutation(2, [SQUARE], iter(lambda: b"1 " * 10**5, None))
+
+
+def test_a_repeated_literal_is_kept_once(monkeypatch):
+    """Or each hint that names the clause would walk through every copy."""
+    monkeypatch.setattr(lrat, "MAX_LITERALS", 100)
+    long_clause = b"5 " + b"2 " * 1000 + b"0 1 2 0\n"
+    many_hints = b"6 0 " + b"5 " * 5000 + b"3 4 0\n"
+    assert check_refutation(2, [SQUARE], [long_clause, many_hints]) == 2
