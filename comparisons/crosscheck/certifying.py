@@ -22,11 +22,12 @@ def with_proof(
 
     A proof that runs out of time, or is past the limits of a certificate, adds nothing.
     """
-    from nqsolve.comparisons.proofs.api import certify, prove  # it loads Numba
+    from nqsolve.comparisons.proofs.api import certify, load_prover, prove  # it loads Numba
 
     if settings.task is Task.FIRST and any(each.run.valid for each in checked):
         return None, replace(published, proved=True)  # a valid placement is its own proof
     if any(each.run.finished for each in checked):
+        load_prover()
         solutions = SolutionSet(board, of_classes=published.of_classes)
         with suppress(InputError, DiskError):
             if settings.task is Task.FIRST:

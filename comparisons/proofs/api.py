@@ -48,6 +48,11 @@ def certify(board: Board, known: Iterable[Sequence[int]], seconds: float | None)
     return _prove(board, known, None, Clock(seconds))
 
 
+def load_prover() -> None:
+    """Compile the prover or load it from the cache, so that no proof's time limit pays for that."""
+    Clock(None).wait_for(_compile_prover)
+
+
 def verify(
     file: str | PathLike[str], board: Board | int | None = None, *, timeout: float | None = None
 ) -> Proof:
