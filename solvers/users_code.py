@@ -35,7 +35,8 @@ class FunctionBackend(Backend):
         return _placements(answer)
 
     def count(self, board: Board) -> int:
-        answer = self._call(board)
+        if isinstance(answer := self._call(board), bool):
+            raise TypeError(f"it returned {answer}, which is not a count")
         return int(answer) if isinstance(answer, Integral) else sum(1 for _ in _placements(answer))
 
 

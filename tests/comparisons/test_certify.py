@@ -64,3 +64,7 @@ def test_a_proof_overrules_a_published_verdict(tmp_path):
     verdict = verdict_of(tmp_path / "diag-3-4-1.param", "backtrack", **options)
     assert verdict.between == ("backtrack",)
     assert [finding.backend for finding in verdict.findings] == ["the published verdict"]
+
+
+def test_true_is_not_a_count_of_one():
+    assert verdict_of(1, lambda n: True, task="count").between == ()
