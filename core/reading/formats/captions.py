@@ -10,10 +10,12 @@ from nqsolve.reading.text import Malformed
 from nqsolve.wording import quoted
 
 _CELL = r"\b(?:([a-z]{1,2}[0-9]{1,4})|([0-9]{1,9})\s*+([,:])\s*+([0-9]{1,9}))\b"
+_KIND = r"(?:block|queen|given|place|init|diag(?!ram)|forbid|exclud|fixed|wall)"
 _INTRODUCED = re.compile(
-    r"(?i)\b(?:block|queen|given|place|init|diag|forbid|exclud|fixed|wall)[a-z_]*+"
-    rf"(?:\s++(?:cells?|squares?|queens?|at|on|are|is|be)\b){{0,4}}+[\s:=\[({{|]*+(?={_CELL})"
+    rf"(?i)\b(?:{_KIND}[a-z_]*+|q(?=\s++(?:at|on)\b))"
+    rf"(?:\s++(?:cells?|squares?|queens?|at|on|in|are|is|be)\b){{0,4}}+[\s:=\[({{|]*+(?={_CELL})"
 )
+_DESCRIBED = re.compile(rf"(?i){_CELL}[\])]?\s++(?:is|are|has|holds)\s++(?:a\s++)?{_KIND}")
 _ONLY_CELLS = re.compile(rf"(?i)[\s\[({{]*+(?:{_CELL}[\s,;.()\[\]{{}}]*+){{2,}}")
 _ONE_PAIR = re.compile(r"[\[({]\s*+[0-9]++\s*+,\s*+[0-9]++\s*+[\])}]")
 _LIST = re.compile(r"(?i)\s*+(?:letting\s++)?\w++\s*+(?:=|be\b)\s*+(?:[\[{(]|array2d)")
@@ -27,6 +29,8 @@ def check_caption(text: str, line: int, *boards: Board) -> None:
         raise _part_of_board(text, line)
     if introduced := _INTRODUCED.search(text):
         named = text[introduced.end() :]
+    elif described := _DESCRIBED.search(text):
+        named = text[: described.end()]
     elif _ONE_PAIR.fullmatch(text.strip()) or _ONLY_CELLS.fullmatch(text):
         named = "" if _HEADINGS.fullmatch(text) else text
     else:

@@ -15,6 +15,7 @@ _STATE = r"\s++[wb](?:\s++[-a-hkq]{1,4}\s++(?:-|[a-z][0-9]++)(?![^\s\";,])|[\s\"
 _POSITION = re.compile(rf"(?i){_LABEL}([^\s\",;]++)({_STATE})?")
 _RANKS = re.compile(r"(?i)[0-9a-z*]*+(?:/[0-9a-z*]*+)++")
 _DATE = re.compile(r"[0-9]{1,4}/[0-9]{1,2}/[0-9]{1,4}")
+_WORD = re.compile(r"(?i)[^0-9kqrbnpx*]{2}")  # letters that are no chess pieces
 _SQUARES = re.compile(r"([0-9]{1,9})|(.)")
 
 
@@ -61,6 +62,8 @@ def _ranks(line: str) -> list[str] | None:
     if not _RANKS.fullmatch(match[1]) or (_DATE.fullmatch(match[1]) and ranks != ["3"] * 3):
         return None
     # Without the side to move, a path or "and/or" must not pass for a position.
+    if any(map(_WORD.search, ranks)):
+        return None
     plain = sum(re.fullmatch(r"(?i)[0-9q*x]+", rank) is not None for rank in ranks)
     if len(ranks) == 2:
         exact = all(re.fullmatch(r"(?i)2|[1q]q|q1", rank) for rank in ranks)

@@ -178,7 +178,9 @@ def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[st
     table = min(len(rows), len(rows[0].marks)) if rows[0].separated else 0
     fills_table = stated == len(rows) == table
     if solid := None if fills_table else _solid_block(rows):
-        if not title and len(solid) == len(solid[0].marks) <= table - 2:
+        # Whoever writes dots in every row of a board this large leaves no free cell empty.
+        written_out = len(solid) >= 4 and all("." in row.marks for row in solid)
+        if not (title or written_out) and len(solid) == len(solid[0].marks) <= table - 2:
             raise _two_sizes(len(solid), table)
         rows = solid
     width = len(rows[0].marks)

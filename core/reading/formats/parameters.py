@@ -20,9 +20,12 @@ _DECLARED = r"(?:letting\s++|(?:array\s*+\[[^\]\n]*+\]\s*+of\s++)?int\s*+:\s*+)"
 _FIRST = re.compile(
     rf"(?im)^[^\S\n]*+(?:letting\s|{_DECLARED}?(?:{'|'.join(_NAMES)})\s*+=|\w++\s*+=\s*+\[)"
 )
-# Above the first assignment: any other name, an opening list, or a row of a grid.
+_ABOUT_THE_FILE = r"(?:sep|seed|title|name|author|date|source|version)\s*+=[^=\n]*+$"
+# Above the first assignment: any other name, a constraint, an opening list, or a row of a grid.
 _NOT_A_TITLE = re.compile(
-    r"(?im)^[^\S\n]*+(?!sep=)(?:(?:[^=\n:]*\bint\s*+:\s*+)?[\w-]++\s*+=(?!=)|constraint\s.*;)|\[\s*+[\[|0-9]"
+    rf"(?im)^[^\S\n]*+(?!{_ABOUT_THE_FILE})"
+    r"(?:(?:[^=\n:]*\bint\s*+:\s*+)?[\w-]++\s*+=(?!=)|constraint\s.*;|such\s++that\b)"
+    r"|\[\s*+[\[|0-9]"
     r"|^[^\S\n]*+[.*Qx]{2,}+[^\S\n]*+$"
 )
 _ASSIGNMENT = re.compile(rf"(?i){_DECLARED}?(\w++)\s*+(?:=|be\b)\s*+")
