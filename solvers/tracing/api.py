@@ -8,6 +8,7 @@ from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import choose, is_auto, split_names
+from nqsolve.solvers.sweeps import expand
 from nqsolve.solvers.tracing.interface import TracedBackend
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES, MOST_SEARCHES
 from nqsolve.solvers.tracing.recording import StepRecorder
@@ -53,7 +54,8 @@ def _names(backends: str | Iterable[str]) -> list[str]:
     texts = list(backends) if isinstance(backends, Iterable) else [backends]
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"a backend is given by its name, not as {quoted(backends)}")
-    names = split_names([backends] if isinstance(backends, str) else texts)
+    given = split_names([backends] if isinstance(backends, str) else texts)
+    names = [name for text in given for name in expand(text)]
     if not 1 <= len(names) <= MOST_SEARCHES:
         raise InputError(f"a trace takes from 1 to {MOST_SEARCHES} backends, not {len(names):,}")
     return names

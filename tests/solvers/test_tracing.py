@@ -194,3 +194,9 @@ def test_a_bad_request_gets_one_line_and_no_file(arguments, message, cli, tmp_pa
 def test_python_refuses_bad_arguments(arguments):
     with pytest.raises(InputError):
         nqsolve.trace(4, **arguments)
+
+
+def test_a_sweep_is_traced_as_its_configurations_are():
+    each = [f"propagate:forward:order={order}" for order in ("centre", "smallest")]
+    swept = nqsolve.trace(4, "propagate:forward:order=centre/smallest")
+    assert swept.to_json() == nqsolve.trace(4, each).to_json()
