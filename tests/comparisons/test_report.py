@@ -226,7 +226,7 @@ def test_the_table_explains_the_columns_that_it_has():
 
 
 def test_a_wide_latex_table_is_set_tight(render):
-    assert "tabcolsep" in render(".tex", sizes())
+    assert "tabcolsep" in render(".tex", timed(**{f"b{k}": [1] * 9 for k in range(9)}))
     assert not re.search("shortstack|tabcolsep", render(".tex", timed(a=[1, 2], b=[2, 3])))
     one = render(".tex", replace(sizes(), boards=sizes().boards[-1:]))
     assert "Backend & Solutions & Check & Median & Spread & Nodes & Ratio & Memory \\" in one

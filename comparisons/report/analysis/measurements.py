@@ -198,9 +198,10 @@ def measure(result: BoardResult, lines: Sequence[Configuration] = ()) -> Measure
 
 
 def _pooled(line: Configuration, seeds: Sequence[Measurement]) -> Measurement:
-    worst = min(seeds, key=lambda seed: _WORST_FIRST.index(seed.state))
     if not line.is_pooled:
-        return worst if worst.backend == line.label else replace(worst, backend=line.label)
+        only = seeds[0]
+        return only if only.backend == line.label else replace(only, backend=line.label)
+    worst = min(seeds, key=lambda seed: _WORST_FIRST.index(seed.state))
     runs = [run for seed in seeds for run in seed.runs]
     medians = [seed.timing.median for seed in seeds if seed.timing]
     if len(medians) == len(line.solvers):

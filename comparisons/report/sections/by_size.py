@@ -11,19 +11,23 @@ from nqsolve.comparisons.report.sections.solver_table import count_entry
 from nqsolve.solvers.interface import Task
 
 
-def by_size(study: Study, boards: Sequence[MeasuredBoard]) -> Iterator[Table]:
-    columns = ["n", *(f"{board.result.n:,}" for board in boards)]
+def by_size(
+    study: Study, boards: Sequence[MeasuredBoard], answers: bool = False
+) -> Iterator[Table]:
+    """With `answers`, the table of times opens with a row of the confirmed counts."""
+    columns = ["n" if answers else "Backend", *(f"{board.result.n:,}" for board in boards)]
     # A few backends keep the order in which they were given, which often tells a story.
     ranked = [solver.backend for solver in study.solvers]
     backends = ranked if study.is_crowded else list(study.families)
     rows = [[Entry(name(backend)), *_cells(boards, backend, _time)] for backend in backends]
     caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
-    answers = [Entry(answer_heading(study)), *(_answer(study, board) for board in boards)]
-    if any(board.result.verdict.proved for board in boards):
-        caption += " An answer marked * is proved."
+    if answers:
+        rows.insert(0, [Entry(answer_heading(study)), *(_answer(study, b) for b in boards)])
+        if any(board.result.verdict.proved for board in boards):
+            caption += " An answer marked * is proved."
     total = len(study.boards)
     some = f" Shown: {len(boards)} of the {total:,} sizes." if len(boards) < total else ""
-    yield Table("medians", caption + some, columns, [answers, *rows], is_grid=True)
+    yield Table("medians", caption + some, columns, rows, is_grid=True)
     rows = [
         [Entry(name(backend) + with_unit(study, backend)), *_cells(boards, backend, _effort)]
         for backend in backends

@@ -22,7 +22,7 @@ def paper_tables(studies: Sequence[Study]) -> list[Table]:
     if len(studies) == 2:
         found = [changes.by_backend(*studies)]
     elif study.kind is Kind.SIZES:
-        found = list(by_size(study, thinned(study.boards, MOST_SIZES)))
+        found = list(by_size(study, thinned(study.boards, MOST_SIZES), answers=True))
     elif study.kind is Kind.INSTANCES:
         found = [solver_table(study, _OMITTED), *transitions.paper_tables(study)]
         notes = [*answers(study), *notes, *study.proofs]
