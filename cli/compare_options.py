@@ -66,7 +66,7 @@ Save = Annotated[
     typer.Option(metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz, or carry on."),
 ]
 ReportFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write a .html, .md, .csv, .tex or .xml report.")
+    Path | None, typer.Option(metavar="FILE", help="A .html, .md, .csv, .tex, .pdf or .xml report.")
 ]
 
 
