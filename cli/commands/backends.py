@@ -29,6 +29,8 @@ def backends() -> None:
 
 
 def _abilities(info: BackendInfo) -> str:
+    from nqsolve.solvers.program_version import program_version
+
     tasks = "all, count, first" if info.lists else "count only"
     facts = [tasks if info.exhaustive else "first only", f"n <= {info.max_size:,}"]
     if info.max_enumerated:
@@ -41,6 +43,8 @@ def _abilities(info: BackendInfo) -> str:
         facts.append(missing)
     elif info.library:
         facts.append(f"{info.library} {installed_version(info.library) or 'is not installed'}")
+    elif info.program:
+        facts.append(f"{info.program} {program_version(info.program) or 'of unknown version'}")
     return "; ".join(facts)
 
 

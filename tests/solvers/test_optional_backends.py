@@ -1,5 +1,6 @@
 """What choco, pumpkin, z3, ganak and minizinc promise beyond the contract."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -140,3 +141,8 @@ def test_a_users_model_runs_unchanged_on_a_lopsided_board(backend_for, text, opt
 def test_a_model_that_cannot_be_used_gets_the_cause(backend_for, text, cause):
     with pytest.raises(InputError, match=cause):
         nqsolve.first(5, backend_for(text))
+
+
+def test_the_list_of_backends_has_minizincs_version(cli):
+    (line,) = (line for line in cli("backends").out.splitlines() if line.startswith("minizinc "))
+    assert re.search(r"; minizinc \d+\.\d+", line)
