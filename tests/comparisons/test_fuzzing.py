@@ -1,6 +1,8 @@
+import json
 import shlex
 import sys
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -81,3 +83,15 @@ def test_a_program_that_takes_only_n_is_not_the_second_family(cli):
     options = "--runs", 8, "--seed", 1, "--max-size", 5
     result = cli("fuzz", "-b", "backtrack", "--external", command, *options)
     assert (result.status, "Fuzzing backtrack, constraint" in result.err) == (0, True)
+
+
+def test_json_keeps_its_first_version(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("q.py").write_text("print('0 1 2 3')")
+    command = f"q={shlex.quote(sys.executable)} -S q.py {{file}}"
+    result = cli("fuzz", "-b", "backtrack", "--external", command, "--replay", 4, "--json")
+    fields = json.loads(result.out)
+    for solver in fields["solvers"]:
+        solver["model"] = ""  # prose, which has this machine's paths
+    fixture = json.loads((Path(__file__).parents[1] / "fixtures" / "fuzz-1.json").read_text())
+    assert (result.status, fields) == (1, fixture | {"seed": fields["seed"]})
