@@ -1,4 +1,4 @@
-"""Whose answers are confirmed. A program needs a backend or a published fact, never a program."""
+"""Whose answers are confirmed. It takes a second family, or a published fact."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -48,8 +48,12 @@ def confirmed(
     clean: Sequence[CheckedRun],
     published: Published,
     programs: Collection[str],
+    peers: Collection[str] = (),
 ) -> list[CheckedRun]:
-    """Those of the `clean` runs, which are finished and faultless, that are also confirmed."""
+    """Those of the `clean` runs, which are finished and faultless, that are also confirmed.
+
+    One program is a witness for another only if both are among the `peers`.
+    """
     clean = [each for each in clean if each.run.silence is not Silence.UNEXPLAINED]
     backends = [each for each in clean if each.run.backend not in programs]
 
@@ -58,6 +62,8 @@ def confirmed(
         if count is None or published.backing(task, count):
             return True  # with no count it gave a valid placement, which needs no second
         witnesses = backends if each.run.backend in programs else clean
+        if each.run.backend in peers:
+            witnesses = [other for other in clean if other.run.backend in peers]
         return any(w.family != each.family and w.run.count == count for w in witnesses)
 
     return list(filter(is_confirmed, clean))

@@ -14,6 +14,7 @@ from nqsolve.comparisons.crosscheck.evidence import (
 )
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.results import Silence
 from nqsolve.wording import listed
 
 
@@ -64,6 +65,20 @@ def _outcounted(program: str, count: int, references: Sequence[CheckedRun]) -> F
         return dispute(program, count, names[0], other)
     message = f"counts {count:,}, but {listed(names)} agree on {other:,}"
     return Finding(Fault.COUNT, program, abs(count - other), message)
+
+
+def disputes_among(clean: Sequence[CheckedRun], peers: Collection[str]) -> list[Finding]:
+    """With no backend to settle it, programs whose counts differ are all in doubt."""
+    counts = {
+        run.backend: run.count
+        for run in (each.run for each in clean)
+        if run.backend in peers and run.count is not None and run.silence is not Silence.UNEXPLAINED
+    }
+    findings = []
+    for name, count in counts.items():
+        if other := next((rival for rival in counts if counts[rival] != count), None):
+            findings.append(dispute(name, count, other, counts[other]))
+    return findings
 
 
 def doubted_backends(

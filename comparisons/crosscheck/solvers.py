@@ -35,6 +35,7 @@ BackendLike = str | BackendInfo | Callable[..., Any]
 class SolverGroup:
     by_name: Mapping[str, Solver]
     settings: Settings
+    peers: frozenset[str] = frozenset()  # the programs that were given one by one, not as a class
 
     def decide(
         self, board: Board, task: Task, checked: Sequence[CheckedRun], expected: bool | None = None
@@ -48,7 +49,7 @@ class SolverGroup:
         if self.settings.certify:
             proof, published = with_proof(board, self.settings, checked, published)
         with closing(proof) if proof else nullcontext():
-            verdict = decide(board, task, checked, published, count_on, programs, proof)
+            verdict = decide(board, task, checked, published, count_on, programs, proof, self.peers)
         return replace(verdict, findings=with_mistakes(verdict.findings, checked))
 
     def _count(self, name: str, board: Board) -> int | None:
@@ -97,7 +98,10 @@ def start_solvers(
         for backend in backends:
             backend.check_options()
         solvers: list[Solver] = [*backends, *external]
-        yield SolverGroup({solver.info.name: solver for solver in solvers}, settings)
+        peers = frozenset(
+            s.info.name for s, p in zip(external, programs, strict=True) if not p.file
+        )
+        yield SolverGroup({solver.info.name: solver for solver in solvers}, settings, peers)
 
 
 def _shown_name(choice: Choice | None, choices: Sequence[Choice | None]) -> str:

@@ -18,6 +18,7 @@ from nqsolve.comparisons.crosscheck.evidence import (
 )
 from nqsolve.comparisons.crosscheck.program_findings import (
     by_program,
+    disputes_among,
     doubted_backends,
     program_findings,
 )
@@ -42,11 +43,16 @@ def decide(
     count_on: Counter = lambda name, board: None,
     programs: Collection[str] = (),
     proof: CheckedRun | None = None,
+    peers: Collection[str] = (),
 ) -> Verdict:
-    """Each of the `programs` is judged beside the backends alone, so that none can sway another."""
+    """Each of the `programs` is judged beside the backends alone, so that none can sway another.
+
+    If no backend finished, those of them that are `peers` are judged beside each other.
+    """
     published = published or Published.on(board)
     disk_full = any(each.run.stopped_by is StopReason.DISK for each in checked)
     backends = [each for each in checked if each.run.backend not in programs]
+    peers = () if any(each.run.finished for each in backends) else peers
     proofs = [proof] if proof else []
     witnesses = [*checked, *proofs]
     valid, expected = most_valid(witnesses), published.solvable
@@ -62,12 +68,13 @@ def decide(
         references = [*_clean(backends, findings), *proofs]
         for runs in by_program(checked, programs):
             findings += program_findings(board, runs, references, checked, published, count_on)
+        findings += disputes_among(_clean(checked, findings), peers)
     except DiskError:
         findings, disk_full = [], True
     findings = _one_of_each(findings)
 
     clean = _clean(checked, findings)
-    sound = [] if disk_full else confirmed(task, clean, published, programs)
+    sound = [] if disk_full else confirmed(task, clean, published, programs, peers)
     findings += doubted_backends(findings, clean, sound, checked, programs)
     basis = _basis(task, [e for e in sound if e.run.count is not None] or _clean(checked, ()))
     between = tuple(dict.fromkeys(each.run.backend for each in sound))
@@ -86,7 +93,7 @@ def decide(
         if published.proved:
             parts[-1] = f"proved: {parts[-1]}"
     elif not findings:
-        parts.append(DISK_FULL if disk_full else _shortfall(clean, programs))
+        parts.append(DISK_FULL if disk_full else _shortfall(clean))
     if unfinished := _unfinished(each.run for each in checked):
         parts.append(f"did not finish: {unfinished}")
     status = Status.of(findings, between)
@@ -141,15 +148,15 @@ def _agreement(parties: Sequence[str], basis: Basis, count: int | None, of_class
     return f"{listed(parties)} {agree}"
 
 
-def _shortfall(clean: Sequence[CheckedRun], programs: Collection[str]) -> str:
+def _shortfall(clean: Sequence[CheckedRun]) -> str:
     silent = [each.run.backend for each in clean if each.run.silence is Silence.UNEXPLAINED]
     if silent:
-        others = _shortfall([each for each in clean if each.run.backend not in silent], programs)
+        others = _shortfall([each for each in clean if each.run.backend not in silent])
         return f"{listed(dict.fromkeys(silent), _MOST_NAMES)} printed nothing; {others}"
     if not (names := list(dict.fromkeys(each.run.backend for each in clean))):
         return "no backend finished"
-    if names[1:] and all(name in programs for name in names):
-        return f"only {listed(names, _MOST_NAMES)} finished, and no program confirms another"
+    if len({each.family for each in clean}) > 1:  # programs that may not confirm each other
+        return f"only {listed(names, _MOST_NAMES)} finished, and it takes a backend to confirm them"
     who = f"only {listed(names)} finished" + (", and they are one family" if names[1:] else "")
     count = clean[0].run.count
     claim = f"a count of {count:,}" if count else "that there is no solution"

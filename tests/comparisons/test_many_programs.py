@@ -68,7 +68,34 @@ def test_a_count_that_cannot_be_followed_is_no_doubt_on_a_classmate(hand_in):
     assert [(f.backend, f.convicts) for f in verdict.findings] == [("odd.py", True)]
 
 
-def test_programs_never_confirm_each_other(hand_in):
+@pytest.mark.parametrize("backends", [[], ["formula"]], ids=["no backend", "skipped backend"])
+def test_programs_given_one_by_one_check_each_other_if_no_backend_can(hand_in, backends):
+    hand_in(right=RIGHT, twin=RIGHT, wrong=WRONG)
+
+    def verdict(*names):
+        external = [RUN_EACH.format(each=f"{name}.py") + " < {file}" for name in names]
+        return nqsolve.compare(BLOCKED, backends, task="count", external=external).boards[0].verdict
+
+    agreed, differing = verdict("right", "twin"), verdict("right", "wrong")
+    assert (agreed.status, agreed.count) == ("agree", nqsolve.count(BLOCKED))
+    assert (differing.status, differing.between) == ("disagree", ())
+    assert [finding.convicts for finding in differing.findings] == [False, False]
+
+
+def test_two_wrong_programs_do_not_confirm_each_other_beside_a_backend(hand_in):
+    hand_in(wrong=WRONG, twin=WRONG)
+    external = [RUN_EACH.format(each=name) + " < {file}" for name in ("wrong.py", "twin.py")]
+    verdict = (
+        nqsolve.compare(BLOCKED, "backtrack", task="count", external=external).boards[0].verdict
+    )
+    assert {finding.backend for finding in verdict.findings} == {
+        "external:wrong.py",
+        "external:twin.py",
+    }
+    assert not {"external:wrong.py", "external:twin.py"} & {*verdict.between}
+
+
+def test_classmates_never_confirm_each_other(hand_in):
     hand_in(wrong=WRONG, twin=WRONG)
     verdict = marked(BLOCKED, "formula", task="count")  # which is skipped
     assert (verdict.status, verdict.between) == ("inconclusive", ())
