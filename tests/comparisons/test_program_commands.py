@@ -97,6 +97,9 @@ def test_a_name_is_told_from_an_argument():
         (f"{PYTHON} -m clingo {{asp}}", "asp"),
         ("env minizinc --solver org.gecode.gecode {mzn}", "gecode"),
         ("env minizinc --solver cp-sat {mzn}", "cpsat"),
+        ("env minizinc --solver cp {mzn}", "gecode"),
+        ("env java -jar choco-parsers-4.10.15-beta.jar {xcsp3}", "choco"),
+        ("env nqsolve {file} -b python-constraint", "constraint"),
         ("cadical=sh {cnf}", None),
     ],
 )
@@ -114,6 +117,23 @@ def test_each_file_is_a_program_that_can_be_sent_to_a_worker(folder):
     assert [program.name for program in programs] == ["ann/q.py", "bo/q.py"]
     assert pickle.loads(pickle.dumps(programs)) == programs
     assert [(p.name, p.file) for p in programs_of("s=sh {each}", ".")] == [("s:-x.py", "./-x.py")]
+
+
+def test_patterns_and_commands_pair_off_in_order(folder):
+    for name in "a.sh", "b.sh", "c.txt":
+        (folder / name).touch()
+    commands = ["sh {each}", "sh {n}", "cat {each}"]
+    programs = programs_of(commands, ["*.sh", "c.txt"])
+    assert [(p.file, commands.index(p.command)) for p in programs] == [
+        ("./a.sh", 0),
+        ("./b.sh", 0),
+        (None, 1),
+        ("./c.txt", 2),
+    ]
+    assert len(programs_of(commands, "*.sh")) == 5
+    assert len(programs_of("sh {each}", ["*.sh", "a.sh", "c.txt"])) == 3
+    with pytest.raises(InputError, match="3 patterns for 2 commands"):
+        programs_of(commands, ["a.sh", "b.sh", "c.txt"])
 
 
 def test_each_refuses_what_it_cannot_run(folder):

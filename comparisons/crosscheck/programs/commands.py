@@ -12,7 +12,7 @@ from pathlib import Path
 
 from nqsolve.comparisons.crosscheck.programs import engines
 from nqsolve.comparisons.crosscheck.programs.dzn import Parameters, parameters_of
-from nqsolve.comparisons.crosscheck.programs.each import Pattern, files_by_name
+from nqsolve.comparisons.crosscheck.programs.each import Pattern, files_by_name, files_for
 from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder, Word, is_code, parsed
 from nqsolve.comparisons.crosscheck.programs.words import split_words
 from nqsolve.comparisons.outputs.answer import patterns_of
@@ -73,25 +73,29 @@ def programs_of(
     ignore: str | Iterable[str] = (),
 ) -> list[Program]:
     """A program for each command, or for each file if the command has {each}."""
-    files, programs, names = files_by_name(each), list[Program](), Counter[str]()
-    patterns = patterns_of(ignore)
+    groups, patterns = files_by_name(each), patterns_of(ignore)
+    commands: list[tuple[Program, str | None, list[str]]] = []
     for command in [external] if isinstance(external, str) else dict.fromkeys(external):
         if not isinstance(command, str):
             raise InputError(_EXTERNAL, f" takes commands as text, not {quoted(command)}")
         name, rest = _named(command)
-        names.update([name] if name else [])
         words = _split(rest)
-        program = _program(name, command, words, bool(files))
+        program = _program(name, command, words, bool(groups))
         program = replace(program, ignore_exit_status=ignore_exit_status, ignore=patterns)
-        if Placeholder.EACH in program.placeholders:
-            programs += (_for_file(program, name, words, *file) for file in files.items())
-        else:
-            programs.append(program)
+        commands.append((program, name, words))
+    names = Counter(name for _, name, _ in commands if name)
     if twice := next((name for name in names if names[name] > 1), None):
         raise InputError(_EXTERNAL, f": two programs are named {quoted(twice)}")
-    if files and not any(program.file for program in programs):
+    with_each = sum(Placeholder.EACH in program.placeholders for program, _, _ in commands)
+    if groups and not with_each:
         example = Setting("external", "'python {each} {n}'")
         raise InputError(Setting("each"), " needs a command with {each}, as in ", example)
+    files, programs = iter(files_for(with_each, groups)), list[Program]()
+    for program, name, words in commands:
+        if Placeholder.EACH in program.placeholders:
+            programs += (_for_file(program, name, words, *file) for file in next(files).items())
+        else:
+            programs.append(program)
     return programs
 
 

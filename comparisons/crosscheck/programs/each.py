@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -15,24 +15,34 @@ MAX_PROGRAMS = 1_000
 Pattern = str | os.PathLike[str]
 
 
-def files_by_name(each: Pattern | Iterable[Pattern]) -> dict[str, str]:
-    """Each file's path, under a name that leaves out the folder that they all share."""
-    paths: dict[Path, str] = {}
+def files_by_name(each: Pattern | Iterable[Pattern]) -> list[dict[str, str]]:
+    """For each pattern, its files' paths, under names that leave out the folder that all share."""
+    groups, paths = list[dict[Path, str]](), set[Path]()
     for given in [each] if isinstance(each, str | os.PathLike) else each:
         pattern = os.fspath(given)
         matches = sorted(islice(_matches(pattern), MAX_PROGRAMS + 1), key=_in_number_order)
         if not matches:
             raise InputError(Setting("each"), f": no file matches {quoted(pattern)}")
-        paths |= {Path(os.path.abspath(match)): match for match in matches}  # noqa: PTH100
+        groups.append({Path(os.path.abspath(match)): match for match in matches})  # noqa: PTH100
+        paths.update(groups[-1])
         if len(paths) > MAX_PROGRAMS:
             raise InputError(Setting("each"), f" takes up to {MAX_PROGRAMS:,} files")
-    if not paths:
-        return {}
     parents = [path.parent.parts for path in paths]
     shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*parents, strict=False))))
-    return {
-        Path(*path.parts[shared:]).as_posix(): _explicit(match) for path, match in paths.items()
-    }
+    return [
+        {Path(*path.parts[shared:]).as_posix(): _explicit(match) for path, match in group.items()}
+        for group in groups
+    ]
+
+
+def files_for(commands: int, groups: Sequence[dict[str, str]]) -> list[dict[str, str]]:
+    """The files of each command. Several patterns and several commands pair off in order."""
+    if commands < 2 or len(groups) < 2:
+        return [{name: path for group in groups for name, path in group.items()}] * commands
+    if commands != len(groups):
+        problem = f" has {len(groups):,} patterns for {commands:,} commands with {{each}}"
+        raise InputError(Setting("each"), f"{problem}: give one for each command, in order")
+    return list(groups)
 
 
 def _matches(pattern: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import MINIZINC_SOLVER, minizinc_family
+from nqsolve.solvers.catalog import ALIASES, MINIZINC_SOLVER, minizinc_family
 from nqsolve.wording import quoted
 
 _FAMILIES = {
@@ -17,7 +17,7 @@ _FAMILIES = {
     "scip|highs": "mip",
     "(fzn-)?(cp-?sat|or-?tools)|sat_runner": "cpsat",
     "(fzn-)?gecode": "gecode",
-    "(fzn-)?choco": "choco",
+    "(fzn-)?choco(-parsers)?": "choco",
     "pumpkin": "pumpkin",
     "z3": "z3",
     "ganak": "ganak",
@@ -25,6 +25,7 @@ _FAMILIES = {
     "glpsol": "glpk",
     "cbc": "cbc",
 }
+_GENERAL_TAGS = ("cp", "int", "float", "set", "restart")  # MiniZinc's default solver has them all
 _VERSION = r"(?:[-_.]?v?[0-9].*|[-_](?:solver|simp|core|static|release))?(?:\.\w+)?"
 
 # These print only a log, unless they are told where to write the solution.
@@ -40,7 +41,8 @@ def family_of(words: Sequence[str]) -> str | None:
     for name in _names(words[0], tokens):
         if re.fullmatch(f"minizinc{_VERSION}", name):
             solvers = (value for flag, value in pairwise(tokens) if flag == "--solver")
-            return minizinc_family(next(solvers, MINIZINC_SOLVER).partition("@")[0])
+            solver = next(solvers, MINIZINC_SOLVER).partition("@")[0]
+            return minizinc_family(MINIZINC_SOLVER if solver in _GENERAL_TAGS else solver)
         if name == "nqsolve" and (backend := _backend(tokens)):
             return backend
         if family := _engine(name):
@@ -78,4 +80,5 @@ def _engine(name: str) -> str | None:
 
 def _backend(tokens: Sequence[str]) -> str | None:
     named = (value for flag, value in pairwise(tokens) if flag in ("-b", "--backend"))
-    return next(named, "").partition(":")[0] or None
+    name = next(named, "").partition(":")[0]
+    return ALIASES.get(name, name) or None

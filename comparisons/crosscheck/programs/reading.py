@@ -54,7 +54,11 @@ class Output:
             self.answer = None if ending else reader.finish()
         except UnreadableOutput as error:
             failed = self.execution.status and not self._may_end_so(None)
-            ending = ending or (self._crash() if failed else Failed(f"unreadable output, {error}"))
+            # A record keeps these words, for readers on the command line and in Python alike.
+            problem = error.worded(lambda setting: f"the option named {setting.name}")
+            ending = ending or (
+                self._crash() if failed else Failed(f"unreadable output, {problem}")
+            )
         if self.answer:
             return self._outcome(self.answer, solutions)
         assert ending
