@@ -6,7 +6,7 @@ from nqsolve.solvers.backends.simd.diagonals import HalfRows, Halves
 from nqsolve.solvers.backends.simd.masks import Masks, union
 
 # By a band's rows: the pieces on a set of columns, on average over the roomiest set of a half.
-_PIECES = (1, 1, 2, 6, 21, 90, 440, 2400)
+_PIECES = (1, 1, 2, 6, 16, 65, 310, 1600)
 _PIECE_BYTES = 16
 _CACHED_TABLES = 64 << 20  # more open columns share tables better, but only while these are small
 _SMALL_ARRAYS = 4 << 20
