@@ -26,7 +26,7 @@ TUNING: Tuning = 1 << 16, 48
 HALVES_PER_SLICE = 1 << 20
 _LONG_HALF = 12  # with so many rows, one column set takes several slices
 _MOST_OPEN_COLUMNS = 12
-_SAMPLED_SETS = 32
+_SAMPLED_SETS = {10: 32, 11: 8}  # by the rows of a half: about as much work as making its tables
 
 # A column set is a row of numbers: its columns in each half's tables, the bound for the rank of
 # the inner bands, and how many mirror images it stands for.
@@ -117,8 +117,9 @@ class Join:
             yield from self._sets(halves, sets[(leads == lead) & (weights > 0)], layout.width)
 
     def _sets(self, halves: tuple[Half, Half], sets: Numbers, width: int) -> Iterator[int]:
-        long = len(self._halves[1].rows) >= _LONG_HALF
-        scale, sampled = self.scale, 1 if long else _SAMPLED_SETS
+        rows = len(self._halves[1].rows)
+        long = rows >= _LONG_HALF
+        scale, sampled = self.scale, 1 if long else _SAMPLED_SETS.get(rows, 128)
         if self._chance and len(sets) > sampled:
             self.scale *= len(sets) / sampled
             sets = sets[sorted(self._chance.sample(range(len(sets)), sampled))]
