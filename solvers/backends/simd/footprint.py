@@ -21,8 +21,11 @@ def table_bytes(masks: Masks, halves: Halves, open_columns: int = 0) -> int:
 
 
 def least_memory(masks: Masks, halves: Halves) -> int:
-    """What one thread needs for one column set at a time, with the shortest lists."""
-    return table_bytes(masks, halves) + _SMALL_ARRAYS + _LISTED_BYTES * SHORTEST_LIST
+    """What one thread needs: tables for one column set, and a third as much again for lists.
+
+    Shorter lists would be right, but going through the tables for each would take most of the time.
+    """
+    return table_bytes(masks, halves) * 4 // 3 + _SMALL_ARRAYS + _LISTED_BYTES * SHORTEST_LIST
 
 
 def share_out(memory: int, masks: Masks, halves: Halves) -> tuple[int, int]:
