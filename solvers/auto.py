@@ -4,10 +4,11 @@
 """
 
 from nqsolve.board import Board
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import Choice, choose
 
+_FIRST = Setting("first")
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
 _ROOMY_ROWS = 30  # a completion with this many open rows nearly always has many solutions
@@ -31,7 +32,7 @@ def plan(board: Board, task: Task) -> list[Choice]:
     if task is Task.FIRST and board.is_empty:
         return [choose("formula")]
     if task is Task.COUNT and board.is_empty and n > _LANES:
-        raise InputError(f"too many solutions to count above n = {_LANES}: try solve --first")
+        raise InputError(f"too many solutions to count above n = {_LANES}: try ", _FIRST)
     if n <= _LANES and _suits_simd(board, task):
         return [choose("simd")]
     if not (propagate := choose("propagate")).info.refusal(board, task):
@@ -40,7 +41,7 @@ def plan(board: Board, task: Task) -> list[Choice]:
     if task is Task.FIRST:
         return [choose("local"), *complete]
     if not complete or (_mostly_free(board, givens=0.25) and n > _LISTED_SIZE):
-        raise InputError("this board is too large to list or count: try solve --first")
+        raise InputError("this board is too large to list or count: try ", _FIRST)
     return complete
 
 

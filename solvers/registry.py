@@ -60,7 +60,7 @@ class Choice:
 
 
 def split_names(texts: Iterable[str]) -> list[str]:
-    """The names in repeated, comma-separated `--backend` values, each once."""
+    """The names in repeated, comma-separated lists of backends, each once."""
     names = (name.strip() for text in texts for name in split_outside_quotes(text, ","))
     return list(dict.fromkeys(name for name in names if name))
 

@@ -33,7 +33,7 @@ def complain(message: str, status: Exit) -> Exit:
 
 def as_flag(setting: Setting) -> str:
     """A setting that a library message names, as it is typed here."""
-    flag = "--" + setting.name.replace("_", "-")
+    flag = "solve --first" if setting.name == "first" else "--" + setting.name.replace("_", "-")
     return flag if setting.value is None else f"{flag} {setting.value}"
 
 

@@ -16,6 +16,7 @@ from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.results import Header
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import installed_version
+from nqsolve.solvers.program_version import program_version
 from nqsolve.solvers.running.search import all_cores
 
 
@@ -26,6 +27,10 @@ def header_for(group: SolverGroup, command: str, unreadable: Sequence[str] = ())
     for library in sorted(filter(None, libraries)):
         if version := installed_version(library):
             versions[library] = version
+    backends = {solver.info.backend for solver in solvers}
+    for program in filter(None, {info.program for info in BUILT_IN if info.name in backends}):
+        if version := program_version(program):
+            versions[program] = version
     machine = {
         "cpu": _processor(),
         "cores": str(all_cores()),

@@ -9,6 +9,7 @@ from nqsolve.board import Board
 from nqsolve.errors import InputError
 from nqsolve.solvers.backends.cpsat.driver import CpSatBackend, Model, Parameters
 from nqsolve.solvers.backends.cpsat.parts import outward
+from nqsolve.solvers.interface import Task
 from nqsolve.solvers.option_values import named_option
 
 # On queens, these cost more than the search that they save.
@@ -84,6 +85,8 @@ class TunedCpSat(TextbookCpSat):
         return 8 < board.n <= 32 and not self.user_steers
 
     def tuning(self, board: Board, every: bool) -> Parameters:
+        if every and self.unsound(Task.ALL):  # LEAN would hide what such parameters lose
+            return super().tuning(board, every)
         tuning = LEAN | super().tuning(board, every)
         if not every:
             return tuning | {"max_alldiff_domain_size": max(board.n * 2, 256)}
