@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from nqsolve.errors import InputError
 from nqsolve.wording import printable
 
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+_SHARING_VIOLATION = 32
 
 
 def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
@@ -33,6 +35,18 @@ def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
         raise InputError(f"cannot write {name}: its folder does not exist")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError(f"cannot write {name}: permission denied")
+    if sys.platform == "win32" and _is_held_open(path):
+        raise InputError(f"cannot write {name}: another program has it open")
+
+
+def _is_held_open(path: Path) -> bool:
+    """Windows cannot replace an open file, nor rename it, even to the name that it has."""
+    try:
+        if path.is_file():
+            path.rename(path)
+    except OSError as error:
+        return getattr(error, "winerror", None) == _SHARING_VIOLATION
+    return False
 
 
 @contextmanager
