@@ -1,8 +1,8 @@
 """A time limit that stops a thread as Ctrl-C does."""
 
-import _thread
 import math
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -72,10 +72,7 @@ def _by_signal(over: threading.Event) -> Iterator[Callable[[], None]]:
 
     def interrupt() -> None:
         rung.set()
-        if hasattr(signal, "pthread_kill"):  # a real signal also ends a blocked read or write
-            signal.pthread_kill(main_thread, signal.SIGINT)
-        else:
-            _thread.interrupt_main()
+        _signal_thread(main_thread)
 
     def on_signal(number: int, _: object) -> None:
         if not rung.is_set():  # Ctrl-C, or an outer time limit
@@ -88,6 +85,21 @@ def _by_signal(over: threading.Event) -> Iterator[Callable[[], None]]:
         yield interrupt
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def _signal_thread(thread: int) -> None:
+    """Send SIGINT to the main thread, and end any read or write that it is blocked in."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, right_to_cancel = ctypes.WinDLL("kernel32"), 0x1
+        kernel.OpenThread.restype = ctypes.c_void_p
+        handle = ctypes.c_void_p(kernel.OpenThread(right_to_cancel, False, thread))
+        signal.raise_signal(signal.SIGINT)
+        kernel.CancelSynchronousIo(handle)
+        kernel.CloseHandle(handle)
+    else:
+        signal.pthread_kill(thread, signal.SIGINT)
 
 
 @contextmanager

@@ -14,10 +14,12 @@ class Footprint:
     def __init__(self) -> None:
         self._kept = 0  # what earlier runs took, and the allocator has not given back
         self._high = self._resident = 0
-        self._status = self._reset = None
-        with suppress(OSError):  # Linux alone can reset a process's high-water mark
-            self._status = os.open("/proc/self/status", os.O_RDONLY)
-            self._reset = os.open("/proc/self/clear_refs", os.O_WRONLY)
+        self._status: int | None = None
+        self._reset: int | None = None
+        if sys.platform == "linux":  # no other system can reset a process's high-water mark
+            with suppress(OSError):
+                self._status = os.open("/proc/self/status", os.O_RDONLY)
+                self._reset = os.open("/proc/self/clear_refs", os.O_WRONLY)
 
     def start(self) -> None:
         if self._reset is not None:

@@ -9,13 +9,14 @@ import os
 import shutil
 import signal
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 
 
 def kill_group(leader: int) -> None:
     """Kill all that remains in the process group of one of our children."""
-    if hasattr(os, "killpg"):
+    if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
 
@@ -44,7 +45,11 @@ def main(folder: str) -> None:
         pid = int(line)
         (alive.add if pid > 0 else alive.discard)(abs(pid))
     kill_trees(alive)
-    shutil.rmtree(folder, ignore_errors=True)
+    for _ in range(20):  # Windows keeps a file until the processes that have it open are gone
+        shutil.rmtree(folder, ignore_errors=True)
+        if not os.path.exists(folder):  # noqa: PTH110
+            break
+        time.sleep(0.05)
 
 
 if __name__ == "__main__":

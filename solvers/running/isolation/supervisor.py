@@ -1,7 +1,6 @@
 """Child processes, with limits on time and memory that are enforced from outside."""
 
 import math
-import os
 import shutil
 import signal
 import subprocess
@@ -20,10 +19,14 @@ import psutil
 from nqsolve.outcome import StopReason
 from nqsolve.solvers.running.isolation import guardian
 
+if sys.platform == "win32":
+    from nqsolve.solvers.running.isolation.windows import ProcessInJob
+
 Process = subprocess.Popen[bytes]
 
 _POLL_SECONDS = 0.02
 _POLLS_PER_CENSUS = 10  # finding a process's children means reading the whole process table
+_WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 
 
 @dataclass
@@ -80,7 +83,8 @@ class Supervisor:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            start_new_session=True,  # on Windows, a hidden console of its own does the same
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._children: set[Process] = set()
         self._watch: Watch | None = None
@@ -106,7 +110,10 @@ class Supervisor:
 
     def start(self, command: Sequence[str], **options: Any) -> Process:
         """Start a child in a process group of its own, so that all of it can be killed."""
-        process: Process = subprocess.Popen(command, start_new_session=True, **options)
+        if sys.platform == "win32":
+            process: Process = ProcessInJob(command, **options)
+        else:
+            process = subprocess.Popen(command, start_new_session=True, **options)
         self._children.add(process)
         self._tell_guardian(process.pid)
         return process
@@ -143,20 +150,23 @@ class Supervisor:
 
     def _tell_guardian(self, pid: int) -> None:
         assert self._guardian.stdin
-        with suppress(OSError):
-            self._guardian.stdin.write(b"%+d\n" % pid)
+        if sys.platform != "win32":  # where a child's job ends with nqsolve
+            with suppress(OSError):
+                self._guardian.stdin.write(b"%+d\n" % pid)
 
 
 def describe_exit(status: int) -> str:
     if status < 0:
         with suppress(ValueError):
             return f"was killed by {signal.Signals(-status).name}"
+    if status in _WINDOWS_CRASHES:  # in the form that can be looked up
+        return f"crashed with status 0x{status:X}"
     return f"exited with status {status}"
 
 
 def children_cpu_seconds() -> float | None:
     """The CPU time of all the children that have been waited for, where the system keeps it."""
-    if os.name != "posix":
+    if sys.platform == "win32":
         return None
     import resource
 
@@ -165,7 +175,9 @@ def children_cpu_seconds() -> float | None:
 
 
 def _kill(process: Process) -> None:
-    if process.poll() is None:
+    if sys.platform == "win32":
+        process.kill()
+    elif process.poll() is None:
         guardian.kill_trees([process.pid])
     else:  # its number may be another process's by now, but not while its group has members
         guardian.kill_group(process.pid)

@@ -7,6 +7,7 @@ import tempfile
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from nqsolve.board import Placement
 from nqsolve.outcome import Failed, Stopped, StopReason
+from nqsolve.solvers.running.background import awaited
 from nqsolve.solvers.running.isolation.channel import await_greeting, running_main_of
 from nqsolve.solvers.running.isolation.protocol import Misfit, Reply, Request, spool_code
 from nqsolve.solvers.running.isolation.supervisor import Process, Supervisor, Watch, describe_exit
@@ -49,7 +51,9 @@ class Worker:
         fresh = self._process is None
         self._process = self._process or self._launch(request.jobs)
         with self._supervisor.watching(Watch(self._process, memory=memory)) as watch:
-            reply, solving = self._converse(request, watch, timeout, fresh)
+            converse = partial(self._converse, request, watch, timeout, fresh)
+            # On Windows, Ctrl-C does not end a read from a pipe.
+            reply, solving = awaited(converse, watch.kill) if os.name == "nt" else converse()
         ended = perf_counter()
         if reply is None and not watch.breach:
             with suppress(subprocess.TimeoutExpired):
