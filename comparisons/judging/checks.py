@@ -18,6 +18,7 @@ from nqsolve.comparisons.outputs.answer import (
     AmbiguousTotal,
     Answer,
     Hints,
+    OutputProtocol,
     Remark,
     SearchEnd,
     UnreadableOutput,
@@ -77,7 +78,7 @@ def check(
             with suppress(TimeLimit, GaveUp, DiskError), time_limit(deadline.left):
                 _diagnose(judgement, judgement.answer, printed)
     judgement.findings = [with_attacks(assignment.board, each) for each in judgement.findings]
-    judgement.other_task = _other_task(judgement)
+    judgement.other_task = _other_task(judgement, assignment.task)
     return judgement
 
 
@@ -102,8 +103,11 @@ def _is_settled(judgement: Judgement, ambiguous: AmbiguousTotal) -> bool:
     return bool(judgement.findings) and (lacks_boards or not could_be_right)
 
 
-def _other_task(judgement: Judgement) -> Task | None:
+def _other_task(judgement: Judgement, asked: Task | None) -> Task | None:
     answer, right = judgement.answer, judgement.right
+    assumed_first = asked is None and judgement.assignment.task is Task.FIRST
+    if judgement and assumed_first and answer and answer.protocol is OutputProtocol.MINIZINC:
+        return Task.ALL  # anybody's list may have ten dashes after its one board
     if not answer or not judgement.has(Fault.MISSING) or judgement.has(Fault.INVALID):
         return None
     if right and answer.count == right.count:

@@ -82,6 +82,11 @@ class Judgement:
             lines[:0] = [
                 f"Its one board is valid, but all were expected. If one is enough, add {first}."
             ]
+        elif self.other_task is Task.ALL:
+            every = word(Setting("task", "all"))
+            lines[:0] = [
+                f"Accepted as one solution, not as a full list. To require all, add {every}."
+            ]
         lines += [f"  Note: {note.worded(word)}." for note in answer.notes]
         if answer.silent:
             lines.append(

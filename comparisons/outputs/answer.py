@@ -154,4 +154,4 @@ class AmbiguousTotal(UnreadableOutput):
 
     def __init__(self, line: int, problem: str, answer: Answer, totals: Collection[int]) -> None:
         super().__init__(line, f"{problem}; skip the other with ", Setting("ignore"))
-        self.problem, self.answer, self.totals = problem, answer, totals
+        self.answer, self.totals = answer, totals

@@ -12,11 +12,12 @@ from nqsolve.comparisons.outputs.answer import (
     UnreadableOutput,
     max_line_bytes,
 )
-from nqsolve.comparisons.outputs.decoding import Blocks, clean
+from nqsolve.comparisons.outputs.decoding import clean
 from nqsolve.comparisons.outputs.freeform.assembling import LabelSink
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.outputs.protocols.choosing import reader_for
 from nqsolve.comparisons.sets.solutions import Batch
+from nqsolve.decoding import Decoder
 
 BLOCK_BYTES = 1 << 17
 _FEW_BYTES = 2_000  # up to here, reading line by line is as quick as reading in bulk
@@ -38,9 +39,9 @@ class OutputReader:
     ) -> None:
         self._n, self._hints = board.n, hints or Hints()
         self._free = FreeFormReader(board, self._hints, sink, label_sink)
-        self._format = reader_for("", self._free)
-        self._blocks = Blocks()
-        self._opening: bytearray | None = bytearray()  # held until it shows whose format it is
+        self._decoder, self._unread = Decoder(), bytearray()  # UTF-8, with LF line ends
+        # The opening is held, past one board, until it shows whose format it is.
+        self._opening = BLOCK_BYTES + min(16 * self._n**2, 32 << 20)
         self._bytes = self._line = 0
 
     def read(self, pieces: Iterable[bytes]) -> Answer:
@@ -54,37 +55,35 @@ class OutputReader:
         if self._bytes > MAX_OUTPUT_BYTES:
             self._refuse(f"the output is longer than the limit of {MAX_OUTPUT_BYTES >> 30} GiB")
         for start in range(0, len(data), BLOCK_BYTES):
-            self._take(self._blocks.take(data[start : start + BLOCK_BYTES]))
-            if self._blocks.waiting > (limit := max_line_bytes(self._n)):
+            searched = max(len(self._unread), self._opening)
+            self._unread += self._decoder.decode(data[start : start + BLOCK_BYTES]).encode()
+            if end := self._unread.rfind(b"\n", searched) + 1:
+                self._read_up_to(end)
+            limit = max_line_bytes(self._n)
+            if len(self._unread) > limit and b"\n" not in self._unread[-limit - 1 :]:
                 self._refuse(f"it is longer than the limit of {limit >> 20} MiB")
 
     def finish(self) -> Answer:
-        self._take(self._blocks.take(b"", last=True))
-        self._choose_format(rest := self._blocks.rest())
-        if rest:
-            self._read_line(rest, ended=False)
+        self._unread += self._decoder.decode(b"", last=True).encode()
+        self._read_up_to(len(self._unread))
         return self._format.finish()
 
     def abandon(self) -> int:
         """Hand over the whole boards of output that was cut off, and say how many there were."""
         with suppress(UnreadableOutput):
-            self._choose_format()
+            self._read_up_to(self._unread.rfind(b"\n") + 1)
         return self._format.abandon()
 
-    def _take(self, block: bytes) -> None:
-        if self._opening is None:
-            return self._read_block(block)
-        self._opening += block
-        if len(self._opening) > BLOCK_BYTES + min(16 * self._n**2, 32 << 20):  # past one board
-            self._choose_format()
-        return None
-
-    def _choose_format(self, unended: bytes = b"") -> None:
-        if self._opening is not None:
-            opening, self._opening = bytes(self._opening), None
-            lines = (self._kept(clean(line)) for line in (opening + unended).split(b"\n"))
+    def _read_up_to(self, end: int) -> None:
+        block, self._unread = bytes(self._unread[:end]), self._unread[end:]
+        if self._opening:
+            lines = (self._kept(clean(line)) for line in block.split(b"\n"))
             self._format = reader_for("\n".join((line or "").strip() for line in lines), self._free)
-            self._read_block(opening)
+            self._opening = 0
+        whole = block.rfind(b"\n") + 1
+        self._read_block(block[:whole])
+        if block[whole:]:
+            self._read_line(block[whole:], ended=False)
 
     def _read_block(self, block: bytes) -> None:
         """Read it in bulk if its lines are alike. If not, halve it, to isolate the odd ones."""

@@ -76,6 +76,19 @@ VERDICTS = {
         (4, FOUR + "No more solutions"),
         (4, FOUR + "Anzahl: 2"),
         (4, FOUR + "Process finished with exit code 0"),
+        (12, "Total: 14\N{RIGHT SINGLE QUOTATION MARK}200"),
+        (12, "12 14,200"),
+        (12, "12 14 200"),
+        (14, "Total: 3,65,596"),
+        (14, "3,65,596"),
+        (8, "Found 92 solutions in 0,35 s"),
+        (8, "Total: 92\nProcess exited after 0.05 seconds with return value 0"),
+        (8, "Total: 92\nTime taken:\n15"),
+        (8, "Total: 92\nFailed attempts: 1500\nErrors: 0"),
+        (3, "Failed to place a queen here\nUnfortunately there is no solution"),
+        (8, "Searching for solutions...\nReached the end\nWays queens can be placed: 92"),
+        (4, f"Goal state:\n{GRID}Goal reached\n{MIRRORED}"),
+        (3, "Search space exhausted\nNo solution"),
         (4, FOUR + "timeout"),  # every solution is there, however it ended
     ],
     "rejected": [
@@ -114,6 +127,14 @@ VERDICTS = {
         *((3, text) for text in ["Error:", "Fatal:", "Usage:", "Fehler:", "Invalid input:"]),
         (3, "Traceback (most recent call last):"),
         (3, "Enter n: Segmentation fault"),
+        *((8, f"{words} 92 solutions") for words in ["There must be", "Looking for", "At most"]),
+        *((8, f"Total: {total}") for total in ["92+", "92k", "92 thousand", "46 x 2", ">= 92"]),
+        *((8, f"{label}: 90\nTotal: 92") for label in ["My code", "Backtrack", "First count"]),
+        *((8, text) for text in ["Nodes:\n92", "Total guesses: 92", "Found 92 files"]),
+        *((8, text) for text in ["Could not find all 92 solutions", "Checked 90 boards out of 92"]),
+        *((3, text) for text in ["Is there no solution?", "Not impossible", "unsat: false"]),
+        (4, FOUR + "worker found: 0 2 1 3"),
+        (5, "queens: 4 2 5"),  # cut, with no line end
     ],
     "inconclusive": [
         (3, "timeout: no solution found within 10 s"),
@@ -131,6 +152,17 @@ VERDICTS = {
         (8, "Time limit reached: 45 solutions"),
         (8, "92 solutions so far"),
         (4, "1 3 0 2\nSegmentation fault"),
+        *((8, f"Total: 92 ({word})") for word in ["partial", "truncated", "lower bound"]),
+        *((8, f"Total: 92\n{line}") for line in ["Test FAILED", "^C", "timed_out: True", "TLE"]),
+        (8, '{"count": 92, "complete": false}'),
+        (8, "Total: 92, invalid: 2"),
+        *((3, f"No solution found in {limit}") for limit in ["time", "10 seconds"]),
+        *((3, f"{line}\nNo solution") for line in ["Solver failed", "File not found", "TODO"]),
+        (3, "Status: Not Solved\nSolutions: 0"),
+        *((3, f"{line}\n0") for line in ["Too many steps", "Did not converge", "Exit code 139"]),
+        (3, "Restarts exhausted\nNo solution"),
+        (4, "1 3 0 2\n(output truncated)"),
+        (4, "queens: 2 4 1 3\n----"),  # MiniZinc's, cut in its first mark
     ],
 }
 
@@ -140,6 +172,19 @@ VERDICTS = {
 )
 def test_verdicts(status, n, text):
     assert judge(n, text).status == status
+
+
+def test_one_board_with_ten_dashes_is_plainly_accepted_as_one_solution_only():
+    text = "1 3 0 2\n----------\n"
+    assert str(judge(4, text)).startswith("Accepted as one solution, not as a full list.")
+    assert str(judge(4, text, task="first")).startswith("Read 1 board")
+    assert judge(4, text, task="all").status == "inconclusive"
+    assert judge(4, text, format="columns").status == "rejected"
+
+
+def test_minizinc_is_not_convicted_when_it_is_cut_in_a_comment():
+    for end in "%", "% time", "% time elapsed: 0.0":
+        assert judge(4, f"q = [2, 4, 1, 3];\n{end}").status == "inconclusive"
 
 
 def test_a_flag_settles_what_is_in_doubt():

@@ -45,13 +45,14 @@ class Assembler:
         labels: LabelSink | None,
     ) -> None:
         self.boards, self.totals, self.layout = boards, Totals(board, hints), hints.layout
+        self.from_one = bool(guess.base or any(guess.cell_bases))
         self.style = ""  # how the first board was written
         self.labelled = self.shown_twice = self._after_gap = False
         self._board, self._n, self._hints, self._conventions = board, board.n, hints, guess
         self._label_sink, self._is_step, self._line = labels, False, 0
-        self.steps = self._last_step = (
-            0  # the line of an invalid step, until a board comes after it
-        )
+        self.steps = 0
+        self._last_step = 0  # the line of an invalid step, until a board comes after it
+        self._short_line = 0  # that of a first list that is too short
         self._unfinished: _Unfinished | None = None
         self._torn: _Unfinished | None = None  # the last board, if a gap ran through it
         self._last: Placement | Witness | None = None
@@ -62,10 +63,6 @@ class Assembler:
         special = self._conventions.numeric_grid or self._conventions.numbered or self.shown_twice
         special = special or self._hints.transposed or self._last_step > 0
         return self.layout is Layout.COLUMNS and not special
-
-    @property
-    def counts_from_one(self) -> bool:
-        return bool(self._conventions.base or any(self._conventions.cell_bases))
 
     def add_lists(self, lists: Placements) -> None:
         self.boards.flush()
@@ -107,8 +104,10 @@ class Assembler:
             case Cells():
                 self._add_cells(record)
 
-    def finish(self) -> None:
+    def finish(self, unended_line: int) -> None:
         self._require_whole()
+        if self._short_line == unended_line > 0 and self.boards.count == 1:
+            raise UnreadableOutput(unended_line, "the output stops in the middle of a board")
         self.boards.flush()
         if self._last_step:
             problem = "this invalid board may be an answer, or only a step; skip steps with "
@@ -123,6 +122,8 @@ class Assembler:
         base, numbered = self._conventions.base, self._conventions.numbered
         values = record.values[1:] if numbered else record.values
         columns = tuple(value - base for value in values) if base else tuple(values)
+        if 0 < len(columns) < self._n and not self.boards.count:
+            self._short_line = self._line
         style = "strings of digits" if record.run_together else "lists of columns"
         style += f", counted from {base}" + (", each after one other number" if numbered else "")
         if self._hints.transposed or record.labels is not None:

@@ -38,6 +38,7 @@ class LineScanner:
     def __init__(self, board: Board, hints: Hints, emit: Callable[[Record], None]) -> None:
         self.brackets = Brackets(board, self._emit, self._read_text)
         self.first_text = self.alarm = ""  # each with its line
+        self._label = ""  # such as "Time:", whose number may be on the next line
         self.gave_up = False
         self.first_statement: tuple[int, str] | None = None  # of text that is not a question
         self._board, self._n, self._hints, self._sink = board, board.n, hints, emit
@@ -54,6 +55,9 @@ class LineScanner:
     def read(self, spaced: str, line: int) -> None:
         self._line, self._is_plain = line, False
         text, depth = spaced.strip(" "), self.brackets.depth
+        label, self._label = self._label, ""
+        if label and text.isdigit() and len(text) != self._n:
+            text = spaced = f"{label} {text}"
         if depth:
             text = self.brackets.read(unwrapped(text), line)
         elif record := self._known.get(spaced) or pieces.parse_spaced_row(spaced, self._n):
@@ -176,7 +180,7 @@ class LineScanner:
     def _read_heading(self, heading: str, rest: str) -> None:
         if heading:
             self._read_text(heading, is_heading=True)
-        if not heading.strip() and len(rest) < _LONGEST_HEADING and prose.introduces_step(rest):
+        elif len(rest) < _LONGEST_HEADING and prose.introduces_step(rest):
             self._emit(Break.STEP)
 
     def _read_text(self, text: str, is_heading: bool = False) -> None:
@@ -193,6 +197,8 @@ class LineScanner:
             self._emit(Break.STEP if step else Break.ANSWER)
         if is_heading:
             return None
+        if text.endswith((":", "=")) and prose.introduces_measure(text):
+            self._label = text
         if not any(count.role in (pieces.Role.TOTAL, pieces.Role.NOTHING) for count in counts):
             self.passed_over, self.first_text = self.passed_over + 1, self.first_text or place
         if prose.is_prompt(text) and not self.alarm:

@@ -69,6 +69,7 @@ Record = Data | Count | Break
 QUEENS = "q♛♕👑👸"
 OTHER_MARKS = "xo*#@+•●■⬛█▒"  # a queen in some programs, and an empty square in others
 EMPTY_MARKS = ".-_0·□⬜░"
+LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # 3,65,596
 
 _MARK = rf"q[0-9]{{1,9}}|[{re.escape(QUEENS + OTHER_MARKS + EMPTY_MARKS)}1]"
 _ONE_MARK = re.compile(_MARK)
@@ -82,6 +83,7 @@ _LINK = re.compile(r" ?->? ?")
 _CHAIN = re.compile(r"[0-9]++(?:(?: ?-> ?| - |-)[0-9]++){2,}+")  # 1 -> 3 -> 0 -> 2
 _COUNT = re.compile(r"-?(?:[0-9]{1,4000}|[1-9][0-9]{0,2}(?:[,_][0-9]{3}){1,40})")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,40}")
+_SIZE_AND_COUNT = re.compile(r"([0-9]{1,2})\s+([1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,9})")
 _LABEL = r"(?:q([0-9]{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}([0-9]{{1,9}})(?:: ?|-| ?-> ?)([0-9]{{1,9}})(?![0-9])")
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})([0-9]{{1,9}})(?![0-9])")
@@ -102,10 +104,13 @@ def parse_record(text: str, n: int) -> Record | None:
     is_flat_grid = len(word) == n * n > 9 and max(word) == "1"
     if word.isascii() and word.isdigit() and (len(word) == n or is_flat_grid):
         return Numbers(tuple(map(int, word)), run_together=n > 1)
-    if _COUNT.fullmatch(word) and not word.count(",") + 1 == n > 100:
+    is_count = _COUNT.fullmatch(word) or (n < 100 and re.fullmatch(LAKHS, word))
+    if is_count and not word.count(",") + 1 == n > 100:
         return Count(int(word.replace(",", "")))
     if _THOUSANDS.fullmatch(word) and len(groups := word.split()) != n:
         return Numbers(list(map(int, groups)), total=int("".join(groups)))
+    if 9 < n < 100 and (sized := _SIZE_AND_COUNT.fullmatch(word)):
+        return Numbers([int(sized[1]), int(re.sub("[, ]", "", sized[2]))])
     if row := _delimited_row(text, n):
         return row
     numbers = _WHOLE_FLOAT.sub("", text) if "." in text else text

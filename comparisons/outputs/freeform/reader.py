@@ -16,7 +16,7 @@ from nqsolve.comparisons.outputs.answer import (
     UnreadableOutput,
 )
 from nqsolve.comparisons.outputs.boards import Batcher
-from nqsolve.comparisons.outputs.freeform import bulk
+from nqsolve.comparisons.outputs.freeform import bulk, pieces
 from nqsolve.comparisons.outputs.freeform.assembling import Assembler, LabelSink
 from nqsolve.comparisons.outputs.freeform.guessing import guess, table_row
 from nqsolve.comparisons.outputs.freeform.lines import LineScanner
@@ -32,10 +32,11 @@ class FreeFormReader:
     def __init__(
         self, board: Board, hints: Hints, sink: Callable[[Batch], None], labels: LabelSink | None
     ) -> None:
-        self.board, self.hints, self.sink, self._label_sink = board, hints, sink, labels
+        self.board, self.hints, self.sink, self._labels = board, hints, sink, labels
+        self._boards = Batcher(sink)
         self.last_board_line = 0
         self._lines = LineScanner(board, hints, self._take)
-        self._line = self._sampled = 0
+        self._line = self._sampled = self._unended = 0
         self._sample: list[tuple[Record, int]] = []
         self._assembler: Assembler | None = None
         self._notes: list[Remark] = []
@@ -46,7 +47,7 @@ class FreeFormReader:
         return self._assembling().layout or Layout.COLUMNS
 
     def read(self, text: str, line: int, ended: bool = True) -> None:
-        self._line = line
+        self._line, self._unended = line, 0 if ended else line
         self._lines.read(text, line)
 
     def read_like(self, model: bytes, block: bytes, line: int) -> int:
@@ -70,8 +71,8 @@ class FreeFormReader:
         if not (self.hints.layout or lines.brackets.own_format or self._assembler):
             self._settle_lone_numbers()
         assembler = self._assembling()
-        assembler.finish()
-        boards = assembler.boards.count
+        assembler.finish(self._unended)
+        boards = self._boards.count
         count, rivals = assembler.totals.settle(boards)
         end, notes = SearchEnd.COMPLETE, (*self._notes, *self._asides(assembler))
         silent = not boards and count is None and not lines.gave_up
@@ -85,25 +86,22 @@ class FreeFormReader:
         silent &= is_blank and not lines.alarm
         reading = "nothing, which claims that there is no solution"
         reading = reading if silent else self._describe(assembler, count)
-        answer = Answer(boards, count, end, reading, notes, assembler.counts_from_one)
-        answer = replace(answer, silent=silent)
+        answer = Answer(boards, count, end, reading, notes, assembler.from_one, silent=silent)
         if rivals and (not self.hints.first if boards else not lines.alarm):
             likeliest = boards if count is None else count
             problem = f"expected one total, but {rivals[0].value:,} here could be it as well as "
-            totals = {likeliest, *(rival.value for rival in rivals if rival.is_own)}
+            totals = {likeliest, *(r.value for r in rivals if r.role is not pieces.Role.EXPECTED)}
             raise AmbiguousTotal(rivals[0].line, f"{problem}{likeliest:,}", answer, totals)
         return answer
 
     def abandon(self) -> int:
         with suppress(UnreadableOutput):
             self._assembling()
-        assert self._assembler
-        self._assembler.boards.flush()
-        return self._assembler.boards.count
+        self._boards.flush()
+        return self._boards.count
 
     def _take(self, record: Record) -> None:
-        size = len(record.values) if isinstance(record, Data) else 0
-        if size:
+        if size := len(record.values) if isinstance(record, Data) else 0:
             self.last_board_line = self._line
         if self._assembler:
             self._assembler.add(record, self._line)
@@ -120,9 +118,7 @@ class FreeFormReader:
             if self._lines.brackets.own_format and hints.base is None:
                 hints = replace(hints, base=0)
             conventions = guess([record for record, *_ in self._sample], self.board.n, hints)
-            self._assembler = Assembler(
-                self.board, hints, conventions, Batcher(self.sink), self._label_sink
-            )
+            self._assembler = Assembler(self.board, hints, conventions, self._boards, self._labels)
             for entry in self._sample:
                 self._assembler.add(*entry)
         return self._assembler

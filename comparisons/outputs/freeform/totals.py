@@ -18,11 +18,6 @@ class Stated:
     boards_before: int
     in_sequence: bool
 
-    @property
-    def is_own(self) -> bool:
-        """Whether it could be the program's own result."""
-        return self.role is not Role.EXPECTED
-
     def numbers_a_board(self, boards_now: int) -> bool:
         return self.value - self.boards_before in (0, 1) and boards_now > self.boards_before
 
@@ -63,10 +58,9 @@ class Totals:
         if self._ordinal and self._ordinal.boards_before == boards:
             stated.append(self._ordinal)
         roles = [Role.CLASSES, Role.TOTAL] if self._hints.unique else [Role.TOTAL, Role.CLASSES]
-        if not boards:
-            roles += (
-                [Role.NOTHING, Role.LOOSE, Role.ORDINAL] if self._hints.counting else [Role.NOTHING]
-            )
+        roles.append(Role.NOTHING)
+        if self._hints.counting and not boards:
+            roles += [Role.LOOSE, Role.ORDINAL]
         ranked = (each for role in roles for each in stated if each.role is role)
         main = next((e for e in ranked if e.role is roles[0] or e.value >= boards), None)
         total = main.value if main else None

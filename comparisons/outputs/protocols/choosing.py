@@ -4,6 +4,7 @@ from nqsolve.comparisons.outputs.answer import OutputProtocol
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.outputs.protocols.clingo import ClingoReader
 from nqsolve.comparisons.outputs.protocols.minizinc import (
+    CUT_MARK,
     SOLUTION_END,
     DashedReader,
     MiniZincReader,
@@ -27,8 +28,9 @@ def reader_for(opening: str, free: FreeFormReader) -> StrictReader | DashedReade
     for reader in _READERS.values():
         if reader.recognises(opening):
             return reader(free)
-    is_dashed = not free.hints.layout and SOLUTION_END in opening.split("\n")
-    return DashedReader(free) if is_dashed else free
+    lines = opening.split("\n")
+    is_dashed = SOLUTION_END in lines or CUT_MARK.fullmatch(lines[-1])
+    return DashedReader(free) if is_dashed and not free.hints.layout else free
 
 
 def normal_exits(protocol: OutputProtocol | None) -> frozenset[int]:

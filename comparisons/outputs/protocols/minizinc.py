@@ -18,11 +18,14 @@ from nqsolve.errors import Setting
 from nqsolve.wording import plural
 
 SOLUTION_END, SEARCH_END = "-" * 10, "=" * 10
+CUT_MARK = re.compile("-{1,9}")
 _SIGN = re.compile(
     r'^(?:%%%mzn-|=====[A-Za-z]+=====$|\{"type": "(?:solution|status|statistics|error|warning)",'
-    r' "(?:output|status|statistics|message|what|location)"|% Generated FlatZinc)'
+    r' "(?:output|status|statistics|message|what|location)"|% Generated FlatZinc'
+    r"|% time elapsed: )"
     rf'|^(?:\w+ = .*\S;|"\w+" : .*\n\}}|\|\];)\n(?:%.*\n)*{SOLUTION_END}$'
-    r'|\A(?:\w+ = \[[^]]*\](?:;\n?-{0,9})?|\{\n"\w+" : [^]]*\]\n?\}?\n?-{0,9})\Z',  # cut short
+    # Cut short, before its first dashes are whole:
+    r'|\A(?:\w+ = \[[^]]*\](?:;\n?(?:-{0,9}|%.*))?|\{\n"\w+" : [^]]*\]\n?\}?\n?-{0,9})\Z',
     re.MULTILINE,
 )
 _STATISTIC = re.compile(r"%%%mzn-stat:? *(\w+)=(.*)")
@@ -135,7 +138,7 @@ class DashedReader:
     def __init__(self, free: FreeFormReader) -> None:
         self._free = free
         self._separators = self._last_separator = 0
-        self._could_be_minizinc, self._has_end = True, False
+        self._could_be_minizinc, self._has_end, self._is_cut = True, False, False
 
     @property
     def last_board_line(self) -> int:
@@ -146,6 +149,8 @@ class DashedReader:
             self._could_be_minizinc &= self.last_board_line > self._last_separator
             self._separators, self._last_separator = self._separators + 1, line
             text = ""
+        elif not ended and not self._separators:
+            self._is_cut = bool(CUT_MARK.fullmatch(text))
         elif not ended and self._could_be_minizinc and self._is_fragment(text):
             return
         self._has_end |= text.strip() == SEARCH_END
@@ -161,6 +166,8 @@ class DashedReader:
         framed = self._could_be_minizinc and answer.boards - self._separators in (0, 1)
         if not framed or answer.count is not None or answer.unfinished:
             return answer
+        if self._is_cut:
+            return replace(answer, end=SearchEnd.UNKNOWN)
         if self._has_end:
             return replace(answer, protocol=OutputProtocol.MINIZINC)
         doubt = f"these look like MiniZinc's solutions, with no {SEARCH_END} to end them, but "
