@@ -21,6 +21,7 @@ def clean(line: bytes) -> str:
     text = line.decode()
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+        text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)  # other scripts'
     if "\x1b" in text:
         text = _TERMINAL_CODES.sub("", text)
     return text.strip("\f\x1a")

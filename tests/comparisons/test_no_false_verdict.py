@@ -77,6 +77,7 @@ VERDICTS = {
         (4, FOUR + "Anzahl: 2"),
         (4, FOUR + "Process finished with exit code 0"),
         (12, "Total: 14\N{RIGHT SINGLE QUOTATION MARK}200"),
+        (8, "Total: \N{DEVANAGARI DIGIT NINE}\N{DEVANAGARI DIGIT TWO}"),
         (12, "12 14,200"),
         (12, "12 14 200"),
         (14, "Total: 3,65,596"),

@@ -72,7 +72,8 @@ _NONE = re.compile(
 )
 _NO_CLAIM = re.compile(  # it is about part of the search, or is a question, or is denied
     _any_of("more other further row col column branch here invalid")
-    + r"|(?:\?|given)$|\bnot (?:un|im|in)[a-z]|\b(?:no solutions?|(?:un|im|in)\w+) ?[:=] ?(?:false|no)$"
+    + r"|(?:\?|given)$|\bnot (?:un|im|in)[a-z]"
+    + r"|\b(?:no solutions?|(?:un|im|in)\w+) ?[:=] ?(?:false|no)$"
 )
 _GAVE_UP = _any_of(
     r"time[-\s]?outs? timed[-\s_]?out out\sof\stime time\sis\sup limit gave\sup giving\sup unknown "
