@@ -6,8 +6,9 @@ from nqsolve.comparisons.outputs.answer import OutputProtocol, max_board_charact
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.outputs.protocols.strict import StrictReader, cell_named
 
+_ACE = r"ACE v[0-9]"
 _SIGN = re.compile(
-    r"<instantiation|^v +<|^d (?:FOUND SOLUTIONS|\w+ EXPLORATION)|^s UNSUPPORTED", re.M
+    rf"<instantiation|^v +<|^d (?:FOUND SOLUTIONS|\w+ EXPLORATION)|^s UNSUPPORTED|^{_ACE}", re.M
 )
 _PARTS = re.compile(r"<list>([^<]*)</list>\s*<values>([^<]*)</values>")
 _VALUE = re.compile(r"(-?[0-9]{1,18}|\*)(?:x([0-9]{1,7}))?")  # 0x3 is 0 0 0
@@ -25,6 +26,9 @@ class Xcsp3Reader(StrictReader):
         self._length = 0
         self._found: int | None = None
         self._explored = False
+        self._has_log = False  # ACE's has no `c` in front, and is full of numbers
+        self._last = ""  # the latest instantiation
+        self._may_restate: str | None = None  # Choco prints the last one again after its `s` line
 
     @staticmethod
     def recognises(opening: str) -> bool:
@@ -35,6 +39,7 @@ class Xcsp3Reader(StrictReader):
         if kind == "v" or text.startswith("<") or (self._element and kind not in ("c", "s", "d")):
             self._read_xml(rest if kind == "v" else text)
         elif kind == "s":
+            self._may_restate = self._last
             if rest.strip() == "UNSATISFIABLE":
                 self._exhausted = True
             elif rest.strip() not in ("SATISFIABLE", "OPTIMUM FOUND"):
@@ -43,7 +48,9 @@ class Xcsp3Reader(StrictReader):
             self._read_diagnostic(text, ended)
         elif kind == "o":  # an optimiser prints only the solutions that improve
             self._unreliable = True
-        elif kind != "c":
+        elif re.match(_ACE, text):
+            self._has_log = True
+        elif kind != "c" and not self._has_log:
             self._pass_over(text)
         if self._explored and self._found is not None:
             self._count, self._exhausted = self._found, True
@@ -65,7 +72,9 @@ class Xcsp3Reader(StrictReader):
             element, self._element, self._length = " ".join(self._element), [], 0
             if not (parts := _PARTS.search(element)) or element.count("<instantiation") != 1:
                 self._refuse("an <instantiation> with a <list> and <values>", element)
-            self._read_instantiation(parts[1].split(), self._values(parts[2]))
+            if element != self._may_restate:
+                self._read_instantiation(parts[1].split(), self._values(parts[2]))
+            self._last, self._may_restate = element, None
 
     def _values(self, text: str) -> list[int]:
         values: list[int] = []
