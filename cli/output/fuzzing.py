@@ -54,6 +54,8 @@ def print_search(
 ) -> Exit:
     if result.interrupted and saved:
         tell("Interrupted, so the last board may not be minimal.")
+    elif result.interrupted:
+        tell("Interrupted.")
     if as_json:
         fields = fuzz_to_json(result)
         for entry, board in zip(fields["counterexamples"], saved, strict=True):

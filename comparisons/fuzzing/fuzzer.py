@@ -102,7 +102,6 @@ class Fuzzer:
         """Agreement among `names`, then the other laws for each of `examined`."""
         backends = [name for name in names if name not in self._programs]
         found, verdicts, doubted = [], [], False
-        tally.boards += 1
         with ExitStack() as stack:
             examination = Examination(self._solvers, self._tasks, self._kinds, board, stack)
             for own in backends, *([name] for name in names if name in self._programs):
@@ -114,10 +113,12 @@ class Fuzzer:
                 except LawBroken as broken:
                     found.append(broken.counterexample)
                     if broken.counterexample.culprit not in self._programs:
+                        tally.boards += 1
                         return found
                     continue
                 if own is not backends and examination.answers[own[0]].run.finished:
                     doubted |= own[0] not in verdicts[-1].between
+        tally.boards += 1  # only now, because Ctrl-C may have cut the board short
         tally.unfinished += examination.unfinished.items()
         tally.solvable += any(verdict.solvable for verdict in verdicts)
         tally.unconfirmed += doubted or not (found or any(v.between for v in verdicts))

@@ -11,8 +11,10 @@ from nqsolve.comparisons.fuzzing.laws import Counterexample
 from nqsolve.comparisons.records.schema import Json
 from nqsolve.comparisons.results import SolverInfo, Status
 from nqsolve.solvers.interface import Task
+from nqsolve.wording import plural
 
 FORMAT, VERSION = "nqsolve-fuzz", 1
+_MOST_SHOWN = 3
 
 
 @dataclass
@@ -41,6 +43,11 @@ class FuzzResult:
         untested = self.boards in self.skipped.values()
         doubt = self.unconfirmed or self.unfinished or self.interrupted or untested
         return Status.of(self.counterexamples, not doubt)
+
+    def __repr__(self) -> str:
+        faults = (f"; {c.culprit} on {c.board!r}" for c in self.counterexamples[:_MOST_SHOWN])
+        tried = f"{plural(self.boards, 'board')} with seed {self.seed}"
+        return f"<Fuzzing of {tried}: {self.status}{''.join(faults)}>"
 
     def task_of(self, solver: str) -> Task:
         return self.task or self.lesser_tasks.get(solver, Task.ALL)

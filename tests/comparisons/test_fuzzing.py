@@ -95,3 +95,14 @@ def test_json_keeps_its_first_version(cli, tmp_path, monkeypatch):
         solver["model"] = ""  # prose, which has this machine's paths
     fixture = json.loads((Path(__file__).parents[1] / "fixtures" / "fuzz-1.json").read_text())
     assert (result.status, fields) == (1, fixture | {"seed": fields["seed"]})
+
+
+def test_a_board_that_ctrl_c_cut_short_is_not_counted(monkeypatch):
+    def interrupt(board, task):
+        raise KeyboardInterrupt
+
+    with start_solvers(choices_of("backtrack"), [], Settings()) as solvers:
+        monkeypatch.setattr(solvers.by_name["backtrack"], "run", interrupt)
+        result = Fuzzer(solvers, seed=1).search(5)
+    assert (result.interrupted, result.boards) == (True, 0)
+    assert repr(result) == "<Fuzzing of 0 boards with seed 1: inconclusive>"
