@@ -12,6 +12,7 @@ from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
 from nqsolve.comparisons.crosscheck.certifying import with_proof
 from nqsolve.comparisons.crosscheck.confirmation import Published
+from nqsolve.comparisons.crosscheck.digests import with_model_described
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, with_mistakes
@@ -93,7 +94,8 @@ def start_solvers(
         backends = []
         for choice in choices:
             name = unique(_shown_name(choice, choices))
-            backends.append(BackendSolver(name, choice, workers, settings))
+            described = with_model_described(choice) if choice else None
+            backends.append(BackendSolver(name, described, workers, settings))
         external = [ProgramSolver(unique(p.name), p, supervisor, settings) for p in programs]
         for backend in backends:
             backend.check_options()

@@ -146,3 +146,10 @@ def test_a_model_that_cannot_be_used_gets_the_cause(backend_for, text, cause):
 def test_the_list_of_backends_has_minizincs_version(cli):
     (line,) = (line for line in cli("backends").out.splitlines() if line.startswith("minizinc "))
     assert re.search(r"; minizinc \d+\.\d+", line)
+
+
+def test_a_users_model_is_described_by_its_file(backend_for):
+    texts = PLAIN, f"{PLAIN} constraint q[1] > 2;"
+    before, after = (nqsolve.compare(0, backend_for(t)).header.backends[0].model for t in texts)
+    assert before != after
+    assert "part:1.mzn (SHA-256 " in before

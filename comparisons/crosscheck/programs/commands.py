@@ -1,6 +1,5 @@
 """From what the user typed to programs. Whatever can be refused is refused here."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from nqsolve.comparisons.crosscheck.digests import digest_note
 from nqsolve.comparisons.crosscheck.programs import engines
 from nqsolve.comparisons.crosscheck.programs.dzn import Parameters, parameters_of
 from nqsolve.comparisons.crosscheck.programs.each import Pattern, files_by_name, files_for
@@ -56,10 +56,7 @@ class Program:
 
     @property
     def description(self) -> str:
-        """With the digest, a record cannot be carried on by a program that has changed."""
-        digest = ""
-        with suppress(OSError), self.source.open("rb") as file:
-            digest = f" (SHA-256 {hashlib.file_digest(file, 'sha256').hexdigest()[:12]})"
+        digest = digest_note(self.source)
         how = "run with its exit status ignored, as" if self.ignore_exit_status else "run as"
         command = self.command.replace("{each}", self.file) if self.file else self.command
         ignored = "".join(f", skipping lines that match {quoted(p.pattern)}" for p in self.ignore)
