@@ -7,9 +7,20 @@ import pytest
 from hypothesis import settings
 
 from nqsolve.cli.app import run
+from nqsolve.solvers.catalog import BUILT_IN
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """Skip a test whose `name` or `backend` parameter is an optional backend that is missing."""
+    missing = {info.name: info.unavailable() for info in BUILT_IN if info.extra or info.program}
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        backend = str(parameters.get("backend", parameters.get("name"))).partition(":")[0]
+        if reason := missing.get(backend):
+            item.add_marker(pytest.mark.skip(reason))
 
 
 @dataclass
