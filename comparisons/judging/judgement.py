@@ -68,6 +68,10 @@ class Judgement:
     def __bool__(self) -> bool:
         return self.status is JudgeStatus.ACCEPTED
 
+    def __repr__(self) -> str:
+        """A notebook shows this."""
+        return str(self)
+
     def __str__(self) -> str:
         findings = [f"{finding.backend} {finding.message}." for finding in self.findings]
         return "\n".join([*self.opening(), *findings, *self.closing()])

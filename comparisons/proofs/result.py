@@ -42,6 +42,10 @@ class Proof:
     def __bool__(self) -> bool:
         return self.status is ProofStatus.PROVED
 
+    def __repr__(self) -> str:
+        """A notebook shows this."""
+        return str(self)
+
     def __str__(self) -> str:
         match self.status:
             case ProofStatus.PROVED if self.count:

@@ -95,7 +95,7 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
             change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
             raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
     for before, after in zip(old.backends, new.backends, strict=True):
-        own = after.program or after.own_code or after.short_name
+        own = after.program or after.own_code or after.short_name or "model" in after.options
         if own and (before.model, before.options) != (after.model, after.options):
             change = f"{printable(before.name)} has changed since {name} was recorded"
             raise InputError(f"{change}: save to another file")

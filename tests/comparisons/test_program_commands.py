@@ -110,11 +110,11 @@ def test_an_engine_is_recognised(folder, command, family):
 
 
 def test_each_file_is_a_program_that_can_be_sent_to_a_worker(folder):
-    for name in "ann/q.py", "bo/q.py", "-x.py":
+    for name in "one/q.py", "two/q.py", "-x.py":
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).touch()
     programs = programs_of("sh {each} {n}", "*/q.py")
-    assert [program.name for program in programs] == ["ann/q.py", "bo/q.py"]
+    assert [program.name for program in programs] == ["one/q.py", "two/q.py"]
     assert pickle.loads(pickle.dumps(programs)) == programs
     assert [(p.name, p.file) for p in programs_of("s=sh {each}", ".")] == [("s:-x.py", "./-x.py")]
 

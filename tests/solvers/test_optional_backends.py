@@ -153,3 +153,11 @@ def test_a_users_model_is_described_by_its_file(backend_for):
     before, after = (nqsolve.compare(0, backend_for(t)).header.backends[0].model for t in texts)
     assert before != after
     assert "part:1.mzn (SHA-256 " in before
+
+
+def test_a_record_is_not_carried_on_with_an_edited_model(backend_for, tmp_path):
+    record = tmp_path / "runs.jsonl"
+    assert nqsolve.compare(4, backend_for(PLAIN), save=record).status == "agree"
+    assert nqsolve.compare(4, backend_for(PLAIN), save=record).reused == 1
+    with pytest.raises(InputError, match=r"runs\.jsonl"):
+        nqsolve.compare(4, backend_for(f"{PLAIN} constraint q[1] > 2;"), save=record)
