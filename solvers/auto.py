@@ -19,7 +19,7 @@ _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutio
 # rows here, if more than that share of their cells is live.
 _SIMD_SHARES: dict[Task, dict[int, float]] = {
     Task.FIRST: {16: 0.0},  # it is done before propagate has built its tables
-    Task.ALL: {16: 0.0, 17: 0.4, 18: 0.55, 19: 0.65, 22: 0.72},
+    Task.ALL: {16: 0.0, 17: 0.4, 20: 0.52, 22: 0.72},
     Task.COUNT: {13: 0.0, 14: 0.72, 18: 0.65, 19: 0.69, _LANES: 0.75},
 }
 

@@ -97,7 +97,7 @@ def older_seconds(python: str, n: int) -> float:
 
 def against_older(python: str, sizes: list[int]) -> None:
     for n in sizes:
-        rounds = 5 if n < 19 else 2 if n == 19 else 1
+        rounds = 11 if n < 19 else 3 if n == 19 else 1
         mine, other = best_of(rounds, partial(ours, n), partial(older_seconds, python, n))
         what = f"n={n}: older ({other:.2f} s) / this ({mine:.2f} s)"
         show(what, other / mine, at_least=COUNT_TARGETS.get(n, 1))
