@@ -10,7 +10,7 @@ from nqsolve.solvers.registry import Choice, choose
 
 _FIRST = Setting("first")
 _LANES = 32  # the largest board for simd
-_FEW_ROWS = 11  # pure Python finishes this many open rows before any library has loaded
+_FEW_ROWS = 12  # pure Python finishes this many open rows before any library has loaded
 _ROOMY_ROWS = 30  # a completion with this many open rows nearly always has many solutions
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 

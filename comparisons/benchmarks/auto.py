@@ -1,6 +1,6 @@
 """auto against the best backend, on each class of boards and each task.
 
-Every search has one thread, and loading libraries is left out. So no class has boards of up to 11
+Every search has one thread, and loading libraries is left out. So no class has boards of up to 12
 open rows, where auto saves that loading instead. A rival is stopped once it is well behind auto.
 """
 
@@ -23,7 +23,7 @@ FIRST, WHOLE, EVERY = (Task.FIRST,), (Task.ALL, Task.COUNT), tuple(Task)
 
 
 def classes(files: Sequence[str]) -> Iterator[tuple[str, Sequence[Task], list[Board]]]:
-    yield "empty, n=12..14", WHOLE, [Board(n) for n in (12, 13, 14)]
+    yield "empty, n=13..15", WHOLE, [Board(n) for n in (13, 14, 15)]
     yield "empty, n=20..2000", FIRST, [Board(n) for n in (20, 50, 200, 2000)]
     for n, free, boards in (16, 7, 20), (28, 6.75, 20), (48, 7.125, 8):
         sample = [blocked_at_random(n, free, seed) for seed in range(boards)]

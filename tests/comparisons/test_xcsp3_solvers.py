@@ -9,6 +9,9 @@ import pytest
 
 import nqsolve
 
+if not importlib.util.find_spec("pycsp3"):
+    pytest.skip("pycsp3 is not installed", allow_module_level=True)
+
 SOLVERS = Path(importlib.util.find_spec("pycsp3").origin).parent / "solvers"
 
 

@@ -7,9 +7,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import pyganak
 import pytest
-import z3
 from pysat.formula import CNF
 from pysat.solvers import Solver
 from solver_boards import scattered
@@ -69,6 +67,7 @@ def test_dimacs_with_cadical(solved, board):
 
 
 def counted_by_ganak(text, projected):
+    pyganak = pytest.importorskip("pyganak")
     formula, counter = CNF(from_string=text), pyganak.Counter()
     counter.add_clauses(formula.clauses)
     if projected:
@@ -112,6 +111,7 @@ def test_opb_with_clasp(solved, board, unique):
 
 @each_model
 def test_smtlib_with_z3(board, unique):
+    z3 = pytest.importorskip("z3")
     solver, found = z3.SimpleSolver(), []
     solver.from_string(nqsolve.export(board, "smtlib", unique=unique).text)
     queens = [z3.Int(f"q_{row}") for row in range(board.n)]

@@ -11,6 +11,10 @@ import nqsolve
 from nqsolve import Board, Complete, GaveUp, InputError
 from nqsolve.solvers.registry import choose
 
+OPTIONAL = "choco", "pumpkin", "z3", "ganak", "minizinc"
+MISSING = [why for name in OPTIONAL if (why := choose(name).info.unavailable())]
+pytestmark = pytest.mark.skipif(bool(MISSING), reason="; ".join(MISSING))
+
 LOPSIDED = scattered(1, 7, 0, 5)
 EXPECTED = list(nqsolve.solutions(LOPSIDED, "backtrack"))
 # Half the rows must share one column too few, which these solvers take very long to see.
@@ -22,7 +26,7 @@ def descendants():
     return {process.pid for process in found if process.is_running()}
 
 
-@pytest.mark.parametrize("name", ["choco", "pumpkin", "z3", "ganak", "minizinc"])
+@pytest.mark.parametrize("name", OPTIONAL)
 def test_a_time_limit_leaves_no_process_and_prints_nothing(name, capfd):
     before = descendants()
     with ThreadPoolExecutor() as pool, pytest.raises(GaveUp, match="time ran out"):
