@@ -1,6 +1,7 @@
 """Runs a CP-SAT model so that an unfinished search cannot look finished."""
 
 import threading
+import time
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -27,6 +28,7 @@ SAFE = {
     "catch_sigint_signal": False,  # or it swallows Ctrl-C, and aborts when run on a thread
     "log_to_stdout": False,
 }
+_GATHER_SECONDS = 0.005
 _LARGEST_SHARED = 64  # above this, a model for each thread takes too much memory
 
 
@@ -102,7 +104,7 @@ class CpSatBackend(Backend):
             for item in found:
                 if isinstance(item, Exception):
                     raise item
-                yield item
+                yield from item
 
     def _stop(self) -> None:
         self._stopped.set()
@@ -119,7 +121,9 @@ class CpSatBackend(Backend):
             setattr(solver.parameters, name, value)
         solver.parameters.merge_text_format(text_format.MessageToString(self._overrides))
         self._solvers.add(solver)
-        status = solver.solve(model, _Collector(columns, emit) if every else None)
+        collector = _Collector(columns, emit)
+        status = solver.solve(model, collector if every else None)
+        collector.flush()
         self._solvers.discard(solver)
         effort = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
         with self._lock:
@@ -128,7 +132,7 @@ class CpSatBackend(Backend):
         if status == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT refused its parameters: {solver.solution_info()}")
         if not every and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            emit(tuple(map(solver.value, columns)))
+            emit([tuple(map(solver.value, columns))])
         elif status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise GaveUp(f"CP-SAT stopped with status {solver.status_name(status)}")
         elif every and status == cp_model.OPTIMAL and _ends_early(solver):
@@ -136,12 +140,24 @@ class CpSatBackend(Backend):
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
+    """Solutions that come quickly are passed on together, since waking a thread is slow."""
+
     def __init__(self, columns: Sequence[cp_model.LinearExprT], emit: Emit):
         super().__init__()
         self._columns, self._emit = columns, emit
+        self._found: list[Placement] = []
+        self._due = 0.0
 
     def on_solution_callback(self) -> None:
-        self._emit(tuple(map(self.value, self._columns)))
+        self._found.append(tuple(map(self.value, self._columns)))
+        if time.monotonic() >= self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        found, self._found = self._found, []
+        if found:
+            self._emit(found)
+        self._due = time.monotonic() + _GATHER_SECONDS
 
 
 @cache

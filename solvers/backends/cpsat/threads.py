@@ -7,9 +7,9 @@ from queue import Queue
 
 from nqsolve.board import Board, Placement
 
-Emit = Callable[[Placement | Exception], None]
+Emit = Callable[[list[Placement] | Exception], None]
 
-_BACKLOG = 50_000  # the solutions that a part may find before its turn comes
+_BACKLOG = 1_000  # the lists of solutions that a part may find before its turn comes
 
 
 def in_parallel(
@@ -20,7 +20,7 @@ def in_parallel(
     in_order: bool,
 ) -> None:
     """With `in_order`, solutions come out as from one thread, so that every run prints the same."""
-    queues: list[Queue[Placement | Exception | None]] = [Queue(_BACKLOG) for _ in parts]
+    queues: list[Queue[list[Placement] | Exception | None]] = [Queue(_BACKLOG) for _ in parts]
     waiting = deque(zip(parts, queues, strict=True))
 
     def work() -> None:
@@ -40,7 +40,7 @@ def in_parallel(
     for thread in threads:
         thread.start()
     for queue in queues:
-        while (placement := queue.get()) is not None:
-            emit(placement)
+        while (found := queue.get()) is not None:
+            emit(found)
     for thread in threads:
         thread.join()
