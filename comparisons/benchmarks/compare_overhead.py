@@ -9,7 +9,7 @@ from random import Random
 
 from measuring import NQSOLVE, cost_of, show
 
-from nqsolve.comparisons.fuzzing.boards import random_boards
+from nqsolve.comparisons.fuzzing.boards import BoardKinds, random_boards
 from nqsolve.writing.formats import grid_rows
 
 
@@ -20,7 +20,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, output = Path(scratch, "boards"), Path(scratch, "comparison.json")
         folder.mkdir()
-        for index, board in enumerate(islice(random_boards(Random(0), 8), count)):
+        for index, board in enumerate(
+            islice(random_boards(Random(0), BoardKinds(range(1, 9))), count)
+        ):
             (folder / f"{index}.txt").write_text("\n".join(grid_rows(board)) + "\n")
         cost = cost_of([*NQSOLVE, "compare", folder, "--json"], output)
         boards = json.loads(output.read_text())["boards"]

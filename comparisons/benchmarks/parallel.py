@@ -7,12 +7,12 @@ from pathlib import Path
 from measuring import NQSOLVE, Cost, cost_of, show
 
 
-def compare(boards: int, parallel: int) -> Cost:
+def compare(boards: int, backends: str, parallel: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         cost_of(
             [*NQSOLVE, "generate", "diagonals", 16, "--amount", 13, "--count", boards, "-o", folder]
         )
-        solvers = "--task", "first", "-b", "propagate,sat"
+        solvers = "--task", "first", "-b", backends
         cost = cost_of([*NQSOLVE, "compare", Path(folder), *solvers, "--parallel", parallel])
     if cost.status:
         raise SystemExit(f"compare exited with status {cost.status}")
@@ -22,9 +22,11 @@ def compare(boards: int, parallel: int) -> Cost:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=2_000)
-    boards = parser.parse_args().boards
-    compare(2, 1)  # so that nothing is left to compile
-    serial, parallel = compare(boards, 1), compare(boards, 2)
+    parser.add_argument("--backends", default="propagate,sat")
+    options = parser.parse_args()
+    boards, backends = options.boards, options.backends
+    compare(2, backends, 1)  # so that nothing is left to compile
+    serial, parallel = compare(boards, backends, 1), compare(boards, backends, 2)
     what = f"{boards:,} boards of n=16, serial ({serial.seconds:.1f} s) / two at once"
     show(what, serial.seconds / parallel.seconds, at_least=1.6)
 
