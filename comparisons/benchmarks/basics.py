@@ -38,5 +38,5 @@ def streaming() -> None:
 if __name__ == "__main__":
     start_up()
     streaming()
-    tuning("cpsat", 12, 3)
+
     tuning("constraint", 11, 1.8)
