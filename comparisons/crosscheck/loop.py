@@ -50,13 +50,34 @@ class CrossCheck:
         ]
         apart = set(chained)
         for boards in *([board] for board in chained), (b for b in self._boards if b not in apart):
-            for task, result in check_in_batches(self._tasks(boards), pool):
-                if self._galleries >= MAX_GALLERIES:
-                    result = replace(result, gallery=None)
-                self._recorder.board(task.pending)
-                self._recorder.runs(result.runs)
-                self._recorder.verdict(result.verdict, result.gallery)
-                self._add(task.pending, result)
+            self._run_in(pool, boards)
+
+    def _run_in(self, pool: BoardPool, boards: Iterable[PendingBoard]) -> None:
+        """One board under way is always open in the record, so that a cut record shows it."""
+        under_way: dict[PendingBoard, BoardTask] = {}
+        opened: PendingBoard | None = None
+
+        def keep_one_open() -> None:
+            nonlocal opened
+            if under_way and opened not in under_way:
+                opened = next(reversed(under_way))
+                self._recorder.board(opened)
+                self._recorder.runs(under_way[opened].kept)
+
+        def begun(task: BoardTask) -> BoardTask:
+            under_way[task.pending] = task
+            keep_one_open()
+            return task
+
+        for task, result in check_in_batches(map(begun, self._tasks(boards)), pool):
+            if self._galleries >= MAX_GALLERIES:
+                result = replace(result, gallery=None)
+            self._recorder.board(task.pending)
+            self._recorder.runs(result.runs)
+            self._recorder.verdict(result.verdict, result.gallery)
+            self._add(task.pending, result)
+            del under_way[task.pending]
+            keep_one_open()
 
     def _tasks(self, boards: Iterable[PendingBoard]) -> Iterator[BoardTask]:
         for pending in boards:

@@ -89,9 +89,11 @@ def test_a_killed_client_leaves_no_process_and_carries_on(tmp_path):
             return True
 
     wait_until(lambda: all(map(is_gone, family)))
+    assert nqsolve.load(record).status == "inconclusive"
     (tmp_path / "go").touch()
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0 and "Took 1 finished board" in result.stderr
+    assert nqsolve.load(record).status == "agree"
 
 
 def test_a_real_scheduler_gives_the_same_verdicts_when_a_worker_is_killed(serial, tmp_path):
