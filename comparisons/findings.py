@@ -1,10 +1,11 @@
 """What a check holds against a backend or a program, with the boards that show it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from nqsolve.board import Cell, Placement
-from nqsolve.comparisons.outputs.answer import Mistake
+from nqsolve.errors import Setting
 
 
 class Fault(StrEnum):
@@ -22,6 +23,38 @@ class Witness:
     placement: Placement
     note: str = ""
     marked: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Part of a sentence, and the setting to use if what it describes was meant."""
+
+    text: str
+    setting: Setting | None = None
+
+    def worded(self, word: Callable[[Setting], str]) -> str:
+        hint = f" (if that is meant, add {word(self.setting)})" if self.setting else ""
+        return self.text + hint
+
+    def __str__(self) -> str:
+        return self.worded(str)
+
+
+@dataclass(frozen=True)
+class Mistake(Remark):
+    """It completes the sentence "This is what you get from a program that ..."."""
+
+    exact: bool = True  # False for a count so small that it could match by chance
+
+
+def sentences_on(mistakes: Iterable[Mistake], word: Callable[[Setting], str] = str) -> list[str]:
+    lines: list[str] = []
+    for mistake in mistakes:
+        start = "This is exactly what you get"
+        if not mistake.exact:
+            start = "So few solutions are only a hint, but that is what you get"
+        lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
+    return lines
 
 
 class CellKind(StrEnum):

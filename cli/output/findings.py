@@ -8,8 +8,7 @@ from typing import TextIO
 
 from nqsolve.board import Board
 from nqsolve.cli.output.console import as_flag, look_of
-from nqsolve.comparisons.findings import Finding, Witness
-from nqsolve.comparisons.outputs.answer import sentences_on
+from nqsolve.comparisons.findings import Finding, Witness, sentences_on
 from nqsolve.wording import printable
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side
 

@@ -6,8 +6,7 @@ from time import perf_counter
 from typing import Protocol
 
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import Finding
-from nqsolve.comparisons.outputs.answer import Mistake
+from nqsolve.comparisons.findings import Finding, Mistake
 from nqsolve.comparisons.results import ClassMembers, Run, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError

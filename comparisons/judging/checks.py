@@ -7,7 +7,7 @@ from math import factorial
 from typing import Any
 
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.findings import Fault, Finding, Remark
 from nqsolve.comparisons.judging import reference
 from nqsolve.comparisons.judging.attacks import with_attacks
 from nqsolve.comparisons.judging.diagnosis import Diagnosis
@@ -19,7 +19,6 @@ from nqsolve.comparisons.outputs.answer import (
     Answer,
     Hints,
     OutputProtocol,
-    Remark,
     SearchEnd,
     UnreadableOutput,
 )

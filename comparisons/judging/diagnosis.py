@@ -18,10 +18,10 @@ from nqsolve.checking.array_rules import (
     peaceful,
 )
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry, symmetries_of
+from nqsolve.comparisons.findings import Mistake, Remark
 from nqsolve.comparisons.judging import reference, slips
 from nqsolve.comparisons.judging.relaxed import Rules
 from nqsolve.comparisons.judging.submission import Submission
-from nqsolve.comparisons.outputs.answer import Mistake, Remark
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import Setting
 

@@ -6,15 +6,9 @@ from enum import StrEnum
 from math import factorial
 
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import Fault, Finding
+from nqsolve.comparisons.findings import Fault, Finding, Mistake, Remark, sentences_on
 from nqsolve.comparisons.judging.reference import Total
-from nqsolve.comparisons.outputs.answer import (
-    Answer,
-    Mistake,
-    Remark,
-    UnreadableOutput,
-    sentences_on,
-)
+from nqsolve.comparisons.outputs.answer import Answer, UnreadableOutput
 from nqsolve.errors import Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural

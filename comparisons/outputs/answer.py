@@ -1,10 +1,11 @@
 """What a program's output claims, how it was read, and the limits on reading it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from nqsolve.comparisons.findings import Remark
 from nqsolve.errors import InputError, Setting
 from nqsolve.wording import quoted
 
@@ -82,38 +83,6 @@ class Hints:
     unique: bool = False  # the total that matters is of symmetry classes
     protocol: OutputProtocol | None = None
     ignore: tuple[re.Pattern[str], ...] = ()  # lines to skip, or only their group named "part"
-
-
-@dataclass(frozen=True)
-class Remark:
-    """Part of a sentence, and the setting to use if what it describes was meant."""
-
-    text: str
-    setting: Setting | None = None
-
-    def worded(self, word: Callable[[Setting], str]) -> str:
-        hint = f" (if that is meant, add {word(self.setting)})" if self.setting else ""
-        return self.text + hint
-
-    def __str__(self) -> str:
-        return self.worded(str)
-
-
-@dataclass(frozen=True)
-class Mistake(Remark):
-    """It completes the sentence "This is what you get from a program that ..."."""
-
-    exact: bool = True  # False for a count so small that it could match by chance
-
-
-def sentences_on(mistakes: Iterable[Mistake], word: Callable[[Setting], str] = str) -> list[str]:
-    lines: list[str] = []
-    for mistake in mistakes:
-        start = "This is exactly what you get"
-        if not mistake.exact:
-            start = "So few solutions are only a hint, but that is what you get"
-        lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
-    return lines
 
 
 @dataclass(frozen=True)

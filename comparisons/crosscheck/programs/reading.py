@@ -10,15 +10,10 @@ from nqsolve.checking.published_counts import published_count
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.inputs import likely_protocols, takes_model
 from nqsolve.comparisons.crosscheck.programs.running import Execution, output_limit
+from nqsolve.comparisons.findings import Mistake
 from nqsolve.comparisons.judging.checks import check
 from nqsolve.comparisons.judging.judgement import Assignment
-from nqsolve.comparisons.outputs.answer import (
-    Answer,
-    Hints,
-    Mistake,
-    OutputProtocol,
-    UnreadableOutput,
-)
+from nqsolve.comparisons.outputs.answer import Answer, Hints, OutputProtocol, UnreadableOutput
 from nqsolve.comparisons.outputs.protocols.choosing import normal_exits
 from nqsolve.comparisons.outputs.reader import OutputReader
 from nqsolve.comparisons.results import FOUND_ONE

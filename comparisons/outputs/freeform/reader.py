@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from nqsolve.board import Board
+from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
     AmbiguousTotal,
     Answer,
     Hints,
     Layout,
-    Remark,
     SearchEnd,
     UnreadableOutput,
 )

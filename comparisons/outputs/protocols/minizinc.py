@@ -4,11 +4,11 @@ import json
 import re
 from dataclasses import replace
 
+from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
     AmbiguousTotal,
     Answer,
     OutputProtocol,
-    Remark,
     SearchEnd,
     UnreadableOutput,
 )

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import ClassVar, NoReturn
 
 from nqsolve.board import Cell
+from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
     Answer,
     Hints,
     OutputProtocol,
-    Remark,
     SearchEnd,
     UnreadableOutput,
 )
