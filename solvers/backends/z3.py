@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
 import z3
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
+from nqsolve.solvers.interface import Task
 from nqsolve.solvers.option_values import whole_option
 from nqsolve.solvers.running.separate import SeparateBackend
 
@@ -22,6 +23,9 @@ class Z3(SeparateBackend):
         self.parameters = {"random_seed": whole_option(self.options, "seed"), "ctrl_c": False}
         if limit := whole_option(self.options, "conflict_limit"):
             self.parameters["max_conflicts"] = limit
+
+    def prepare(self, board: Board, task: Task) -> None:
+        _warm_up()
 
     def search(self, board: Board, every: bool) -> Iterator[Placement]:
         rows = range(board.n)
@@ -45,6 +49,12 @@ class Z3(SeparateBackend):
         if answer == z3.unknown:
             raise GaveUp(f"Z3 answered unknown: {solver.reason_unknown()}")
         return bool(answer == z3.sat)
+
+
+@cache
+def _warm_up() -> None:
+    """Z3's first search pages in over 20 MB of its code, which is start-up."""
+    Z3().count(Board(6))
 
 
 def queen_among(model: z3.ModelRef, cells: list[z3.BoolRef]) -> int:

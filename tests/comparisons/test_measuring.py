@@ -1,9 +1,11 @@
 import os
+import platform
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import faulty_backends
 import psutil
@@ -13,6 +15,7 @@ from faulty_backends import faulty
 import nqsolve
 from nqsolve import Skipped
 from nqsolve.outcome import StopReason
+from nqsolve.solvers.running.isolation.worker import Worker
 
 
 def test_repeats_warm_up_and_interleave_in_kept_workers(tmp_path, monkeypatch):
@@ -57,6 +60,15 @@ def test_peak_memory_is_not_inherited_from_an_earlier_board():
     heavy, light = nqsolve.compare([5, 6], [faulty("Hog"), faulty("Spike")]).boards
     assert all(run.peak_bytes > 150e6 for run in heavy.runs)
     assert all(run.peak_bytes < 100e6 for run in light.runs)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is about glibc's allocator")
+def test_memory_that_a_library_has_freed_does_not_cost_it_its_worker():
+    pytest.importorskip("z3")  # it takes and frees 16 MB for each search
+    with patch.object(Worker, "_launch", autospec=True, side_effect=Worker._launch) as launch:
+        comparison = nqsolve.compare(range(1, 7), "z3", repeat=2)
+    assert all(run.sound for board in comparison.boards for run in board.runs)
+    assert launch.call_count == 1
 
 
 def test_a_memory_limit_stops_only_the_run_that_passes_it():

@@ -39,7 +39,7 @@ class Footprint:
         """Whether memory kept from earlier runs would inflate the next run's peak."""
         allowance = max(_TOLERANCE, (self._resident - self._kept) // 5)
         if self._kept > allowance:
-            gc.collect()
+            _release_free_memory()
             self.peak()
         return self._kept > allowance
 
@@ -55,3 +55,13 @@ class Footprint:
 
             return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, usage.rss
         return getattr(usage, "peak_wset", 0), usage.rss
+
+
+def _release_free_memory() -> None:
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        # glibc holds on to large blocks that were freed. Other C libraries lack this call.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
