@@ -26,7 +26,7 @@ from nqsolve.cli.commands import (
     verify,
 )
 from nqsolve.cli.options import examples
-from nqsolve.cli.output.console import Exit, as_flag, complain
+from nqsolve.cli.output.console import Exit, as_flag, tell
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.streams import discard_failed_output, prepare_streams
 from nqsolve.cli.usage import GroupedByTask, PlainCommand, usage_message
@@ -122,7 +122,7 @@ def main() -> NoReturn:
 
 def _fail(message: str, status: Exit) -> Exit:
     with suppress(OSError):  # the status still tells, when standard error cannot
-        complain(message, status)
+        tell(f"nqsolve: {message}")
     return status
 
 

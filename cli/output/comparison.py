@@ -1,12 +1,12 @@
 """What `compare` prints: the table, the evidence and the verdict, or all of it as JSON."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
 from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
+from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.gate import shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json
@@ -32,20 +32,18 @@ def print_comparison(
     if report and not left:  # before the table, whose reader may close the pipe
         comparison.write_report(report)
         tell(f"Wrote {report}.")
-    try:
+    with printing_verdict():
         if as_json:
             _print_json(comparison)
         elif done:
             _print_text(comparison)
-        sys.stdout.flush()
-    except BrokenPipeError:  # after `| head`, the exit status must still tell of a disagreement
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if left:
         advice = "The same command carries on." if save else "--save FILE would let it carry on."
         tell(f"Interrupted after {done:,} of {done + left:,} boards. {advice}")
-    elif unreadable := comparison.header.unreadable:
+        return
+    if unreadable := comparison.header.unreadable:
         tell(f"nqsolve: {plural(len(unreadable), 'file')} could not be read.")
-    for line in () if left else shortfalls(comparison, comparison.required):
+    for line in shortfalls(comparison, comparison.required):
         tell(line)
 
 

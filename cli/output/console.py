@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from contextlib import suppress
 from enum import IntEnum
 from typing import TextIO
 
@@ -23,12 +24,8 @@ class Exit(IntEnum):
 
 def tell(message: str) -> None:
     """One line on standard error. Users' text in it stays text."""
-    print(printable(message), file=sys.stderr, flush=True)
-
-
-def complain(message: str, status: Exit) -> Exit:
-    tell(f"nqsolve: {message}")
-    return status
+    with suppress(BrokenPipeError):  # a message that nobody reads must not change the exit status
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def as_flag(setting: Setting) -> str:

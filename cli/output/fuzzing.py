@@ -12,6 +12,7 @@ from nqsolve.cli.compare_options import command_line
 from nqsolve.cli.output.comparison import EXITS
 from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
+from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Law
 from nqsolve.comparisons.fuzzing.result import FuzzResult, fuzz_to_json
@@ -38,14 +39,16 @@ def announce(result: FuzzResult) -> None:
 
 
 def print_replay(result: FuzzResult, as_json: bool) -> Exit:
-    if as_json:
-        print(json.dumps(fuzz_to_json(result)))
-    elif result.status is Status.AGREE:
-        print("Every law holds.")
-    elif result.status is Status.INCONCLUSIVE:
-        print("No fault, but some runs did not finish.")
-    for found in () if as_json else result.counterexamples:
-        _print_counterexample(found)
+    with printing_verdict():
+        if as_json:
+            print(json.dumps(fuzz_to_json(result)))
+        elif result.counterexamples:
+            for found in result.counterexamples:
+                _print_counterexample(found)
+        elif result.status is Status.AGREE:
+            print("Every law holds.")
+        else:
+            print("No fault, but some runs did not finish.")
     return EXITS[result.status]
 
 
@@ -56,19 +59,29 @@ def print_search(
         tell("Interrupted, so the last board may not be minimal.")
     elif result.interrupted:
         tell("Interrupted.")
-    if as_json:
-        fields = fuzz_to_json(result)
-        for entry, board in zip(fields["counterexamples"], saved, strict=True):
-            entry |= {"file": str(board.path), "replay": board.replay}
-        print(json.dumps(fields))
-    else:
-        for number, (found, board) in enumerate(zip(result.counterexamples, saved, strict=True)):
-            print(end="\n" if number else "")
-            _print_counterexample(found)
-            print(printable(f"Saved the board as {board.path}."))
-            print(printable(f"Replay it: {board.replay}"))
-        _print_summary(result, active)
+    with printing_verdict():
+        if as_json:
+            _print_json(result, saved)
+        else:
+            _print_faults(result, saved)
+            _print_summary(result, active)
     return Exit.INTERRUPTED if result.interrupted and not saved else EXITS[result.status]
+
+
+def _print_json(result: FuzzResult, saved: Sequence[SavedBoard]) -> None:
+    fields = fuzz_to_json(result)
+    for entry, board in zip(fields["counterexamples"], saved, strict=True):
+        entry |= {"file": str(board.path), "replay": board.replay}
+    print(json.dumps(fields))
+
+
+def _print_faults(result: FuzzResult, saved: Sequence[SavedBoard]) -> None:
+    for number, (found, board) in enumerate(zip(result.counterexamples, saved, strict=True)):
+        if number:
+            print()
+        _print_counterexample(found)
+        print(printable(f"Saved the board as {board.path}."))
+        print(printable(f"Replay it: {board.replay}"))
 
 
 def _print_summary(result: FuzzResult, active: Collection[str]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from nqsolve.board import Board
 from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.wording import listed, plural
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side
@@ -23,12 +24,13 @@ def print_proof(proof: "Proof") -> Exit:
     if not proof and not proof.flaw:
         tell(str(proof))
         return Exit.NO_ANSWER
-    if proof.board is not None:
-        _print_board(proof.board)
-    if proof.steps:
-        solutions = f"{plural(proof.count, 'solution')} and " if proof.count else ""
-        print(f"Checked {solutions}{plural(proof.steps, 'proof step')}.")
-    print(proof)
+    with printing_verdict():
+        if proof.board is not None:
+            _print_board(proof.board)
+        if proof.steps:
+            solutions = f"{plural(proof.count, 'solution')} and " if proof.count else ""
+            print(f"Checked {solutions}{plural(proof.steps, 'proof step')}.")
+        print(proof)
     return Exit.OK if proof else Exit.WRONG
 
 

@@ -4,6 +4,8 @@ import errno
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 _ESCAPE_SEQUENCES = 0x4  # the console mode ENABLE_VIRTUAL_TERMINAL_PROCESSING
@@ -27,7 +29,21 @@ def discard_failed_output() -> None:
         try:
             stream.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            _discard(stream)
+
+
+@contextmanager
+def printing_verdict() -> Iterator[None]:
+    """If the reader leaves early, as `head` does, the command still exits with its verdict."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard(sys.stdout)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 if sys.platform == "win32":
