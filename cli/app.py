@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from types import ModuleType
 from typing import Annotated, NoReturn
 
 import typer
@@ -62,16 +63,18 @@ def _root(
     """
 
 
-for _task, _modules in {
-    "Solve and count": (solve, count),
-    "Learn and teach": (trace, generate),
-    "Check a program": (judge, fuzz),
-    "Compare solvers": (compare, report, export, backends),
-    "Prove an answer": (prove, verify),
-}.items():
-    for _module in _modules:
-        _command = getattr(_module, _module.__name__.rpartition(".")[2])
-        app.command(cls=PlainCommand, epilog=_module.EXAMPLES, rich_help_panel=_task)(_command)
+def _add_commands(task: str, *modules: ModuleType) -> None:
+    """Each module has its EXAMPLES, and a function that is named as the module is."""
+    for module in modules:
+        command = getattr(module, module.__name__.rpartition(".")[2])
+        app.command(cls=PlainCommand, epilog=module.EXAMPLES, rich_help_panel=task)(command)
+
+
+_add_commands("Solve and count", solve, count)
+_add_commands("Learn and teach", trace, generate)
+_add_commands("Check a program", judge, fuzz)
+_add_commands("Compare solvers", compare, report, export, backends)
+_add_commands("Prove an answer", prove, verify)
 
 
 def run(arguments: list[str]) -> int:

@@ -21,7 +21,7 @@ Memory = Annotated[
 ]
 Diagonals = Annotated[
     str | None,
-    typer.Option(metavar="D", help="Use the first D diagonals of .param files; or a range."),
+    typer.Option(metavar="D", help="Use the first D diagonals of .param files. D may be a range."),
 ]
 Match = Annotated[
     list[str] | None,
@@ -63,10 +63,13 @@ Require = Annotated[
 ]
 Save = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz, or carry on."),
+    typer.Option(
+        metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz file, or resume from it."
+    ),
 ]
 ReportFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A .html, .md, .csv, .tex, .pdf or .xml report.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Write a .html, .md, .csv, .tex, .pdf or .xml report."),
 ]
 
 

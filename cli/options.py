@@ -1,12 +1,15 @@
 """The arguments and options that several commands share, so that they mean the same in each."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nqsolve.board import Board
+from nqsolve.files import check_output
 from nqsolve.notation import parse_cells
+from nqsolve.reading.sizes import is_size
 from nqsolve.reading.sources import read_board
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.registry import AUTO
@@ -69,6 +72,19 @@ Stats = Annotated[bool, typer.Option("--stats", help="Show the backend's search 
 def one_backend(backends: list[str] | None) -> str:
     """The backend of a command that takes one. Several are refused when it is looked up."""
     return ",".join(dict.fromkeys(backends or [AUTO]))
+
+
+def files_behind(*sources: str) -> list[str]:
+    """The files that these BOARD arguments are read from, which no output may replace."""
+    return ["/dev/stdin" if source == "-" else source for source in sources if not is_size(source)]
+
+
+def checked_output(output: Path | None, source: str) -> Path | None:
+    """The file to write, or None for standard output."""
+    if output is None or output == Path("-"):
+        return None
+    check_output(output, files_behind(source))
+    return output
 
 
 def with_cells(board: Board, place: Iterable[str] | None, block: Iterable[str] | None) -> Board:

@@ -13,6 +13,8 @@ from nqsolve.wording import printable
 
 EXAMPLES = options.examples("nqsolve backends", "nqsolve 8 -b cpsat:textbook")
 
+_INDENT = " " * 4
+
 
 def backends() -> None:
     """List the backends, with their versions and abilities."""
@@ -50,10 +52,6 @@ def _abilities(info: BackendInfo) -> str:
 
 def _show(name: str, facts: str, model: str) -> None:
     width = max(30, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
-    print(textwrap.fill(printable(f"{name:<21}{facts}"), width, subsequent_indent="    "))
+    print(textwrap.fill(printable(f"{name:<21}{facts}"), width, subsequent_indent=_INDENT))
     if model:
-        print(
-            textwrap.fill(
-                printable(model), width, initial_indent=" " * 4, subsequent_indent=" " * 4
-            )
-        )
+        print(textwrap.fill(_INDENT + printable(model), width, subsequent_indent=_INDENT))

@@ -86,7 +86,8 @@ def compare(
         parallel=parallel,
         scheduler=scheduler,
     )
-    check_outputs(save, report, [*sources, *filter(None, [expect, *(p.file for p in programs)])])
+    inputs = [*options.files_behind(*sources), expect, *(program.file for program in programs)]
+    check_outputs(save, report, list(filter(None, inputs)))
     if expect and (place or block):
         raise InputError("--place and --block change the boards that --expect has verdicts on")
     flags = {

@@ -61,13 +61,14 @@ def count(
     memory: Annotated[
         str | None,
         typer.Option(
-            metavar="SIZE", help="Use at most this, such as 4G. Default: half of what is free."
+            metavar="SIZE",
+            help="The most memory to use, such as 4G. [default: half of what is free]",
         ),
     ] = None,
 ) -> Exit:
     """Count the solutions of a board, on all cores."""
     if checkpoint:
-        check_output(checkpoint, [source])
+        check_output(checkpoint, options.files_behind(source))
     long_count = LongCountOptions(checkpoint, audit, scheduler, estimate, parse_memory(memory))
     deadline = Deadline(timeout)
     board = load_within(deadline, source, place, block, diagonals)

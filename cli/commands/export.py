@@ -8,7 +8,6 @@ import typer
 
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit
-from nqsolve.files import check_output
 from nqsolve.solvers.exporting.formats import AtMostOne, ModelFormat
 
 EXAMPLES = options.examples(
@@ -18,7 +17,7 @@ EXAMPLES = options.examples(
     "nqsolve export 12 --unique --encoding product -o queens.cnf",
 )
 
-_NAMES = ", ".join(ModelFormat)
+_FORMATS = f"{', '.join(ModelFormat)}. By default, the extension of --output decides."
 _ENCODINGS = f"How dimacs says 'at most one queen': {', '.join(AtMostOne)}."
 
 
@@ -26,7 +25,7 @@ def export(
     source: options.BoardArgument,
     to: Annotated[
         ModelFormat | None,
-        typer.Option("--to", metavar="FORMAT", case_sensitive=False, help=f"{_NAMES}."),
+        typer.Option("--to", metavar="FORMAT", case_sensitive=False, help=_FORMATS),
     ] = None,
     output: Annotated[
         Path | None,
@@ -46,8 +45,7 @@ def export(
     """Write a board's model for another solver."""
     from nqsolve.solvers.exporting import api
 
-    if output:
-        check_output(output, [source])
+    output = options.checked_output(output, source)
     board = options.load_board(source, place, block, diagonals)
     model = api.export(board, to, output, unique=unique, encoding=encoding)
     if not output:

@@ -49,7 +49,8 @@ def fuzz(
         int | None, typer.Option(metavar="N", min=1, max=MAX_SIZE, help="Use this size only.")
     ] = None,
     cells: Annotated[
-        str | None, typer.Option(metavar="KIND", help="Use only given or only blocked cells.")
+        str | None,
+        typer.Option(metavar="KIND", help="given or blocked: use only that kind of cell."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -65,8 +66,9 @@ def fuzz(
 ) -> Exit:
     """Hunt for a fault on random boards, and shrink it to a minimal one.
 
-    Backends must agree, turning a board must turn its solutions, and a count must split on any
-    cell. By default it runs one complete backend of each family.
+    Solvers must agree, rotating a board must rotate its solutions, and the counts with a queen on
+    a cell and with that cell blocked must add up to the board's count. By default it runs one
+    complete backend of each family.
     """
     from nqsolve.cli.output import fuzzing
     from nqsolve.cli.output.progress import ProgressBar
@@ -80,7 +82,8 @@ def fuzz(
     board = None if replay is None else read_board(replay)
     programs = programs_of(external or (), each or (), ignore_exit_status, ignore or ())
     if output:
-        check_output(output, [*([replay] if replay else []), *(p.source for p in programs)])
+        board_files = options.files_behind(replay) if replay else []
+        check_output(output, [*board_files, *(program.source for program in programs)])
     with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:
         if board:
             return fuzzing.print_replay(fuzzer.replay(board), as_json)

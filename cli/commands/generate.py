@@ -33,7 +33,12 @@ def generate(
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same files.")] = 1,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FOLDER", help="Or a .pdf, for a sheet of puzzles."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="A folder for the files, or a .pdf for a sheet of puzzles.",
+        ),
     ] = None,
 ) -> Exit:
     """Write random instances, or puzzles with one solution."""

@@ -30,7 +30,10 @@ def judge(
     task: Annotated[
         Task | None,
         typer.Option(
-            case_sensitive=False, help="What it was meant to print. By default its output decides."
+            "--task",
+            metavar="TASK",
+            case_sensitive=False,
+            help="all, count or first. By default the program's output decides.",
         ),
     ] = None,
     unique: options.Unique = False,
@@ -49,10 +52,12 @@ def judge(
     ] = None,
     base: Annotated[
         int | None,
-        typer.Option(metavar="0|1", min=0, max=1, help="Where it counts from. Guessed by default."),
+        typer.Option(
+            metavar="0|1", min=0, max=1, help="The number of the first column. Guessed by default."
+        ),
     ] = None,
     transposed: Annotated[
-        bool, typer.Option("--transposed", help="It gives the row of each column's queen.")
+        bool, typer.Option("--transposed", help="The program gives the row of each column's queen.")
     ] = False,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="REGEX", help="Skip the lines that match.")

@@ -41,7 +41,7 @@ def prove(
     if output == Path("-"):
         raise InputError("a certificate is a zip file: give --output a file name")
     if output:
-        check_output(output, [source])
+        check_output(output, options.files_behind(source))
     board = load_within(deadline, source, place, block, diagonals)
     with within(deadline, "loading the prover"):
         from nqsolve.comparisons.proofs import api

@@ -45,7 +45,7 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="KINDS",
-            help="Exit with 1 if the newer record is slower, unsolved or different: any of these.",
+            help="Exit with 1 on these regressions: a comma list of slower, unsolved, different.",
         ),
     ] = None,
 ) -> Exit:
@@ -54,11 +54,11 @@ def report(
     With two records, it shows what got faster, slower or different.
     """
     from nqsolve.comparisons.records.reader import read_record
+    from nqsolve.comparisons.report.analysis.pairs import check_record_count
     from nqsolve.comparisons.report.analysis.regressions import kinds_named, regressions
 
     kinds = kinds_named(fail_on or ())
-    if len(records) > 2:
-        raise InputError(f"a report takes one record, or two to compare, not {len(records)}")
+    check_record_count(len(records))
     if kinds and len(records) < 2:
         raise InputError("--fail-on needs two records: the older, and then the newer")
     if not (output or kinds):

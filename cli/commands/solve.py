@@ -13,9 +13,7 @@ from nqsolve.cli.output.solutions import Selection, format_for, open_listing
 from nqsolve.cli.output.summary import noun_for, say, status_of, summarise
 from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
-from nqsolve.files import check_output
 from nqsolve.outcome import Complete, Stopped, StopReason
-from nqsolve.reading.sizes import is_size
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.running.execute import execute
@@ -72,9 +70,7 @@ def solve(
     """List the solutions of a board."""
     if first and limit not in (None, 1):
         raise InputError("--first means one solution, so it cannot go with --limit")
-    output = None if output == Path("-") else output
-    if output:
-        check_output(output, [] if is_size(source) else ["/dev/stdin" if source == "-" else source])
+    if output := options.checked_output(output, source):
         format = format_for(output, format, labelled)
     merged = format is Format.PEPCODING
     labelled = labelled or merged

@@ -12,7 +12,6 @@ from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.summary import say
 from nqsolve.cli.time_limit import load_within
 from nqsolve.errors import InputError
-from nqsolve.files import check_output
 from nqsolve.outcome import StopReason
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES
@@ -61,11 +60,9 @@ def trace(
     from nqsolve.solvers.tracing.result import suffix_of
     from nqsolve.solvers.tracing.steps import TraceStatus
 
-    output = None if output == Path("-") else output
-    if output:
-        check_output(output, ["/dev/stdin" if source == "-" else source])
-        if suffix_of(output) != ".json" and json:
-            raise InputError("--json goes to standard output, or to a file that ends in .json")
+    output = options.checked_output(output, source)
+    if output and suffix_of(output) != ".json" and json:
+        raise InputError("--json goes to standard output, or to a file that ends in .json")
     board = load_within(Deadline(timeout), source, place, block, diagonals)
     with ProgressBar() as progress:
         names, limit = backend or DEFAULT_BACKEND, max_nodes or DEFAULT_NODES

@@ -24,7 +24,7 @@ def verify(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A certificate from `prove`.")],
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[BOARD]", help="The board that it must be for: a size or a file."),
+        typer.Argument(metavar="BOARD", help="The board that it must be for: a size or a file."),
     ] = None,
     place: options.Place = None,
     block: options.Block = None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from nqsolve.comparisons.report.analysis.pairs import check_comparable
+from nqsolve.comparisons.report.analysis.pairs import check_comparable, check_record_count
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import Document
 from nqsolve.comparisons.report.formats import html
@@ -101,8 +101,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _studies(comparisons: Sequence[Results]) -> list[Study]:
-    if len(comparisons) not in (1, 2):
-        raise InputError(f"a report takes one record, or two to compare, not {len(comparisons)}")
+    check_record_count(len(comparisons))
     check_comparable(comparisons[0], comparisons[-1])
     return [Study(comparison) for comparison in comparisons]
 

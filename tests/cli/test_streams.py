@@ -115,10 +115,11 @@ def test_messages_never_land_in_the_results():
     assert (result.returncode, result.stdout) == (0, "1 3 0 2\n2 0 3 1\n")
 
 
-def test_redirected_input_is_not_overwritten(tmp_path):
+@pytest.mark.parametrize("command", ["solve", "export --to lp", "prove"])
+def test_redirected_input_is_not_overwritten(tmp_path, command):
     board = tmp_path / "b.txt"
     board.write_text(".")
-    with board.open() as stream, started(f"- -o {board}", stdin=stream) as process:
+    with board.open() as stream, started(f"{command} - -o {board}", stdin=stream) as process:
         assert (process.wait(), board.read_text()) == (2, ".")
 
 

@@ -33,6 +33,14 @@ def test_an_options_value_is_not_a_command_and_a_file_is_not_a_typo(cli, tmp_pat
 def test_help(cli):
     assert cli().out == cli("help").out == cli("-h").out != ""
     assert cli("help", "count").out == cli("count", "--help").out
+    assert "verify [OPTIONS] FILE [BOARD]\n" in cli("verify", "--help").out
+
+
+@pytest.mark.parametrize(
+    "line", ["solve 4", "trace 4", "export 4 --to lp", "generate completion 5 --amount 2"]
+)
+def test_a_dash_as_the_output_is_standard_output(cli, tmp_path, line):
+    assert cli(*line.split(), "-o", "-").out and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,11 @@ class Pair:
         return new.median / old.median if old and new else None
 
 
+def check_record_count(count: int) -> None:
+    if count not in (1, 2):
+        raise InputError(f"a report takes one record, or two to compare, not {count}")
+
+
 def check_comparable(before: Results, after: Results) -> None:
     old, new = before.header.settings, after.header.settings
     problem = "these records cannot be compared"
