@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.compiling import compiled
+from nqsolve.solvers.backends.simd.count_unit import AMPLE_MEMORY
 from nqsolve.solvers.backends.simd.long_count.plain_join import plain_join
 from nqsolve.solvers.backends.simd.units import Split, Unit
 from nqsolve.solvers.running.background import awaited
@@ -20,14 +21,16 @@ class Recount(NamedTuple):
     found: int
 
 
-def audit(stored: Iterable[tuple[Unit, int]], split: Split, how_many: int) -> Iterator[Recount]:
+def audit(
+    stored: Iterable[tuple[Unit, int]], split: Split, how_many: int, memory: int
+) -> Iterator[Recount]:
     for unit, count in heapq.nsmallest(how_many, stored, key=lambda _: random.random()):
-        yield Recount(unit, count, plain_count(unit.masks, split))
+        yield Recount(unit, count, plain_count(unit.masks, split, memory))
 
 
-def plain_count(masks: tuple[int, ...], split: Split) -> int:
+def plain_count(masks: tuple[int, ...], split: Split, memory: int = AMPLE_MEMORY) -> int:
     if split.middle:  # backtracking would take years over a unit of the largest boards
-        return awaited(lambda: plain_join(masks, split.middle, split.ranks))
+        return awaited(lambda: plain_join(masks, split.middle, split.ranks, memory))
     allowed, stack = np.array([*masks, 0], np.int64), np.zeros((len(masks) + 1, 4), np.int64)
     return awaited(lambda: _backtrack(allowed, stack)) if masks else 1
 

@@ -17,15 +17,15 @@ def default_memory() -> int:
     return int(min([psutil.virtual_memory().available, *_limits()])) // 2
 
 
-def threads_within(memory: int, needed: int, jobs: int) -> int:
-    """As many of the `jobs` as can each have the bytes that are `needed`."""
+def require_memory(memory: int, needed: int) -> None:
+    """Refuse a count that may not use the bytes that one thread needs."""
     if memory < needed:
+        enough = megabytes(needed + 500_000)  # rounded up, so that this figure is accepted
         raise InputError(
-            f"this count needs {megabytes(needed + 500_000)} for one thread, and may use only "
+            f"this count needs {enough} for one thread, and may use only "
             f"{megabytes(memory)}: raise ",
             Setting("memory"),
         )
-    return min(jobs, memory // needed)
 
 
 def _limits() -> Iterator[int]:

@@ -8,6 +8,7 @@ from functools import reduce
 from itertools import combinations
 from math import log2
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,24 +18,61 @@ from nqsolve.solvers.backends.simd.ranks import Ranks
 
 Numbers = NDArray[np.int64]
 
+_HALF_BYTES = 40  # one list, and the other as it grows and is then copied into an array
 
-def plain_join(masks: tuple[int, ...], middle: int, ranks: Ranks | None) -> int:
+
+class _Half(NamedTuple):
+    """The ways to fill some rows that have a rank of at most `bound`."""
+
+    allowed: Numbers
+    rows: Numbers  # from the board's edge inward
+    middle: int
+    ranked_rows: Numbers
+    second_half: Numbers  # for each column, 1 if it is in the second half
+    lead: int
+    bound: int
+    having: int = 0  # the diagonals that it must take
+    lacking: int = 0  # and those that it must not
+
+
+def plain_join(masks: tuple[int, ...], middle: int, ranks: Ranks | None, memory: int) -> int:
     """The number of solutions or, with `ranks`, the sum of their weights."""
     n, total = len(masks), 0
     rows = np.arange(middle), np.arange(middle, n)[::-1].copy()
     central = sorted(range(n), key=lambda column: abs(2 * column + 1 - n))
-    diagonals = np.array([column + shift for column in central for shift in (0, 32)])
+    diagonals = 1 << np.array([column + shift for column in central for shift in (0, 32)])
     for allowed in _cases(masks, middle, ranks):
         sides, second_half, lead, bound = _rule(allowed, middle, ranks)
-        board = np.array(allowed, np.int64)
-        (tops, clear_tops), (bottoms, clear_bottoms) = (
-            _halves(board, half, middle, side, second_half, lead, bound)
-            for half, side in zip(rows, sides, strict=True)
-        )
-        total += _disjoint_pairs(tops, bottoms, diagonals)
-        if ranks:  # a pair with no tie counts a second time
-            total += _disjoint_pairs(tops[clear_tops], bottoms[clear_bottoms], diagonals)
+        # A pair with no tie is counted under both bounds, which gives it weight 2.
+        for highest in (bound, bound - 1) if ranks else (bound,):
+            top, bottom = (
+                _Half(np.array(allowed), half, middle, side, second_half, lead, highest)
+                for half, side in zip(rows, sides, strict=True)
+            )
+            total += _pairs(top, bottom, diagonals, memory // _HALF_BYTES)
     return total
+
+
+def _pairs(one: _Half, other: _Half, diagonals: Numbers, room: int) -> int:
+    """The pairs that share none of the diagonals, with at most `room` halves in a list."""
+    (some, size), (others, other_size) = _listed(one, room), _listed(other, room)
+    if size * other_size == 0 or len(diagonals) == 0:
+        return size * other_size
+    if max(size, other_size) <= room:
+        return _disjoint_pairs(some, others, diagonals)
+    del some, others
+    if size < other_size:
+        one, other = other, one
+    # Either the longer list's half lacks this diagonal, or it has it and the other half lacks it.
+    diagonal = int(diagonals[0])
+    parts = (
+        (one._replace(lacking=one.lacking | diagonal), other),
+        (
+            one._replace(having=one.having | diagonal),
+            other._replace(lacking=other.lacking | diagonal),
+        ),
+    )
+    return sum(_pairs(*part, diagonals[1:], room) for part in parts)
 
 
 def _cases(masks: tuple[int, ...], middle: int, ranks: Ranks | None) -> Iterator[list[int]]:
@@ -81,21 +119,17 @@ def _rank(halves: Numbers, lead: int) -> int:
 
 
 @compiled
-def _halves(
-    allowed: Numbers,
-    rows: Numbers,
-    middle: int,
-    side: Numbers,
-    second_half: Numbers,
-    lead: int,
-    bound: int,
-) -> tuple[Numbers, NDArray[np.bool_]]:
-    """Where each half's diagonals cross row `middle`, and whether its rank is below the bound."""
-    n, level = len(allowed), 0
+def _listed(half: _Half, room: int) -> tuple[Numbers, int]:
+    """Where the first `room` halves' diagonals cross row `middle`, and how many halves there are.
+
+    A diagonal is the bit of its column on that row, and 32 more for the other direction.
+    """
+    allowed, rows, middle, side = half.allowed, half.rows, half.middle, half.ranked_rows
+    n, level, size = len(allowed), 0, 0
     column_of, halves = np.zeros(n, np.int64), np.zeros(len(side), np.int64)
     stack = np.zeros((len(rows), 4), np.int64)  # columns, leftward, rightward, untried
     stack[0, 3] = allowed[rows[0]]
-    found, clear = [], []
+    found = []
     while level >= 0:
         columns, left, right, untried = stack[level]
         if not untried:
@@ -111,32 +145,47 @@ def _halves(
             stack[level, 3] = allowed[rows[level]] & ~(columns | left | right)
             continue
         for line in range(len(side)):
-            halves[line] = second_half[column_of[side[line]]]
-        rank = _rank(halves, lead)
-        if rank <= bound:
-            crossings = 0
-            for row in rows:
-                one, other = column_of[row] + middle - row, column_of[row] - middle + row
-                crossings |= 1 << one if 0 <= one < n else 0
-                crossings |= 1 << 32 + other if 0 <= other < n else 0
-            found.append(crossings)
-            clear.append(rank < bound)
-    return np.array(found), np.array(clear)
+            halves[line] = half.second_half[column_of[side[line]]]
+        if _rank(halves, half.lead) > half.bound:
+            continue
+        crossings = 0
+        for row in rows:
+            one, other = column_of[row] + middle - row, column_of[row] - middle + row
+            crossings |= 1 << one if 0 <= one < n else 0
+            crossings |= 1 << 32 + other if 0 <= other < n else 0
+        if crossings & (half.having | half.lacking) == half.having:
+            size += 1
+            if size <= room:
+                found.append(crossings)
+    return np.array(found), size
 
 
 @compiled
 def _disjoint_pairs(tops: Numbers, bottoms: Numbers, diagonals: Numbers) -> int:
+    """It divides the lists as `_pairs` does, but in place, until testing every pair is quick."""
     pairs, waiting = 0, [(tops, bottoms, 0)]
     while waiting:
         some, others, settled = waiting.pop()
         if settled < len(diagonals) and len(some) * len(others) > 100_000:
-            taken = 1 << diagonals[settled]
-            has, other_has = some & taken != 0, others & taken != 0
-            # Swapping the two lists makes them take turns to be halved.
-            waiting.append((others, some[~has], settled + 1))
-            waiting.append((others[~other_has], some[has], settled + 1))
+            cut = _lacking_first(some, diagonals[settled])
+            other_cut = _lacking_first(others, diagonals[settled])
+            # Swapping the two lists makes them take turns to be halved. The part that has all of
+            # `others` must wait until last, because it undoes their order.
+            waiting.append((others, some[:cut], settled + 1))
+            waiting.append((others[:other_cut], some[cut:], settled + 1))
             continue
         for one in some:
             for index in range(len(others)):
                 pairs += one & others[index] == 0
     return pairs
+
+
+@compiled
+def _lacking_first(halves: Numbers, diagonal: int) -> int:
+    """Move the halves that lack the diagonal to the front. Returns how many they are."""
+    cut = 0
+    for index in range(len(halves)):
+        if not halves[index] & diagonal:
+            halves[cut], halves[index] = halves[index], halves[cut]
+            cut += 1
+    return cut

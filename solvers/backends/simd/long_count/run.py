@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nqsolve.board import Board
-from nqsolve.progress import Progress
 from nqsolve.solvers.backends.simd.count_unit import memory_needed
 from nqsolve.solvers.backends.simd.long_count.estimate import estimate
-from nqsolve.solvers.backends.simd.long_count.memory import default_memory, threads_within
+from nqsolve.solvers.backends.simd.long_count.memory import default_memory, require_memory
 from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
@@ -45,10 +44,10 @@ def count_in_units(board: Board, counter: LongCounter) -> int:
         # A long count can be audited on its way, without waiting for its end.
         early = store is not None and store.size >= (options.audit or 0)
         if store and options.audit and early:
-            _audit(store, options.audit, progress)
+            _audit(store, options.audit, counter)
         total = _finish(LongCount(masks, split, store), pool, counter)
         if store and options.audit and not early:
-            _audit(store, options.audit, progress)
+            _audit(store, options.audit, counter)
     return total
 
 
@@ -68,7 +67,8 @@ def estimate_in_units(board: Board, counter: LongCounter) -> Estimate:
 def _threads(masks: Masks, split: Split, counter: LongCounter) -> tuple[int, int]:
     """How many threads to run, and the bytes for each."""
     memory, needed = counter.long_count.memory or default_memory(), memory_needed(masks, split)
-    threads = threads_within(memory, needed, counter.jobs)
+    require_memory(memory, needed)
+    threads = min(counter.jobs, memory // needed)
     if threads < counter.jobs:
         counter.progress.note(
             f"Using {plural(threads, 'thread')} of {counter.jobs}: each needs "
@@ -115,12 +115,14 @@ def _finish(run: LongCount, pool: Pool, counter: LongCounter) -> int:
         counter.statistics.update(run.effort, units=run.units_counted)
 
 
-def _audit(store: "Checkpoint", units: int, progress: Progress) -> None:
+def _audit(store: "Checkpoint", units: int, counter: LongCounter) -> None:
     from nqsolve.solvers.backends.simd.long_count.audit import audit
 
+    progress, memory = counter.progress, counter.long_count.memory or default_memory()
+    require_memory(memory, memory_needed(store.masks, store.split))
     wanted, disputed = min(units, store.size), 0
     progress.note(f"Auditing {plural(wanted, 'unit')} by a plain method, which is far slower.")
-    for unit, stored, found in audit(store.stored(), store.split, wanted):
+    for unit, stored, found in audit(store.stored(), store.split, wanted, memory):
         if stored != found:
             disputed += 1
             progress.note(f"Unit {unit} is stored as {stored}, and the audit finds {found}.")
