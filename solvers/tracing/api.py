@@ -7,7 +7,8 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import choose, is_auto, split_names
+from nqsolve.solvers.registry import Choice, choose, is_auto, split_names
+from nqsolve.solvers.short_names import shown_name
 from nqsolve.solvers.sweeps import expand
 from nqsolve.solvers.tracing.interface import TracedBackend
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES, MOST_SEARCHES
@@ -40,13 +41,15 @@ def record(
         raise InputError(Setting("max_nodes"), f" must be from 1 to {MOST_NODES:,}")
     task = Task.FIRST if first else Task.ALL
     chosen = dict(_create(name, board, task) for name in _names(backends))
+    names = [shown_name(choice, list(chosen)) for choice in chosen]
+    if shared := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"two searches are named {quoted(shared[0])}: give each its own name")
     searches = []
-    for name, backend in chosen.items():
+    for name, (choice, backend) in zip(names, chosen.items(), strict=True):
         progress.start(None, "nodes")
         progress.show(name)
-        searches.append(
-            StepRecorder(backend, max_nodes, timeout, progress).record(name, board, first)
-        )
+        recorder = StepRecorder(backend, max_nodes, timeout, progress)
+        searches.append(recorder.record(name, choice.name, board, first))
     return Trace(board, first, tuple(searches))
 
 
@@ -61,11 +64,11 @@ def _names(backends: str | Iterable[str]) -> list[str]:
     return names
 
 
-def _create(name: str, board: Board, task: Task) -> tuple[str, TracedBackend]:
+def _create(name: str, board: Board, task: Task) -> tuple[Choice, TracedBackend]:
     if not is_auto(name) and (choice := choose(name)).info.traced:
         if refusal := choice.info.refusal(board, task):
             raise InputError(refusal)
         if isinstance(backend := choice.create(), TracedBackend):
-            return choice.name, backend
+            return choice, backend
     able = listed(info.name for info in BUILT_IN if info.traced)
     raise InputError(f"{quoted(name)} cannot be traced: the backends that can are {able}")

@@ -4,7 +4,7 @@ from nqsolve.board import Board, Cell, Placement
 from nqsolve.checking.rules import violation
 from nqsolve.outcome import StopReason
 from nqsolve.progress import Progress
-from nqsolve.solvers.interface import closing_search
+from nqsolve.solvers.interface import WrongAnswer, closing_search
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.tracing.interface import Observer, TracedBackend, Why
 from nqsolve.solvers.tracing.steps import Node, SearchStep, SearchTrace, StepKind, TraceStatus
@@ -26,7 +26,7 @@ class StepRecorder(Observer):
         self._nodes, self._at = [Node()], 0
         self._steps: list[SearchStep] = []
 
-    def record(self, name: str, board: Board, first: bool) -> SearchTrace:
+    def record(self, name: str, backend: str, board: Board, first: bool) -> SearchTrace:
         solutions: list[Placement] = []
         status, reason = TraceStatus.COMPLETE, None
         self._add(StepKind.ROOT, sorted(board.queens))
@@ -34,7 +34,7 @@ class StepRecorder(Observer):
             with closing_search(self._backend.observed_solutions(board, self)) as found:
                 for placement in found:
                     if fault := violation(board, placement):
-                        raise RuntimeError(f"{name} gave a wrong solution: {fault.message}")
+                        raise WrongAnswer(f"{name} gave a wrong solution: {fault.message}")
                     solutions.append(placement)
                     self._nodes[self._at].ending = StepKind.SOLUTION
                     self._add(StepKind.SOLUTION, list(enumerate(placement)))
@@ -47,7 +47,9 @@ class StepRecorder(Observer):
         if status is TraceStatus.COMPLETE:
             self._nodes[0].unfinished = False  # no backtrack leaves the root
         statistics = dict(self._backend.statistics)
-        return SearchTrace(name, status, reason, statistics, solutions, self._steps, self._nodes)
+        return SearchTrace(
+            name, backend, status, reason, statistics, solutions, self._steps, self._nodes
+        )
 
     def place(self, cell: Cell, last: bool) -> None:
         if len(self._nodes) >= self._max_nodes:

@@ -41,7 +41,7 @@ def counts(search: SearchTrace) -> str:
 
 
 def summary(search: SearchTrace) -> str:
-    return f"{search.backend} ({counts(search)}). {verdict(search)}"
+    return f"{search.name} ({counts(search)}). {verdict(search)}"
 
 
 def narration(board: Board, search: SearchTrace) -> Iterator[str]:

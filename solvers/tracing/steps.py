@@ -47,6 +47,7 @@ class Node:
 
 @dataclass(frozen=True)
 class SearchTrace:
+    name: str  # its short name if it was given one, and otherwise `backend`
     backend: str
     status: TraceStatus
     reason: StopReason | None  # LIMIT, on nodes, or TIME, if it was stopped

@@ -174,6 +174,7 @@ def test_a_terminal_gets_a_screenful_of_nodes_and_the_whole_counts(cli, monkeypa
     [
         ("8 -b cpsat", "that can are propagate:none, propagate:forward, propagate:arc and"),
         ("8 -b auto", "'auto' cannot be traced"),
+        ("8 -b a=propagate:arc -b a=propagate:none", "two searches are named 'a'"),
         ("65", "up to n = 64"),
         ("8 --max-nodes 50001", "at most 50000"),
         ("8 -o tree.gif", "not 'tree.gif'"),
@@ -200,3 +201,16 @@ def test_a_sweep_is_traced_as_its_configurations_are():
     each = [f"propagate:forward:order={order}" for order in ("centre", "smallest")]
     swept = nqsolve.trace(4, "propagate:forward:order=centre/smallest")
     assert swept.to_json() == nqsolve.trace(4, each).to_json()
+
+
+def test_a_short_name_is_shown_in_every_format_with_the_options_that_vary(tmp_path):
+    traced = nqsolve.trace(4, ["<FC>=propagate:forward:lines=both:order=rows/centre", TRACED[2]])
+    names = ["<FC>:order=rows", "<FC>:order=centre", TRACED[2]]
+    assert [line.split()[0] for line in str(traced).splitlines()] == names
+    search = json.loads(traced.to_json())["searches"][0]
+    assert search["name"] == names[0]
+    assert search["backend"] == "propagate:forward:lines=both:order=rows"
+    for suffix, shown in ("txt", "<FC>"), ("svg", "&lt;FC&gt;"), ("html", "&lt;FC&gt;"):
+        traced.save(path := tmp_path / f"trace.{suffix}")
+        written = path.read_text("utf-8")
+        assert f"{shown}:order=centre" in written and "propagate:forward" not in written

@@ -16,19 +16,22 @@ def as_json(board: Board, first: bool, status: TraceStatus, searches: Sequence[S
         "board": {"n": board.n, "queens": sorted(board.queens), "blocked": sorted(board.blocked)},
         "task": "first" if first else "all",
         "status": status,
-        "searches": [
-            {
-                "backend": search.backend,
-                "status": search.status,
-                "reason": search.reason,
-                "statistics": search.statistics,
-                "solutions": search.solutions,
-                "events": [_event(search, step) for step in search.steps],
-            }
-            for search in searches
-        ],
+        "searches": [_search(search) for search in searches],
     }
     return json.dumps(document, separators=(",", ":")) + "\n"
+
+
+def _search(search: SearchTrace) -> dict[str, object]:
+    short_name = {} if search.name == search.backend else {"name": search.name}
+    return {
+        **short_name,
+        "backend": search.backend,
+        "status": search.status,
+        "reason": search.reason,
+        "statistics": search.statistics,
+        "solutions": search.solutions,
+        "events": [_event(search, step) for step in search.steps],
+    }
 
 
 def _event(search: SearchTrace, step: SearchStep) -> dict[str, object]:

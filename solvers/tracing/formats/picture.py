@@ -66,7 +66,7 @@ class _Tree:
         size, stopped = round(13 * zoom), search.status is TraceStatus.STOPPED
         ending = Lettering(x, y + 52 * zoom, f"{title(self.board)}. {verdict(search)}", size)
         return [
-            Lettering(x, y + 14 * zoom, printable(search.backend), round(17 * zoom), _INK, True),
+            Lettering(x, y + 14 * zoom, printable(search.name), round(17 * zoom), _INK, True),
             Lettering(x, y + 34 * zoom, counts(search), size),
             replace(ending, colour=RED, bold=True) if stopped else ending,
         ]

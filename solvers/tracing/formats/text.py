@@ -29,7 +29,7 @@ def lines(board: Board, search: SearchTrace, look: Look, most: int | None = None
     """Lines with their endings. The steps end after `most` nodes, but the counts are of all."""
     absent = {CellState.GIVEN: not board.queens, CellState.BLOCKED: not board.blocked}
     key = (f"{_mark(state, look)} {_MARKS[state][2]}" for state in _MARKS if not absent.get(state))
-    yield f"{title(board)} by {printable(search.backend)}\n"
+    yield f"{title(board)} by {printable(search.name)}\n"
     yield "  ".join(key) + "\n\n"
     told = zip(search.steps, narration(board, search), strict=True)
     taken: dict[int, list[SearchStep]] = defaultdict(list)
