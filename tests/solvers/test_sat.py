@@ -56,7 +56,7 @@ def test_every_solver_lists_a_lopsided_board_silently_and_can_be_stopped(solver,
 
 @pytest.mark.parametrize("solver", ["kissat404", "lingeling", ""])
 def test_solvers_that_cannot_enumerate_or_be_stopped_are_refused(solver):
-    with pytest.raises(InputError, match="it has: cadical195"):
+    with pytest.raises(InputError, match="solver must be one of cadical195"):
         nqsolve.first(4, f"sat:solver={solver}")
 
 

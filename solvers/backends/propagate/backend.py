@@ -1,21 +1,16 @@
 """The readable solver as four backends, one for each level of propagation."""
 
-import re
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
 
 from nqsolve.board import Board, Placement
-from nqsolve.errors import InputError
 from nqsolve.solvers.backends.propagate import branching, model
 from nqsolve.solvers.backends.propagate.engine import Engine
 from nqsolve.solvers.backends.propagate.events import Listener
 from nqsolve.solvers.backends.propagate.problem import Problem
 from nqsolve.solvers.backends.propagate.relay import Relay
 from nqsolve.solvers.backends.propagate.search import depth_first
+from nqsolve.solvers.option_values import named_option, whole_option
 from nqsolve.solvers.tracing.interface import Observer, TracedBackend
-from nqsolve.wording import quoted
-
-Meaning = TypeVar("Meaning")
 
 _ORDERS: dict[str, branching.VariableOrder] = {
     "rows": branching.in_order,
@@ -32,18 +27,15 @@ class ReadableSolver(TracedBackend):
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
-        seed = self.options.get("seed", "0")
-        if not re.fullmatch("[0-9]{1,20}", seed):
-            raise InputError(f"seed must be a whole number of up to 20 digits, not {quoted(seed)}")
         values: dict[str, branching.ValueOrder] = {
             "left": branching.ascending,
             "centre": branching.central_values,
             "least-constraining": branching.least_constraining,
-            "random": branching.shuffled(int(seed)),
+            "random": branching.shuffled(whole_option(self.options, "seed")),
         }
-        self._pick = self._option("order", _ORDERS)
-        self._order = self._option("value", values)
-        self._with_columns = self._option("lines", {"rows": False, "both": True})
+        self._pick = _ORDERS[named_option(self.options, "order", _ORDERS)]
+        self._order = values[named_option(self.options, "value", values)]
+        self._with_columns = named_option(self.options, "lines", ("rows", "both")) == "both"
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         yield from self._search(self._model(board), Listener())
@@ -66,13 +58,6 @@ class ReadableSolver(TracedBackend):
         engine = Engine(problem.propagators, listener)
         self.statistics = engine.statistics
         return depth_first(problem, engine, self._pick, self._order)
-
-    def _option(self, key: str, meanings: Mapping[str, Meaning]) -> Meaning:
-        """The first of the meanings is the default."""
-        word = self.options.get(key, next(iter(meanings)))
-        if word.lower() not in meanings:
-            raise InputError(f"{key} cannot be {quoted(word)} (it takes: {', '.join(meanings)})")
-        return meanings[word.lower()]
 
 
 class NoPropagation(ReadableSolver):

@@ -7,10 +7,10 @@ from random import Random
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.solvers.backends.sat import encodings
-from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver, solver_named
+from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver
 from nqsolve.solvers.backends.sat.symmetry import breaking_clauses
 from nqsolve.solvers.interface import Backend, closing_search
-from nqsolve.solvers.option_values import whole_option
+from nqsolve.solvers.option_values import named_option, whole_option
 
 
 class Sat(Backend):
@@ -19,7 +19,7 @@ class Sat(Backend):
 
     def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
         super().__init__(options, jobs)
-        self.solver = solver_named(self.options.get("solver", SOLVERS[0]))
+        self.solver = named_option(self.options, "solver", SOLVERS)
         self.seed = whole_option(self.options, "seed")
 
     def clauses(self, board: Board, cells: list[Cell], unique: bool) -> Iterator[encodings.Clause]:

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pysat.solvers import Solver
 
-from nqsolve.errors import InputError
 from nqsolve.solvers.backends.sat.encodings import Clause
 from nqsolve.solvers.running.background import streamed
-from nqsolve.wording import quoted
 
 # Lingeling takes no budget, and Kissat aborts the process if a clause is added after a solve.
 SOLVERS = (
@@ -26,12 +24,6 @@ SOLVERS = (
 
 # A slice is measured in conflicts, not seconds, so that every run makes the same search.
 _SLICE_WORK, _FEWEST_CONFLICTS, _MOST_CONFLICTS = 10_000_000, 10, 3_000
-
-
-def solver_named(name: str) -> str:
-    if name.lower() not in SOLVERS:
-        raise InputError(f"sat has no solver {quoted(name)} (it has: {', '.join(SOLVERS)})")
-    return name.lower()
 
 
 class Driver:

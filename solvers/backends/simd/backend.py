@@ -82,4 +82,4 @@ def classes_among(total: int, board: Board) -> int:
 
 @cache
 def _ready_to_list() -> None:
-    awaited(lambda: find_one((15,) * 4, Counter()))
+    awaited(lambda: find_one(masks_of(Board(4)), Counter()))

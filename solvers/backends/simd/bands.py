@@ -12,9 +12,9 @@ from nqsolve.solvers.backends.simd.grades import (
     inner_grades,
     outer_grades,
 )
-from nqsolve.solvers.backends.simd.halves_kernel import Band, Half, Numbers, add_row, grade
+from nqsolve.solvers.backends.simd.halves_kernel import Band, Half, add_row, grade
 from nqsolve.solvers.backends.simd.lanes import LANES_64
-from nqsolve.solvers.backends.simd.masks import Masks, bits_of, union
+from nqsolve.solvers.backends.simd.masks import Masks, Numbers, bits_of, union
 from nqsolve.solvers.backends.simd.ranks import Ranks
 from nqsolve.solvers.backends.simd.scratch import scratch
 

@@ -22,6 +22,7 @@ from nqsolve.solvers.backends.simd.lanes import (
     splat,
     store,
 )
+from nqsolve.solvers.backends.simd.masks import Numbers
 from nqsolve.solvers.backends.simd.sorting_kernel import sort_bottoms, sort_tops
 from nqsolve.solvers.backends.simd.workspace import (
     BLOCK,
@@ -33,7 +34,6 @@ from nqsolve.solvers.backends.simd.workspace import (
     SORTED,
     TABLE,
     WORDS,
-    Numbers,
     Workspace,
 )
 
@@ -155,13 +155,12 @@ def _meet_by_key(possible: int, work: Workspace) -> Any:
         end = end if nonzero_lanes(members) else top
         visits, tries = visits + 1, tries + int(end - top)
         while top < end:
-            a, b = _meet(members, tables, offsets, top), _meet(members, tables, offsets, top + 1)
+            a = _meet(members, tables, offsets, top)
+            b = _meet(members, tables, offsets, top + 1)
             ones, carry = _add(ones, a, b)
-            a, b = (
-                _meet(members, tables, offsets, top + 2),
-                _meet(members, tables, offsets, top + 3),
-            )
-            ones, other_carry = _add(ones, a, b)
+            c = _meet(members, tables, offsets, top + 2)
+            d = _meet(members, tables, offsets, top + 3)
+            ones, other_carry = _add(ones, c, d)
             twos, carry = _add(twos, carry, other_carry)
             fours = fours + lane_popcounts(carry)
             top += GROUP

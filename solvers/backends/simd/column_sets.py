@@ -8,10 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.solvers.backends.simd.diagonals import Halves
-from nqsolve.solvers.backends.simd.masks import TURNS, Masks, turned, union
+from nqsolve.solvers.backends.simd.masks import ROW_KEEPING_TURNS, Masks, Numbers, turned, union
 from nqsolve.solvers.backends.simd.ranks import Ranks
-
-Numbers = NDArray[np.int64]
 
 
 def unions(bits: Sequence[int], size: int) -> Numbers:
@@ -34,7 +32,7 @@ def copies(sets: Numbers, masks: Masks, halves: Halves, ranks: Ranks | None) -> 
     every_column = union(masks[row] for row in top.rows + bottom.rows)
     halves_swap = [n - 1 - row for row in top.rows] == bottom.rows
     images = [sets]
-    for turn in TURNS[1:4] if ranks is None or ranks.survive_mirrors(n) else ():
+    for turn in ROW_KEEPING_TURNS if ranks is None or ranks.survive_mirrors(n) else ():
         _, reverse_rows, reverse_columns = turn
         if (halves_swap or not reverse_rows) and turned(masks, turn) == masks:
             image = every_column ^ sets if reverse_rows else sets

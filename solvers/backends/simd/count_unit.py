@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from nqsolve.board import Board
 from nqsolve.solvers.backends.simd.diagonals import halves_of
 from nqsolve.solvers.backends.simd.footprint import least_memory
 from nqsolve.solvers.backends.simd.join import Join
-from nqsolve.solvers.backends.simd.masks import Masks, settled
+from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
 from nqsolve.solvers.backends.simd.search import VectorSearch
 from nqsolve.solvers.backends.simd.units import Split
 from nqsolve.solvers.running.background import awaited
@@ -33,7 +34,7 @@ def count_unit(
     masks: Masks,
     split: Split = _SEARCHED,
     memory: int = AMPLE_MEMORY,
-    stopped: Callable[[], bool] = bool,
+    stopped: Callable[[], bool] = lambda: False,
 ) -> Tally:
     """Join the halves as the split says, in about `memory` bytes, or else search."""
     start, count = time.perf_counter(), 0
@@ -67,4 +68,4 @@ def memory_needed(masks: Masks, split: Split) -> int:
 def ready(join: bool) -> None:
     """Compile a kernel, or load it from the cache, without going deaf to Ctrl-C."""
     split = Split(middle=4 if join else 0)
-    awaited(lambda: sum(kernel_for((255,) * 8, split, AMPLE_MEMORY).counts()))
+    awaited(lambda: sum(kernel_for(masks_of(Board(8)), split, AMPLE_MEMORY).counts()))

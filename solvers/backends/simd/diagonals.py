@@ -7,10 +7,8 @@ from numpy.typing import NDArray
 
 from nqsolve.solvers.backends.simd.grades import MOST_BAND_ROWS, cell_codes
 from nqsolve.solvers.backends.simd.halves_kernel import DIAGONAL_BITS
-from nqsolve.solvers.backends.simd.masks import Masks, open_rows
+from nqsolve.solvers.backends.simd.masks import Masks, Numbers, open_rows
 from nqsolve.solvers.backends.simd.ranks import Ranks
-
-Numbers = NDArray[np.int64]
 
 LARGEST_JOIN = DIAGONAL_BITS // 2 + 1  # 2(n - 1) diagonals cross from one row to the next
 
@@ -44,16 +42,19 @@ def halves_of(masks: Masks, middle: int, ranks: Ranks | None) -> Halves | None:
         rows = list(ranks.rows)
         if len(rows) % 2 and masks[middle] == 1 << ranks.columns[ranks.depth]:
             rows.remove(middle)
-    top, bottom = (
-        HalfRows(half[:cut], half[cut:])
-        for half in ([r for r in rows if r < middle], [r for r in rows[::-1] if r >= middle])
-        for cut in [ranks.lead if ranks else len(half) // 2]
-    )
+    top = _in_bands([row for row in rows if row < middle], ranks)
+    bottom = _in_bands([row for row in reversed(rows) if row >= middle], ranks)
     bands = top.outer, top.inner, bottom.outer, bottom.inner
     if len(masks) > LARGEST_JOIN or not all(0 < len(band) <= MOST_BAND_ROWS for band in bands):
         return None
+    # Bands that cross at most 64 diagonals surely fit, which saves laying them out.
     few_diagonals = all(2 * (len(masks) + abs(band[-1] - band[0])) <= 64 for band in bands)
     return (top, bottom) if few_diagonals or lay_out(masks, (top, bottom), ranks) else None
+
+
+def _in_bands(rows: list[int], ranks: Ranks | None) -> HalfRows:
+    outer_rows = ranks.lead if ranks else len(rows) // 2
+    return HalfRows(rows[:outer_rows], rows[outer_rows:])
 
 
 def lay_out(masks: Masks, halves: Halves, ranks: Ranks | None) -> DiagonalBits | None:

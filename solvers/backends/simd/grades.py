@@ -18,9 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.solvers.backends.simd.halves_kernel import DIAGONAL_BITS, RANK_SHIFT, TOP_BIT
+from nqsolve.solvers.backends.simd.masks import Numbers
 from nqsolve.solvers.backends.simd.ranks import Ranks, changes
-
-Numbers = NDArray[np.int64]
 
 MOST_BAND_ROWS = 7
 UNRANKED = np.array([[[1, 0, TOP_BIT]]], np.int64)  # keep every piece, as clear of the bound

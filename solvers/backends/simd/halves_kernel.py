@@ -13,7 +13,6 @@ The bits above the diagonals apply the ranks, as if they were more diagonals (se
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nqsolve.compiling import helper, kernel
 from nqsolve.solvers.backends.simd.lanes import (
@@ -27,8 +26,8 @@ from nqsolve.solvers.backends.simd.lanes import (
     store,
     zero_lanes,
 )
+from nqsolve.solvers.backends.simd.masks import Numbers
 
-Numbers = NDArray[np.int64]
 Span = tuple[int, int]
 
 DIAGONAL_BITS = 54

@@ -15,8 +15,8 @@ from nqsolve.solvers.backends.simd.bands import HalfTables
 from nqsolve.solvers.backends.simd.column_sets import copies, unions
 from nqsolve.solvers.backends.simd.diagonals import Halves, lay_out
 from nqsolve.solvers.backends.simd.footprint import share_out, table_bytes
-from nqsolve.solvers.backends.simd.halves_kernel import NO_ROOM, Half, Numbers, list_halves
-from nqsolve.solvers.backends.simd.masks import Masks, bits_of, union
+from nqsolve.solvers.backends.simd.halves_kernel import NO_ROOM, Half, list_halves
+from nqsolve.solvers.backends.simd.masks import Masks, Numbers, bits_of, union
 from nqsolve.solvers.backends.simd.pairs_kernel import Pairing, Tuning, divide, weigh_pairs
 from nqsolve.solvers.backends.simd.ranks import Ranks
 from nqsolve.solvers.backends.simd.scratch import scratch
@@ -157,10 +157,9 @@ class Join:
                     (keys.having(diagonal), other.lacking(diagonal)),
                     (keys.lacking(diagonal), other),
                 )
-                for part in self._some(parts, [1, 2]):
-                    yield from self._key_ranges(
-                        halves, columns, part[:: -1 if side else 1], width - 1
-                    )
+                for own, others in self._some(parts, [1, 2]):
+                    part = (own, others) if side == TOP else (others, own)
+                    yield from self._key_ranges(halves, columns, part, width - 1)
                 return
             ends.append(ends[-1] + size)
         yield from self._pairs((0, ends[1], ends[1], ends[2], width))

@@ -8,9 +8,13 @@ from functools import cache, reduce
 from itertools import product
 from operator import and_, or_
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nqsolve.board import Board, Cell
 
 Masks = tuple[int, ...]
+Numbers = NDArray[np.int64]
 
 Turn = tuple[bool, bool, bool]
 """Whether to swap rows with columns, then to reverse the rows, then to reverse the columns."""
@@ -19,6 +23,8 @@ TURNS: tuple[Turn, ...] = tuple((a, b, c) for a, b, c in product((False, True), 
 IDENTITY: Turn = (False, False, False)
 HALF_TURN: Turn = (False, True, True)
 QUARTER_TURN: Turn = (True, False, True)
+ROW_KEEPING_TURNS = (False, False, True), (False, True, False), HALF_TURN
+"""The two mirrors and the half turn, which take rows to rows."""
 
 
 def masks_of(board: Board) -> Masks:
@@ -96,9 +102,9 @@ def turns_keeping(masks: Masks) -> tuple[Turn, ...]:
 
 def turns_of(board: Board) -> tuple[Turn, ...]:
     """The symmetries of the board as it was given, which are the ones that define its classes."""
+    marked = board.queens, board.blocked
     return tuple(
         turn
         for turn in TURNS
-        for kinds in [(board.queens, board.blocked)]
-        if all(turned_cell(cell, turn, board.n) in cells for cells in kinds for cell in cells)
+        if all(turned_cell(cell, turn, board.n) in cells for cells in marked for cell in cells)
     )

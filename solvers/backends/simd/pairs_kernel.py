@@ -10,12 +10,12 @@ import numpy as np
 from nqsolve.compiling import helper, kernel
 from nqsolve.solvers.backends.simd.blocks_kernel import weigh_by_blocks
 from nqsolve.solvers.backends.simd.lanes import LANES_64, load, pack, popcount, splat, zero_lanes
+from nqsolve.solvers.backends.simd.masks import Numbers
 from nqsolve.solvers.backends.simd.workspace import (
     DIVIDED,
     LOOKED_UP_BITS,
     MOST_KEY_BITS,
     PAIR_TESTS,
-    Numbers,
     Workspace,
 )
 
@@ -34,11 +34,8 @@ def weigh_pairs(lists: Numbers, whole: Pairing, tuning: Tuning, work: Workspace)
     most_sorted, run = tuning
     weight, waiting, pairing = 0, 0, whole
     while True:
-        tops, bottoms, width = (
-            lists[pairing[0] : pairing[1]],
-            lists[pairing[2] : pairing[3]],
-            pairing[4],
-        )
+        top, top_end, bottom, bottom_end, width = pairing
+        tops, bottoms = lists[top:top_end], lists[bottom:bottom_end]
         if len(tops) > len(bottoms):  # the longer list makes blocks with more in common
             tops, bottoms = bottoms, tops
         key_bits = 0
@@ -74,14 +71,12 @@ def divide(lists: Numbers, pairing: Pairing, work: Workspace) -> tuple[Pairing, 
     bottom_cut = bottom + _partition(lists[bottom:bottom_end], 1 << width, work.spare)
     work.effort[DIVIDED] += top_end - top + bottom_end - bottom
     if bottom_cut - bottom < top_cut - top:  # use the shorter list twice
-        return (top_cut, top_end, bottom, bottom_cut, width), (
-            top,
-            top_cut,
-            bottom,
-            bottom_end,
-            width,
-        )
-    return (top, top_cut, bottom_cut, bottom_end, width), (top, top_end, bottom, bottom_cut, width)
+        having = top_cut, top_end, bottom, bottom_cut, width
+        lacking = top, top_cut, bottom, bottom_end, width
+    else:
+        having = top, top_cut, bottom_cut, bottom_end, width
+        lacking = top, top_end, bottom, bottom_cut, width
+    return having, lacking
 
 
 @helper

@@ -102,9 +102,7 @@ def _nodes_by_depth(masks: Masks, rows: list[int]) -> list[float]:
             width *= len(free)
             nodes[depth] += width / _PROBES
             queen = 1 << chance.choice(free)
-            columns, rising, falling = (
-                columns | queen,
-                rising | queen << row,
-                falling | queen << 32 - row,
-            )
+            columns |= queen
+            rising |= queen << row
+            falling |= queen << 32 - row
     return nodes

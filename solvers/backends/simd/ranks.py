@@ -13,11 +13,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nqsolve.solvers.backends.simd.masks import Masks, bits_of, open_rows, turns_keeping, union
-
-Numbers = NDArray[np.int64]
+from nqsolve.solvers.backends.simd.masks import (
+    Masks,
+    Numbers,
+    bits_of,
+    open_rows,
+    turns_keeping,
+    union,
+)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """Counts the solutions that a rotation leaves unchanged, for counting symmetry classes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nqsolve.compiling import compiled
 from nqsolve.solvers.backends.simd.lanes import lowest_bit
-from nqsolve.solvers.backends.simd.masks import Masks, Turn, bits_of, turned_cell
+from nqsolve.solvers.backends.simd.masks import Masks, Numbers, Turn, bits_of, turned_cell
 
 
 def count_fixed(masks: Masks, turn: Turn) -> int:
@@ -28,9 +27,7 @@ def count_fixed(masks: Masks, turn: Turn) -> int:
 
 
 @compiled
-def _count_orbit_covers(
-    allowed: NDArray[np.int64], lines: NDArray[np.int64], stack: NDArray[np.int64]
-) -> int:
+def _count_orbit_covers(allowed: Numbers, lines: Numbers, stack: Numbers) -> int:
     # The queens placed so far are symmetric, so an orbit is safe if one of its cells is.
     n, found, depth = len(allowed), 0, 0
     stack[0, 4] = allowed[0]  # the taken lines of each kind, and then the untried columns

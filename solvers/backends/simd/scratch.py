@@ -3,14 +3,15 @@
 import threading
 
 import numpy as np
-from numpy.typing import NDArray
+
+from nqsolve.solvers.backends.simd.masks import Numbers
 
 _arrays = threading.local()
 
 
-def scratch(purpose: str, size: int) -> NDArray[np.int64]:
+def scratch(purpose: str, size: int) -> Numbers:
     """At least `size` words, starting on a cache line so that no vector straddles two."""
-    array: NDArray[np.int64] | None = getattr(_arrays, purpose, None)
+    array: Numbers | None = getattr(_arrays, purpose, None)
     if array is None or len(array) < size:
         memory = np.empty(size + size // 4 + 8, np.int64)  # the next unit may need a little more
         array = memory[-memory.ctypes.data % 64 // 8 :]

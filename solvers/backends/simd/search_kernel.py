@@ -21,6 +21,7 @@ from nqsolve.solvers.backends.simd.lanes import (
     splat,
     store,
 )
+from nqsolve.solvers.backends.simd.masks import Numbers
 
 BATCH = 256
 FIELD = 2 * BATCH + 48
@@ -28,7 +29,6 @@ FIELD = 2 * BATCH + 48
 COLUMNS, LEFT, RIGHT, UNTRIED, TRACE = (field * FIELD for field in range(5))
 
 Words = NDArray[np.uint32]
-Numbers = NDArray[np.int64]
 
 
 @helper

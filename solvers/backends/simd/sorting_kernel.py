@@ -6,7 +6,8 @@ import numpy as np
 
 from nqsolve.compiling import helper
 from nqsolve.solvers.backends.simd.lanes import splat, store
-from nqsolve.solvers.backends.simd.workspace import BLOCK, GROUP, Numbers, Positions, Workspace
+from nqsolve.solvers.backends.simd.masks import Numbers
+from nqsolve.solvers.backends.simd.workspace import BLOCK, GROUP, Positions, Workspace
 
 
 @helper

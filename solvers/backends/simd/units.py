@@ -35,7 +35,7 @@ Stage = tuple[Question, ...]
 @dataclass(frozen=True)
 class Split:
     stages: tuple[Stage, ...] = ()  # after each, one board of every symmetry class is kept
-    tiebreaks: tuple[Stage, ...] = ()  # further stages, for as long as some symmetry is left
+    tiebreaks: tuple[Stage, ...] = ()  # in format 1: further stages, while some symmetry is left
     middle: int = 0  # the bottom half's first row, or 0 if units are searched and not joined
     ranks: Ranks | None = None  # with these, a unit's count is the sum of its solutions' weights
 
@@ -129,7 +129,8 @@ def branches(masks: Masks, turns: tuple[Turn, ...], stage: Stage, middle: int) -
             if image > marks:
                 break
             images.setdefault(tuple(image), turn)
-            kept += [turn] * (image == marks)
+            if image == marks:
+                kept.append(turn)
         else:
             yield Branch(answer.masks, [*images.values()], tuple(kept), answer.share * len(images))
 
@@ -152,7 +153,8 @@ def _options(masks: Masks, question: Question, middle: int) -> Iterator[_Answer]
         for cell in cells:
             yield _Answer(with_queens(masks, [cell]), (cell,), 1 / len(cells))
         return
-    for end, rows in (0, range(middle)), (n - 1, range(middle + (kind == "third"), n)):
+    below = middle + 1 if kind == "third" else middle
+    for end, rows in (0, range(middle)), (n - 1, range(below, n)):
         kept = tuple(m if row in rows else m & ~(1 << line) for row, m in enumerate(masks))
         elsewhere = union(mask for row, mask in enumerate(kept) if row not in rows)
         spare_rows = len(rows) - (n - elsewhere.bit_count())
@@ -171,7 +173,7 @@ def _cells(masks: Masks, question: Question) -> list[Cell]:
 
 def keeps_stage(turn: Turn, stage: Stage, masks: Masks, middle: int) -> bool:
     """Whether `turn` maps each answer to the stage's questions onto another answer."""
-    n = len(masks)
+    n, (transposes, reverses_rows, _) = len(masks), turn
     for kind, line in stage:
         if kind in ("side", "third"):
             cells = _cells(masks, (kind, line))
@@ -179,10 +181,10 @@ def keeps_stage(turn: Turn, stage: Stage, masks: Masks, middle: int) -> bool:
                 (row < middle) != (n - 1 - row < middle) or (kind == "third" and row == middle)
                 for row, _ in cells
             )
-            if turn[0] or (turn[1] and not sides_swap):
+            if transposes or (reverses_rows and not sides_swap):
                 return False
         row, column = turned_cell((line, line), turn, n)
-        if turn[0]:
+        if transposes:
             kind = "row" if kind == "column" else "column"
         if (kind, row if kind == "row" else column) not in stage:
             return False

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
+from nqsolve.solvers.backends.simd.masks import Numbers
 from nqsolve.solvers.backends.simd.scratch import scratch
 
-Numbers = NDArray[np.int64]
 Positions = NDArray[np.uint32]
 
 BLOCK, WORDS = VECTOR_BITS, VECTOR_BITS // 64

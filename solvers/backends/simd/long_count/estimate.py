@@ -20,7 +20,7 @@ _SHORTEST_SECONDS, _LONGEST_SECONDS = 3.0, 60.0
 def estimate(
     masks: Masks,
     split: Split,
-    on_progress: Callable[[int], object] = int,
+    on_progress: Callable[[int], object] = lambda samples: None,
     memory: int = AMPLE_MEMORY,
     seconds: float | None = None,
 ) -> Estimate:
