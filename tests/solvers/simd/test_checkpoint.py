@@ -1,10 +1,13 @@
+import multiprocessing
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +15,9 @@ import pytest
 
 from nqsolve import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.solvers.backends.simd.count_unit import Tally, count_unit
+from nqsolve.cli.app import run
+from nqsolve.solvers.backends.simd.count_unit import Tally, count_unit, ready
+from nqsolve.solvers.backends.simd.long_count import audit, plain_join
 from nqsolve.solvers.backends.simd.long_count.audit import plain_count
 from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
 from nqsolve.solvers.backends.simd.long_count.pool import Threads
@@ -172,25 +177,72 @@ def test_the_audits_methods_agree_with_the_kernels():
             assert plain_count(unit.masks, split) == count_unit(unit.masks, split).count
 
 
+@pytest.mark.parametrize("n", [10, 11])
+def test_the_audit_lists_halves_in_parts_that_fit_its_memory(n, monkeypatch):
+    listed, lengths = plain_join._listed, []
+
+    def watched(half, room):
+        halves, size = listed(half, room)
+        lengths.append((len(halves), size))
+        return halves, size
+
+    monkeypatch.setattr(plain_join, "_listed", watched)
+    masks = masks_of(Board(n))
+    for split in joining(masks, 4), Split(middle=n // 2):
+        unit = max(units(masks, split), key=lambda unit: unit.share)
+        assert plain_count(unit.masks, split, memory=320) == count_unit(unit.masks, split).count
+    assert max(kept for kept, _ in lengths) == 8 < max(size for _, size in lengths)
+
+
+def test_halves_that_no_diagonal_tells_apart_are_audited_without_a_list():
+    assert plain_count(masks_of(Board(6)), Split(middle=3), memory=1) == 4
+
+
+def test_the_audit_gets_the_memory_of_the_count(finished, cli, monkeypatch):
+    given = []
+    monkeypatch.setattr(audit, "plain_join", lambda *arguments: given.append(arguments[-1]))
+    cli("count", 14, "--checkpoint", finished, "--audit", 1, "--memory", "30M")
+    assert given == [30_000_000]
+
+
 @pytest.mark.parametrize("n", [24, 28])
 def test_huge_counts_are_split_lazily(n):
     masks = masks_of(Board(n))
     assert sum(unit.share for unit in islice(units(masks, plan(masks)), 100)) < 0.05
 
 
-def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli):
-    path, chance = tmp_path / "q.db", random.Random(20)
-    masks = masks_of(Board(17))
-    Checkpoint(path, Board(17), masks, joining(masks, 5)).close()  # many small units
-    command = [sys.executable, "-m", "nqsolve", "count", "17", "-j", "1", "--checkpoint", path]
-    for _ in range(20):
+class Unsynced(sqlite3.Connection):
+    """For a run that nothing will kill, which need not wait for the disk after each unit."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.execute("PRAGMA synchronous = OFF")
+
+
+def count_and_kill(name, times):
+    """Each run is a fork, which saves loading Numba and the kernel again."""
+    ready(join=True)
+    path, chance = Path(name), random.Random(20)
+    command = ["count", "17", "-j", "1", "--checkpoint", name]
+    for _ in range(times):
         written = path.stat().st_mtime_ns
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
-            while path.stat().st_mtime_ns == written and run.poll() is None:
-                time.sleep(0.001)
-            time.sleep(chance.uniform(0, 0.03))
-            run.kill()
-        assert run.returncode not in (0, 1, 2, 3)
+        counting = multiprocessing.get_context("fork").Process(target=run, args=[command])
+        counting.start()
+        while path.stat().st_mtime_ns == written and counting.is_alive():
+            time.sleep(0.001)
+        time.sleep(chance.uniform(0, 0.03))
+        counting.kill()
+        counting.join()
+        assert counting.exitcode == -signal.SIGKILL
+
+
+def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli, monkeypatch):
+    path, masks = tmp_path / "q.db", masks_of(Board(17))
+    Checkpoint(path, Board(17), masks, joining(masks, 5)).close()  # many small units
+    # In a process of its own, because this one has threads, and so is not safe to fork.
+    script = "import runpy, sys; runpy.run_path(sys.argv[1])['count_and_kill'](sys.argv[2], 20)"
+    subprocess.check_call([sys.executable, "-c", script, __file__, path])
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Unsynced))
     result = cli("count", 17, "--checkpoint", path)
     assert "Resuming" in result.err
     assert result.out == f"{ALL_SOLUTIONS[17]}\n"

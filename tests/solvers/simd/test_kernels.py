@@ -130,8 +130,9 @@ cpu.PATH, cpu.VECTOR_BITS = "avx512", 512
 import nqsolve
 print(nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
-    apart = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", script], env=apart, text=True)
+    # Only where these are the CPU's own kernels may they share its cache.
+    environment = os.environ | ({} if PATH == "avx512" else {"NUMBA_CACHE_DIR": str(tmp_path)})
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed.split() == ["14772512", "724"]
 
 
