@@ -7,11 +7,8 @@ from pathlib import Path
 from nqsolve.comparisons.report.analysis.pairs import check_comparable, check_record_count
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import Document
-from nqsolve.comparisons.report.formats import html
 from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
-from nqsolve.comparisons.report.formats.markdown import markdown
-from nqsolve.comparisons.report.formats.pdf import pdf
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
 from nqsolve.comparisons.report.sections.paper import paper_tables
@@ -77,11 +74,17 @@ def write_report(
             content = "\n".join(map(latex, paper_tables(studies))).encode()
         case "junit":
             content = junit(studies[-1], comparisons[-1].required, regressions).encode()
-        case "pdf":
+        case "pdf":  # matplotlib is slow to import, so only the formats with charts load it
+            from nqsolve.comparisons.report.formats.pdf import pdf
+
             content = pdf(document().sections)
         case "html":
-            content = html.page(document()).encode()
+            from nqsolve.comparisons.report.formats.html import page
+
+            content = page(document()).encode()
         case _:
+            from nqsolve.comparisons.report.formats.markdown import markdown
+
             folder = figures_folder(path)
             text, figures = markdown(document(), folder.name)
             for file, svg in figures.items():
@@ -92,7 +95,9 @@ def write_report(
 
 
 def notebook_html(comparison: Results) -> str:
-    return html.fragment(_document([Study(comparison)], (), "", "", gallery=True))
+    from nqsolve.comparisons.report.formats.html import fragment
+
+    return fragment(_document([Study(comparison)], (), "", "", gallery=True))
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.results import BoardResult, ClassMembers, Settings
+from nqsolve.outcome import StopReason
 from nqsolve.wording import plural
 
+CUT_SHORT = "The comparison was interrupted, so this record may lack some of its boards."
 _MEMBERS = {ClassMembers.ONE: "exactly one", ClassMembers.ANY: "at least one"}
 
 
@@ -29,6 +31,10 @@ def conditions(settings: Settings, lines: Sequence[Configuration]) -> Iterator[s
         )
     for shared in dict.fromkeys(line.left_out for line in lines if line.left_out):
         yield f"The configurations of {shared} are named by the options that differ."
+
+
+def is_cut_short(result: BoardResult) -> bool:
+    return result.verdict.stopped_by is StopReason.INTERRUPTED
 
 
 def proofs(results: Iterable[BoardResult]) -> Iterator[str]:

@@ -129,7 +129,11 @@ class Measurement:
 
     def typical(self, measure: Callable[[Run], float | None]) -> float | None:
         """The median of a measure over the confirmed runs."""
-        values = [measure(run) for run in self.runs if run.sound] if self.timing else []
+        if not self.timing:
+            return None
+        if len(self.runs) == 1:  # the usual case in a large record
+            return measure(self.telling)
+        values = [measure(run) for run in self.runs if run.sound]
         taken = [value for value in values if value is not None]
         return median(taken) if taken else None
 
@@ -138,7 +142,10 @@ class Measurement:
 
     @property
     def effort_unit(self) -> str:
-        return next((key for key in _EFFORTS if key in self.telling.statistics), "")
+        for key in _EFFORTS:
+            if key in self.telling.statistics:
+                return key
+        return ""
 
     @property
     def effort(self) -> float | None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from statistics import fmean, linear_regression
+from statistics import linear_regression
 from typing import TypeVar
 
-from nqsolve.comparisons.report.analysis.conditions import proofs
+from nqsolve.comparisons.report.analysis.conditions import is_cut_short, proofs
 from nqsolve.comparisons.report.analysis.configurations import configurations_of
 from nqsolve.comparisons.report.analysis.marks import marks_of
 from nqsolve.comparisons.report.analysis.measurements import (
@@ -21,7 +21,6 @@ from nqsolve.comparisons.report.analysis.measurements import (
 from nqsolve.comparisons.report.analysis.transitions import Transition, transitions_of
 from nqsolve.comparisons.report.figures.palette import is_crowded, styles_for
 from nqsolve.comparisons.results import Results, State
-from nqsolve.outcome import StopReason
 
 Item = TypeVar("Item")
 
@@ -46,6 +45,7 @@ class SolverSummary:
     solved: Sequence[tuple[MeasuredBoard, Timing]]
     states: Counter[State]
     wins: int
+    par2: float | None
 
     @property
     def reach(self) -> int:
@@ -61,6 +61,7 @@ class Study:
         self.configurations = configurations_of(self.header.backends)
         self.families = {line.label: line.family for line in self.configurations}
         self.proofs = list(proofs(comparison.boards))
+        self.is_cut_short = any(map(is_cut_short, comparison.boards))
         self.marks = marks_of(comparison)
         self.is_crowded = is_crowded(self.families)
         self.styles = styles_for(self.families)
@@ -76,7 +77,7 @@ class Study:
             len(sizes) > 1 and 0 < 20 * sizes[0] <= sizes[-1] and sizes[-1] > 5 * len(sizes)
         )
         # A board that an interruption left half done would count against those not yet run.
-        self.scored = sum(map(self._is_scored, self.boards))
+        self._scored = [board for board in self.boards if self._is_whole(board)]
         wins = Counter(backend for board in self.boards for backend in board.winners)
         solvers = (self._summary(backend, wins[backend]) for backend in self.families)
         self.solvers = sorted(solvers, key=self._rank)
@@ -115,19 +116,6 @@ class Study:
         units = set(self.effort_units.values())
         return units.pop() if len(units) == 1 else ""
 
-    def par2(self, solver: SolverSummary) -> float | None:
-        """The sum of the times, with twice the time limit for each board left unsolved.
-
-        For pooled seeds it is the mean of their scores.
-        """
-        penalty = 2 * (self.settings.timeout or math.inf)
-        score = math.fsum(
-            fmean([seed.seconds or penalty for seed in found.each_seed])
-            for board, found in solver.tried
-            if self._is_scored(board)
-        )
-        return score if self.scored and score < math.inf else None
-
     def growth(self, solver: SolverSummary) -> float | None:
         """Over its last few sizes: the factor for each step, or on a log axis the power of n."""
         quickest = min((timing.median for _, timing in solver.solved), default=0)
@@ -143,16 +131,26 @@ class Study:
             return None
         return slope if self.log_sizes else math.exp(slope)
 
-    def _is_scored(self, board: MeasuredBoard) -> bool:
-        judged = board.result.verdict.stopped_by is not StopReason.INTERRUPTED
-        return judged and len(board.measurements) == len(self.families)
+    def _is_whole(self, board: MeasuredBoard) -> bool:
+        return not is_cut_short(board.result) and len(board.measurements) == len(self.families)
+
+    def _par2(self, backend: str) -> float | None:
+        """The sum of the times, with twice the time limit for each board left unsolved.
+
+        For pooled seeds it is the mean of their scores.
+        """
+        penalty = 2 * (self.settings.timeout or math.inf)
+        each_board = (board.measurements[backend].each_seed for board in self._scored)
+        score = math.fsum(
+            (seed.seconds or penalty) / len(seeds) for seeds in each_board for seed in seeds
+        )
+        return score if self._scored and score < math.inf else None
 
     def _summary(self, backend: str, wins: int) -> SolverSummary:
         tried = [(b, b.measurements[backend]) for b in self.boards if backend in b.measurements]
         solved = [(board, found.timing) for board, found in tried if found.timing]
-        return SolverSummary(
-            backend, tried, solved, Counter(found.state for _, found in tried), wins
-        )
+        states = Counter(found.state for _, found in tried)
+        return SolverSummary(backend, tried, solved, states, wins, self._par2(backend))
 
     def _rank(self, solver: SolverSummary) -> tuple[float, float]:
         if not solver.solved:
@@ -160,7 +158,7 @@ class Study:
         if self.kind is not Kind.INSTANCES:
             return -solver.reach, solver.solved[-1][1].median
         if self.settings.timeout:
-            return self.par2(solver) or 0, 0
+            return solver.par2 or 0, 0
         return -len(solver.solved), sum(timing.median for _, timing in solver.solved)
 
 

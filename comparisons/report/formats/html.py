@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from nqsolve.comparisons.report.document import Document, pieces
+from nqsolve.comparisons.report.figures import drawing
 from nqsolve.comparisons.report.figures.palette import swatch_svg
 
 
@@ -37,6 +38,7 @@ def _render(template: str, document: Document) -> str:
     }
     environment.filters["text"] = lambda text: _inline(text, classes)
     environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
+    environment.filters["svg"] = drawing.svg
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment.get_template(template).render(document=document, swatches=swatches)
 

@@ -16,6 +16,7 @@ from nqsolve.comparisons.report.document import (
     Table,
     pieces,
 )
+from nqsolve.comparisons.report.figures import drawing
 from nqsolve.wording import printable
 
 MAX_ROWS = 300
@@ -53,7 +54,7 @@ def _paragraphs(block: Block, folder: str, figures: dict[str, str]) -> Iterator[
         case Table():
             yield from _table(block)
         case Figure(id, caption, chart):
-            figures[f"{id}.svg"] = chart.svg()
+            figures[f"{id}.svg"] = drawing.svg(chart)
             yield f"![{chart.y.label} against {chart.x.label}]({folder}/{id}.svg)"
             yield _inline(caption)
         case Pictures(id, pictures, pixels):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from matplotlib.backends.backend_pdf import PdfPages
 
 from nqsolve.comparisons.report.document import Figure, Section
-from nqsolve.comparisons.report.figures.charts import Width, drawing
+from nqsolve.comparisons.report.figures.drawing import Width, figure_of, styled
 from nqsolve.errors import InputError
 
 
@@ -17,7 +17,7 @@ def pdf(sections: Sequence[Section]) -> bytes:
         raise InputError("there is no figure for a PDF, since no answer was confirmed")
     output = io.BytesIO()
     # Without a date, the same record gives the same bytes.
-    with drawing(), PdfPages(output, metadata={"CreationDate": None}) as pages:
+    with styled(), PdfPages(output, metadata={"CreationDate": None}) as pages:
         for chart in charts:
-            pages.savefig(chart.figure(Width.PAPER))
+            pages.savefig(figure_of(chart, Width.PAPER))
     return output.getvalue()

@@ -67,18 +67,29 @@ def _on_sizes(study: Study, solver: SolverSummary) -> dict[str, Entry]:
 
 
 def _on_instances(study: Study, solver: SolverSummary) -> dict[str, Entry]:
-    known = [(b.result.expected, m) for b, m in solver.tried if b.result.expected is not None]
-    matches = sum(found.solvable is expected for expected, found in known if found.timing)
-    mismatches = sum(found.solvable is (not expected) for expected, found in known)
     medians = [timing.median for _, timing in solver.solved]
     peaks = (found.typical(lambda run: run.peak_bytes) for _, found in solver.tried)
     return {
         "Backend": Entry(name(solver.backend)),
-        "PAR-2": time_entry(study.par2(solver) if medians else None),
+        "PAR-2": time_entry(solver.par2 if medians else None),
         **_tally(solver),
         "Slowest solved": time_entry(max(medians, default=None)),
         f"Median {study.shared_unit or 'effort'}": _median_effort(study, solver),
         "Peak memory": memory_entry(max(filter(None, peaks), default=None)),
+        **_against_published(solver),
+    }
+
+
+def _against_published(solver: SolverSummary) -> dict[str, Entry]:
+    """Only a confirmed answer is a match, but any answer can be a mismatch."""
+    known = matches = mismatches = 0
+    for board, found in solver.tried:
+        if (expected := board.result.expected) is not None:
+            claim = found.solvable
+            known += 1
+            matches += claim == expected and found.timing is not None
+            mismatches += claim == (not expected)
+    return {
         "As published": count_entry(matches if known else None),
         "Mismatches": count_entry(mismatches if known else None, "bad" if mismatches else ""),
     }

@@ -203,7 +203,7 @@ def _race(board: MeasuredBoard, remark: str) -> str:
 
 
 def _on_instances(study: Study) -> Iterator[str]:
-    scores = [(s.backend, score) for s in study.solvers if s.solved and (score := study.par2(s))]
+    scores = [(s.backend, s.par2) for s in study.solvers if s.solved and s.par2]
     if len(scores) > 1:
         (leader, best), (second, next_best) = scores[:2]
         if Timing.of([best]).ties_with(Timing.of([next_best])):
