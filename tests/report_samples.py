@@ -25,6 +25,7 @@ from nqsolve.solvers.interface import Task
 
 TIMED_OUT = Stopped(StopReason.TIME, 0)
 TELLTALE = 7.77  # the time of every run that must never show one
+HOSTILE = "=1+1;@x <img src=x> `|*[a](b)_$\\input{x}%#&~^ \x1b[31m\x02 \udc80 雪"
 
 
 def runs(backend, outcome, *seconds, **measures):
@@ -115,6 +116,36 @@ def seeded(seeds, boards):
         for k, info in enumerate(mine, 1)
     ]
     return replace(study, header=replace(study.header, backends=(*infos, other)))
+
+
+def timed(**seconds_of):
+    """A comparison from each backend's times for n = 4, 5, ...; None is a timeout."""
+    results = []
+    for n, column in enumerate(zip(*seconds_of.values(), strict=True), 4):
+        own = []
+        for key, seconds in zip(seconds_of, column, strict=True):
+            outcome = Complete(1) if seconds else TIMED_OUT
+            own += runs(key.replace("_", ":"), outcome, seconds or TELLTALE)
+        results.append(result(Board(n), own))
+    return comparison(results, timeout=10.0)
+
+
+def grid(backends, last):
+    results = []
+    for n in range(4, last + 1):
+        own = []
+        for k in range(backends):
+            outcome = TIMED_OUT if n + k > 40 else Complete(1000 * n)
+            name, steps = f"family{k % 4}:variant{k}", {"nodes": 1000 * n}
+            own += runs(name, outcome, (k + 1) * n / 1000, statistics=steps)
+        results.append(result(Board(n), own))
+    return comparison(results, timeout=10.0)
+
+
+def hostile():
+    own = runs(HOSTILE, Complete(2), 0.5) + runs("b", Failed(HOSTILE), 1)
+    results = [result(Board(n), own, name=HOSTILE) for n in (4, 5)]
+    return comparison(results, command=f"``` {HOSTILE}")
 
 
 def save(comparison, path):

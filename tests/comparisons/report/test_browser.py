@@ -1,22 +1,15 @@
 """The HTML report in a real browser."""
 
-import shutil
 from statistics import median
 
 import pytest
+from browsing import CHROMIUM, launched, watched
 from report_samples import save, sizes
 
-from nqsolve.comparisons.records.reader import read_record
-from nqsolve.comparisons.report.render import write_report
+import nqsolve
 
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
 
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 UNITS = {"s": 1, "ms": 1e-3, "min": 60}
 
 
@@ -24,31 +17,19 @@ UNITS = {"s": 1, "ms": 1e-3, "min": 60}
 def report(tmp_path_factory):
     """A record, and the address of its page."""
     folder = tmp_path_factory.mktemp("report")
-    record = read_record(save(sizes(), folder / "runs.jsonl"))
-    write_report([record], folder / "report.html")
+    record = nqsolve.load(save(sizes(), folder / "runs.jsonl"))
+    record.write_report(folder / "report.html")
     return record, (folder / "report.html").as_uri()
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield browser
-        browser.close()
+    yield from launched()
 
 
 @pytest.fixture
 def page(browser, report):
-    """Whatever a test does with the page must cause no error and no request."""
-    page, problems, requests = browser.new_page(offline=True), [], []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(report[1])
-    yield page
-    page.close()
-    assert problems == []
-    assert [url for url in requests if not url.startswith("data:")] == [report[1]]
+    yield from watched(browser, report[1])
 
 
 def rows(page):
