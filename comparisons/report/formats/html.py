@@ -37,6 +37,7 @@ def _render(template: str, document: Document) -> str:
         classes[backend]: quote(swatch_svg(style)) for backend, style in document.styles.items()
     }
     environment.filters["text"] = lambda text: _inline(text, classes)
+    environment.filters["remark_below"] = _remark_below
     environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
     environment.filters["svg"] = drawing.svg
     environment.filters["kind"] = lambda block: type(block).__name__
@@ -47,13 +48,20 @@ def _digits(length: float) -> str:
     return str(round(10 * length))
 
 
+def _remark_below(text: str) -> Markup:
+    """A number, with what follows it in brackets on a smaller line of its own."""
+    number, bracket, remark = text.partition(" (")
+    return Markup("{}<br><small>({}</small>").format(number, remark) if bracket else escape(text)
+
+
 def _inline(text: str, classes: Mapping[str, str]) -> Markup:
     parts = []
     for piece, is_name in pieces(text):
         if not is_name:
             parts.append(str(escape(piece)))
         elif piece in classes:
-            parts.append(f'<code class="k {classes[piece]}">{escape(piece)}</code>')
+            foldable = str(escape(piece)).replace(":", ":<wbr>")
+            parts.append(f'<code class="k {classes[piece]}">{foldable}</code>')
         else:
             parts.append(f"<code>{escape(piece)}</code>")
     return Markup("".join(parts))

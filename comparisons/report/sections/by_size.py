@@ -15,7 +15,8 @@ def by_size(
     study: Study, boards: Sequence[MeasuredBoard], answers: bool = False
 ) -> Iterator[Table]:
     """With `answers`, the table of times opens with a row of the confirmed counts."""
-    columns = ["n" if answers else "Backend", *(f"{board.result.n:,}" for board in boards)]
+    sizes = [f"{board.result.n:,}" for board in boards]
+    columns = ["n", *sizes] if answers else ["Backend", f"n = {sizes[0]}", *sizes[1:]]
     # A few backends keep the order in which they were given, which often tells a story.
     ranked = [solver.backend for solver in study.solvers]
     backends = ranked if study.is_crowded else list(study.families)

@@ -74,6 +74,7 @@ def test_the_page_fits_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator("#time .narrow").is_visible()
     assert page.locator("#time .wide").is_hidden()
+    assert page.locator("#models td").nth(1).bounding_box()["width"] > 300
 
 
 def test_printing_cuts_off_no_table(page):
