@@ -77,7 +77,8 @@ def report(
             names = [str(record) for record in records]
         gallery = not no_gallery
         write_report(comparisons, output, names, title=title, gallery=gallery, regressions=found)
-        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
+        verdict = f"{latest.status}, with a crash" if latest.crashed else latest.status
+        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {verdict}.")
     if found is not None:
         for line in found or [f"No regression beyond the noise. Checked: {listed(kinds)}."]:
             tell(line)

@@ -81,5 +81,7 @@ def _print_text(comparison: Comparison) -> None:
     if wrong[MAX_NAMED:]:
         print(f"{len(wrong) - MAX_NAMED:,} more disagreements are in --json and --report.")
     rate = [pass_rate(marks)] if marks else []
-    for line in *notes(rest, as_flag), *rate, summary(rest):
+    left = comparison.boards_left
+    unfinished = [f"That leaves out {plural(left, 'unfinished board')}."] if left else []
+    for line in *notes(rest, as_flag), *rate, summary(rest), *unfinished:
         print_wrapped(line, sys.stdout)

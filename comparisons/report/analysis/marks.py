@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
-from nqsolve.comparisons.results import BoardResult, Results, State
+from nqsolve.comparisons.results import BoardResult, Results, Run, State
 from nqsolve.outcome import Failed, Skipped
 
 MANY_PROGRAMS = 2
@@ -19,20 +19,21 @@ class Setback:
     """A board that a program did not pass."""
 
     result: BoardResult
-    measurement: Measurement
+    state: State
+    run: Run  # the one that shows it
 
     @property
     def findings(self) -> list[Finding]:
-        return [f for f in self.result.verdict.findings if f.backend == self.measurement.backend]
+        return [f for f in self.result.verdict.findings if f.backend == self.run.backend]
 
     @property
     def gave_one_of_many(self) -> bool:
-        run = self.measurement.telling
+        run = self.run
         return run.count == run.valid == 1 and all(f.fault is Fault.MISSING for f in self.findings)
 
     @property
     def text(self) -> str:
-        result, run = self.result, self.measurement.telling
+        result, run = self.result, self.run
         where = f"n = {result.n}" if result.name == str(result.n) else result.name
         if self.findings:
             return f"{where}: {self.findings[0].message}"
@@ -48,19 +49,18 @@ class Setback:
 class Mark:
     program: str
     boards: int
+    passed: int  # a board that an interruption kept it from is neither passed nor a setback
     setbacks: Sequence[Setback]
 
     @property
-    def passed(self) -> int:
-        return self.boards - len(self.setbacks)
-
-    @property
     def first_fault(self) -> Setback | None:
-        return max(self.setbacks, key=lambda s: _GRAVITY.get(s.measurement.state, 0), default=None)
+        return max(self.setbacks, key=lambda s: _GRAVITY.get(s.state, 0), default=None)
 
     @property
     def state(self) -> State:
-        return self.first_fault.measurement.state if self.first_fault else State.CONFIRMED
+        if self.first_fault:
+            return self.first_fault.state
+        return State.CONFIRMED if self.passed == self.boards else State.UNCONFIRMED
 
     @property
     def likely_cause(self) -> str:
@@ -80,17 +80,26 @@ def marks_of(results: Results) -> list[Mark]:
     programs = [info.name for info in results.header.backends if info.program]
     if len(programs) < MANY_PROGRAMS:
         return []
-    tried = dict.fromkeys(programs, 0)
+    passed = dict.fromkeys(programs, 0)
     setbacks: dict[str, list[Setback]] = {name: [] for name in programs}
     for result in results.boards:
         for name, found in measure(result).measurements.items():
-            if name in tried:
-                tried[name] += 1
-                if found.state is not State.CONFIRMED:
-                    setbacks[name].append(Setback(result, found))
-    return [Mark(name, tried[name], setbacks[name]) for name in programs]
+            if name not in passed:
+                continue
+            if setback := _setback(result, found):
+                setbacks[name].append(setback)
+            else:
+                passed[name] += 1
+    return [Mark(name, len(results.boards), passed[name], setbacks[name]) for name in programs]
+
+
+def _setback(result: BoardResult, found: Measurement) -> Setback | None:
+    """To pass a board, a program must be confirmed in every repeat."""
+    if found.state is not State.CONFIRMED:
+        return Setback(result, found.state, found.telling)
+    return next((Setback(result, run.state, run) for run in found.runs if not run.sound), None)
 
 
 def pass_rate(marks: Sequence[Mark]) -> str:
-    flawless = sum(not mark.setbacks for mark in marks)
+    flawless = sum(mark.state is State.CONFIRMED for mark in marks)
     return f"{flawless:,} of {len(marks):,} programs passed every board."

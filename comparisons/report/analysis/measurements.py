@@ -84,9 +84,11 @@ class Measurement:
             parts = [f"{s} on {states[s]:,}" for s in _WORST_FIRST[:-1] if states[s]]
             if states[self.state] < len(self.seeds):
                 return f"{', '.join(parts)} of {len(self.seeds):,} seeds"
-        if self.is_partial:
-            return f"{self.state} ({sum(run.sound for run in self.runs)} of {len(self.runs)} runs)"
-        return self.state
+        return f"{self.state} ({self._runs_finished})" if self.is_partial else self.state
+
+    @property
+    def _runs_finished(self) -> str:
+        return f"{sum(run.sound for run in self.runs)} of {len(self.runs)} runs"
 
     @property
     def seconds(self) -> float | None:
@@ -94,13 +96,13 @@ class Measurement:
 
     @property
     def time_text(self) -> str:
-        """The median, and the range over seeds."""
+        """The median, with the range over seeds, and with a warning if a repeat is left out."""
         if not self.timing:
             return ""
-        if not self.seeds:
-            return duration(self.timing.median)
-        short = ", some repeats unfinished" if self.is_partial else ""
-        return f"{duration(self.timing.median)} ({self.timing.span}{short})"
+        remarks = [self.timing.span] if self.seeds else []
+        remarks += [self._runs_finished] if self.is_partial else []
+        text = duration(self.timing.median)
+        return f"{text} ({', '.join(remarks)})" if remarks else text
 
     @property
     def count(self) -> int | None:

@@ -34,8 +34,8 @@ class Margin(NamedTuple):
     seconds: float
 
 
-# A gate that cries wolf gets switched off, so these are wider than a report's ties. Among many
-# boards some always meet a busy moment, so one board must show more than the total.
+# These are wider than a report's ties, so that noise does not fail a build. Among many boards
+# some always meet a busy moment, so the margin for one board is wider than that for the total.
 TOTAL = Margin(1.25, 0.02)
 TOTAL_OF_FEW_SAMPLES = Margin(1.5, 0.1)
 ONE_BOARD = Margin(2, 0.25)
@@ -63,7 +63,9 @@ def regressions(before: Results, after: Results, kinds: Iterable[Regression]) ->
     lines = _first_few("missing", _missing(old, new))
     for kind in kinds:
         lines += _first_few(kind, found[kind])
-    return lines or ([] if pairs else ["missing: the older record has no results to compare"])
+    if not lines and not pairs:
+        return ["missing: the older record has no results to compare"]
+    return lines
 
 
 def _first_few(heading: str, found: Iterable[str]) -> list[str]:
@@ -74,6 +76,9 @@ def _first_few(heading: str, found: Iterable[str]) -> list[str]:
 
 
 def _missing(before: Study, after: Study) -> Iterator[str]:
+    for study, age in (before, "older"), (after, "newer"):
+        if study.is_cut_short:
+            yield f"the {age} comparison was interrupted, so its record may lack boards"
     present = {(b.result.packed, solver) for b in after.boards for solver in b.by_solver}
     absent = defaultdict(list)
     for board in before.boards:
@@ -87,7 +92,8 @@ def _missing(before: Study, after: Study) -> Iterator[str]:
 
 def _different(pairs: Sequence[Pair]) -> Iterator[str]:
     for pair in pairs:
-        newly_disputed = pair.after.state is State.DISPUTED is not pair.before.state
+        was, now = pair.before.state, pair.after.state
+        newly_disputed = now is State.DISPUTED and was is not State.DISPUTED
         if pair.change is Change.DIFFERENT or newly_disputed:
             yield f"{_where(pair)}: {_answer(pair.before)} before, {_answer(pair.after)} now"
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from nqsolve.comparisons.gate import is_confirmed, why_unconfirmed
-from nqsolve.comparisons.report.analysis.conditions import conditions
+from nqsolve.comparisons.report.analysis.conditions import CUT_SHORT, conditions
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
 from nqsolve.comparisons.report.analysis.study import Study
@@ -39,6 +39,8 @@ def junit(study: Study, required: Collection[str], regressions: Sequence[str] | 
     if unreadable := study.header.unreadable:
         files = (JUnitCase(f"file {k}", "error", [why]) for k, why in enumerate(unreadable, 1))
         _suite(root, "unreadable files", files)
+    if study.is_cut_short:
+        _suite(root, "comparison", [JUnitCase("ran to the end", "error", [CUT_SHORT])])
     if regressions is not None:
         case = JUnitCase("since the older record", "failure" if regressions else None, regressions)
         _suite(root, "regressions", [case])
@@ -51,7 +53,9 @@ def junit(study: Study, required: Collection[str], regressions: Sequence[str] | 
 def _case(board: MeasuredBoard, line: Configuration, required: Collection[str]) -> JUnitCase:
     result = board.result
     name = f"n={result.n}" if result.name == str(result.n) else result.name
-    failed, skipped, measured = list[str](), list[str](), board.by_solver
+    failed: list[str] = []
+    skipped: list[str] = []
+    measured = board.by_solver
     for solver in (info.name for info in line.solvers):
         if is_confirmed(result, solver):
             continue

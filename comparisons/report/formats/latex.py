@@ -1,5 +1,6 @@
 """A report's table as LaTeX, to `\\input` into a paper. It needs no package."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -74,7 +75,9 @@ def _stack(lines: Sequence[str], side: str) -> str:
 def _inline(text: str) -> str:
     parts = []
     for piece, is_name in pieces(text):
-        escaped = "".join(map(_character, piece)).replace("--", "-{}-" if is_name else "--")
+        escaped = "".join(map(_character, piece))
+        if is_name:  # LaTeX would join its hyphens into dashes
+            escaped = re.sub("-(?=-)", "-{}", escaped)
         parts.append(rf"\texttt{{{escaped}}}" if is_name else escaped)
     return "".join(parts)
 

@@ -50,7 +50,8 @@ def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
 
 
 def _row(study: Study, board: MeasuredBoard, found: Measurement, name: str) -> list[object]:
-    result, speed = board.result, list[object]([None] * 6)
+    result = board.result
+    speed: list[object] = [None] * 6
     if timing := found.timing:
         ratio = timing.median / board.ranking[0][1].median
         speed = [len(timing.samples), timing.median, timing.samples[0], timing.samples[-1]]
@@ -71,7 +72,9 @@ def _row(study: Study, board: MeasuredBoard, found: Measurement, name: str) -> l
 
 def _reason(found: Measurement) -> str:
     short = (seed for seed in found.seeds if seed.is_partial or not seed.timing)
-    return "; ".join(f"{seed.solver}: {seed.check}" for seed in short) or found.reason
+    if text := "; ".join(f"{seed.solver}: {seed.check}" for seed in short):
+        return text
+    return found.check if found.is_partial else found.reason
 
 
 def _cell(value: object) -> object:

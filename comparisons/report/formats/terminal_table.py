@@ -83,7 +83,7 @@ def _by_solver(verdict: Verdict, board: OnBoard, unit: str, width: int) -> Seque
             [
                 found.backend + (f" ({run.chosen})" if run.chosen else ""),
                 answer if run.count is None else f"{run.count:,}",
-                duration(found.timing.median) if found.timing else _label(found),
+                duration(median(times)) if times and not found.is_partial else _time(found),
                 f"{duration(times[0])} - {duration(times[-1])}" if times[1:] else "",
                 _effort(found, unit),
                 megabytes(peak) if peak else "",

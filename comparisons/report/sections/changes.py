@@ -40,7 +40,9 @@ def changes(before: Study, after: Study, labels: Sequence[str]) -> Section:
     which = f"From {name(labels[0])} to {name(labels[1])}"
     counts = ", ".join(f"{change}: {tally[change]:,}" for change in Change if tally[change])
     headline = f"{which}, over {plural(len(pairs), 'result')} in both. {counts.capitalize()}."
-    tone: Tone = "unsure" if tally[Change.SLOWER] or tally[Change.LOST] else "good"
+    lacking = _result_count(before) > len(pairs) or after.is_cut_short
+    worse = tally[Change.SLOWER] or tally[Change.LOST] or tally[Change.UNCONFIRMED]
+    tone: Tone = "unsure" if worse or lacking else "good"
     if not pairs:
         headline, tone = f"{which}: the records share no board and backend.", "unsure"
     blocks: list[Block] = [Paragraph(headline, "bad" if tally[Change.DIFFERENT] else tone)]
@@ -62,7 +64,10 @@ def by_backend(before: Study, after: Study) -> Table:
             overall = Entry(_overall(mean, tally[Change.SLOWER], tally[Change.FASTER]), mean)
         counts = {c.capitalize(): count_entry(tally[c] or None, _TONES.get(c, "")) for c in Change}
         rows.append({"Backend": Entry(name(backend)), "Overall": overall, **counts})
-    caption = "Results by kind of change. Overall is the geometric mean of those solved in both."
+    caption = (
+        "Results by kind of change. Overall is the geometric mean of the change in time, "
+        "on the boards solved in both records."
+    )
     return table_of("changes-by-backend", caption, rows)
 
 
@@ -75,6 +80,10 @@ def _overall(mean: float, slower: int, faster: int) -> str:
 
 def _speed(ratio: float) -> str:
     return f"{times(ratio)} slower" if ratio >= 1 else f"{times(1 / ratio)} faster"
+
+
+def _result_count(study: Study) -> int:
+    return sum(len(board.by_solver) for board in study.boards)
 
 
 def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
@@ -94,7 +103,7 @@ def _circumstances(before: Study, after: Study, shared: int) -> Iterator[str]:
         known = {info.name for info in other.header.backends}
         if extra := [info.name for info in study.header.backends if info.name not in known]:
             yield f"Only the {age} record has {names(extra)}."
-        if (unmatched := sum(len(b.by_solver) for b in study.boards) - shared) > 0:
+        if (unmatched := _result_count(study) - shared) > 0:
             yield f"The {age} record has {plural(unmatched, 'result')} that the other lacks."
 
 
@@ -114,7 +123,7 @@ def _figure(study: Study, pairs: Sequence[Pair]) -> Iterator[Figure]:
     if lines:
         x = sizes(study) if by_size else Scale("Boards, from the most improved")
         y = Scale("New time / old time", log=True, spell="{:g}×".format, anchor=1)
-        caption = "The new median over the old: below 1× is faster." + leaders_note(study)
+        caption = "The new median divided by the old: below 1× is faster." + leaders_note(study)
         yield Figure("change", caption, Chart(x, y, [Panel(lines)]))
 
 

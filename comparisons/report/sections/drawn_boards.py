@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from nqsolve.comparisons.findings import sentences_on
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
     Block,
@@ -75,6 +76,8 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
         room -= len(witnesses)
         some = f" Drawn: {len(witnesses)} of them." if 0 < len(witnesses) < finding.total else ""
         yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.{some}")
+        if causes := sentences_on(finding.mistakes):
+            yield Paragraph(" ".join(causes))
         if not witnesses:
             notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])
             yield from (Paragraph(printable(note, 300), "quiet") for note in notes if note)

@@ -9,7 +9,7 @@ from nqsolve.comparisons.report.document import Table
 from nqsolve.comparisons.report.sections import changes, tables, transitions
 from nqsolve.comparisons.report.sections.by_size import by_size
 from nqsolve.comparisons.report.sections.solver_table import solver_table
-from nqsolve.comparisons.report.sections.summary import answers
+from nqsolve.comparisons.report.sections.summary import answers, warnings
 
 MOST_SIZES = 50  # as many rows as fit down a page
 _OMITTED = ("Fingerprint", "CPU", "Model", "First", "Fastest on", "Peak memory", "As published")
@@ -29,4 +29,5 @@ def paper_tables(studies: Sequence[Study]) -> list[Table]:
     else:
         found = [tables.details(study, without=_OMITTED)]
         notes += study.proofs
+    notes += warnings(study)
     return [replace(found[0], caption=" ".join([found[0].caption, *notes])), *found[1:]]

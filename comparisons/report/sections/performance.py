@@ -45,9 +45,7 @@ def _times(study: Study) -> Iterator[Figure]:
         caption += " A cross is a timeout, drawn at the limit."
     if any(line.remark for line in lines.values()):
         growth = "as a power of n" if study.log_sizes else "for each step of n"
-        caption += (
-            f" The legend gives the growth {growth}, where the last few times outweigh fixed costs."
-        )
+        caption += f" The legend gives the growth {growth}, fitted to the last few sizes."
     return crowds.figures(study, "time", caption, sizes(study), TIME, lines)
 
 

@@ -25,7 +25,7 @@ def solver_table(study: Study, without: Collection[str] = ()) -> Table:
         caption = "How far each backend got, and how its time grows."
         rows = [_on_sizes(study, solver) for solver in study.solvers]
     if "Fastest on" not in without:
-        caption += " A tie counts as fastest for both."
+        caption += " In a tie, each backend counts as fastest."
     rows = [{key: entry for key, entry in row.items() if key not in without} for row in rows]
     return table_of("standings", caption, rows)
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from nqsolve.comparisons.report.analysis.conditions import conditions
+from nqsolve.comparisons.report.analysis.conditions import CUT_SHORT, conditions
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
 from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
@@ -31,11 +31,7 @@ def summary(study: Study) -> Section:
     findings = [*study.proofs, *_witnesses(study), *_published(study), *speed, *_flattered(study)]
     findings += [*_lagging_seeds(study), *hardest_regions(study)]
     findings += conditions(study.settings, study.configurations)
-    blocks: list[Block] = [_verdict(study)]
-    if unreadable := study.header.unreadable:
-        files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
-        which = "." if len(unreadable) == 1 else ". The first:"
-        blocks.append(Paragraph(f"{files} could not be read{which} {example}", "unsure"))
+    blocks: list[Block] = [_verdict(study), *(Paragraph(text, "unsure") for text in _gaps(study))]
     if findings:
         blocks.append(Bullets(findings))
     pooled = any(line.is_pooled for line in study.configurations)
@@ -46,6 +42,24 @@ def summary(study: Study) -> Section:
     ):
         blocks.append(Paragraph(_ONE_SAMPLE, "quiet"))
     return Section("verdict", "Verdict", blocks)
+
+
+def warnings(study: Study) -> Iterator[str]:
+    """What a table must say when it stands alone, without this section."""
+    if study.status is Status.DISAGREE:
+        yield _verdict(study).text
+    yield from _gaps(study)
+    yield from _flattered(study)
+
+
+def _gaps(study: Study) -> Iterator[str]:
+    """Why the record may lack boards that were asked for."""
+    if study.is_cut_short:
+        yield CUT_SHORT
+    if unreadable := study.header.unreadable:
+        files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
+        which = "." if len(unreadable) == 1 else ". The first:"
+        yield f"{files} could not be read{which} {example}"
 
 
 def _verdict(study: Study) -> Paragraph:
@@ -102,8 +116,8 @@ def _witnesses(study: Study) -> Iterator[str]:
             else plural(len(alone), "board")
         )
         yield (
-            f"Only one family has a confirmed answer for {where}, "
-            "where it rests on the rules or on a published result."
+            f"On {where}, only one family has a confirmed answer. It was confirmed by "
+            "checking it against the rules, a published result or a proof."
         )
 
 
@@ -123,7 +137,7 @@ def _flattered(study: Study) -> Iterator[str]:
     if partial:
         yield (
             f"On some boards, {names(partial)} finished only some of the repeats. "
-            "A time there is over those alone, and may be too good."
+            "The times there leave out the unfinished repeats, so they may be too good."
         )
 
 
@@ -214,7 +228,7 @@ def _on_instances(study: Study) -> Iterator[str]:
         else:
             yield (
                 f"{name(leader)} has the best PAR-2 score, {duration(best)}. "
-                f"{name(second)} is next, at {times(next_best / best)} that."
+                f"{name(second)} is next, at {times(next_best / best)} that score."
             )
     solved: dict[int, list[str]] = defaultdict(list)
     for solver in study.solvers:

@@ -34,19 +34,19 @@ MOST_SIZES = 12  # as columns
 FINGERPRINT_DIGITS = 8
 
 _MEANINGS = {
-    "Fingerprint": "a hash of the set of solutions",
-    "Spread": "from the fastest sample to the slowest",
-    "Ratio": "to the board's best median",
+    "Fingerprint": "a hash of the valid solutions that it gave",
+    "Spread": "the range from the fastest sample to the slowest",
+    "Ratio": "its median divided by the best on that board",
     "Model": "the time to build the model",
     "First": "the time to the first solution",
     "Effort": "the engine's own count of its search",
 }
 _READING = (
-    "Only a confirmed answer has a time, and a stopped run is in no median. Two times tie if the "
-    f"middle halves of their samples overlap and the medians are within {ties.WIDEST_TIE}×, "
-    f"or if the medians are within {ties.NOISE:.0%} "
-    f"({ties.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {ties.ENOUGH_SAMPLES} samples) or "
-    f"{round_seconds(ties.NOISE_SECONDS)}."
+    "Only a confirmed answer has a time, and medians leave out runs that were stopped. "
+    f"Two times tie if their medians are within {round_seconds(ties.NOISE_SECONDS)} or "
+    f"{ties.NOISE:.0%} ({ties.NOISE_OF_FEW_SAMPLES:.0%} with fewer than {ties.ENOUGH_SAMPLES} "
+    f"samples). They also tie if the medians are within {ties.WIDEST_TIE}× and the middle halves "
+    "of their samples overlap."
 )
 
 
@@ -63,11 +63,11 @@ def results(study: Study) -> Section | None:
 
 
 def details(study: Study, without: Collection[str] = ()) -> Table:
-    """A row for each board and backend. If some must go, the telling boards stay."""
+    """A row for each board and backend. If there are too many, the easy boards go."""
     caption = "Each board and backend."
     boards, total = study.boards[::-1], sum(len(b.measurements) for b in study.boards)
     if study.kind is Kind.INSTANCES or total > MAX_ROWS:
-        boards = sorted(study.boards, key=_dullness)
+        boards = sorted(study.boards, key=_problems_then_hardest)
         caption += " Boards with a problem come first, and then the hardest."
     rows = (
         {key: entry for key, entry in _detail(study, board, found).items() if key not in without}
@@ -79,9 +79,13 @@ def details(study: Study, without: Collection[str] = ()) -> Table:
     return replace(table, caption=" ".join([caption, *meanings]))
 
 
-def _dullness(board: MeasuredBoard) -> tuple[bool, bool, float]:
-    status, best = board.result.verdict.status, board.ranking[:1]
-    return status is not Status.DISAGREE, status is Status.AGREE, -best[0][1].median if best else 0
+def _problems_then_hardest(board: MeasuredBoard) -> tuple[int, float]:
+    """A backend's crash or timeout is a problem too, even if the others agree."""
+    if board.result.verdict.status is Status.AGREE:
+        rank = 2 if len(board.ranking) < len(board.measurements) else 3
+    else:
+        rank = 0 if board.result.verdict.status is Status.DISAGREE else 1
+    return rank, -board.ranking[0][1].median if board.ranking else 0
 
 
 def _fastest_first(found: Measurement) -> tuple[int, float]:

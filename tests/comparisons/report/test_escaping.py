@@ -4,9 +4,7 @@ import csv
 from xml.etree import ElementTree
 
 from markdown_it import MarkdownIt
-from report_samples import (
-    hostile,
-)
+from report_samples import hostile, timed
 
 
 def test_users_text_stays_text_in_markdown_and_figures(drawn, tmp_path):
@@ -34,3 +32,7 @@ def test_latex_is_escaped(render):
     text = render(".tex", hostile())
     assert r"\_\$\textbackslash{}input\{x\}\%\#\&\textasciitilde{}" in text
     assert text.isascii()
+
+
+def test_hyphens_in_a_name_never_become_a_latex_dash(render):
+    assert r"\texttt{a-{}-{}-b}" in render(".tex", timed(**{"a---b": [1, 2]}))

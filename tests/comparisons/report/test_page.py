@@ -4,14 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from report_samples import (
-    TIMED_OUT,
-    comparison,
-    grid,
-    result,
-    runs,
-    sizes,
-)
+from report_samples import TIMED_OUT, comparison, grid, result, runs, sizes
 
 from nqsolve import Board, Complete
 from nqsolve.comparisons.api import compare

@@ -7,15 +7,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from report_samples import (
-    comparison,
-    grid,
-    hostile,
-    instances,
-    seeded,
-    sizes,
-    timed,
-)
+from report_samples import comparison, grid, hostile, instances, seeded, sizes, timed
 
 from nqsolve import InputError
 

@@ -4,10 +4,7 @@ import csv
 import re
 
 import pytest
-from report_samples import (
-    TELLTALE,
-    seeded,
-)
+from report_samples import TELLTALE, seeded
 
 from nqsolve.comparisons.report.analysis.configurations import configurations_of
 from nqsolve.comparisons.results import SolverInfo

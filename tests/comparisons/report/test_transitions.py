@@ -3,12 +3,7 @@
 import csv
 from dataclasses import replace
 
-from report_samples import (
-    comparison,
-    instances,
-    result,
-    runs,
-)
+from report_samples import comparison, instances, result, runs
 
 from nqsolve import Board, Complete
 from nqsolve.comparisons.results import FOUND_ONE

@@ -19,7 +19,7 @@ from report_samples import (
 from nqsolve import Board, Complete
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.crosscheck.verdicts import decide
-from nqsolve.comparisons.findings import Fault, Finding, Witness
+from nqsolve.comparisons.findings import Fault, Finding, Mistake, Witness
 from nqsolve.comparisons.results import FOUND_ONE, ClassMembers
 from nqsolve.solvers.interface import Task
 
@@ -133,3 +133,11 @@ def test_classes_shared_machines_and_proofs_are_stated(render, suffix):
         header = replace(plain.header, settings=replace(settings, cluster=cluster))
         text = render(suffix, replace(plain, header=header, boards=boards))
         assert [word in text for word in words] == [True, not cluster, True, cluster]
+
+
+def test_a_disagreement_names_the_likely_mistake(render):
+    mistakes = (Mistake("checks only the columns"),)
+    findings = [Finding(Fault.COUNT, "b", 1, "counts 24", mistakes=mistakes)]
+    own = runs("a", Complete(2), 1) + runs("b", Complete(24), 1)
+    text = render(".md", comparison([result(Board(4), own, findings=findings)]))
+    assert "from a program that checks only the columns." in text
