@@ -4,7 +4,7 @@ import re
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError
-from nqsolve.reading.formats.captions import check_captions
+from nqsolve.reading.formats.captions import check_title
 from nqsolve.reading.formats.fen import has_fen, parse_fen
 from nqsolve.reading.formats.grid import check_hash_comments, parse_grids
 from nqsolve.reading.formats.parameters import has_assignments, parse_parameters
@@ -27,7 +27,7 @@ def parse_puzzles(text: str, bare_size: bool = True) -> list[Puzzle]:
     if wrapped := re.match(r'(?:[^\n{\[]*+\n)++(?=(?:\[\s*+)?\{\s*+")', text):
         body = text[wrapped.end() :].rstrip().removesuffix("```")
         boards = parse_json("\n" * wrapped[0].count("\n") + body)
-        check_captions(wrapped[0], boards[0])
+        check_title(wrapped[0], boards[0])
         return list(map(Puzzle, boards))
     if bare_size and "\n" not in content and looks_numeric(content):
         try:

@@ -1,10 +1,11 @@
 """FEN, as chess programs write a position: `1Q2/3Q/Q3/2Q1 w - - 0 1`, one board to a line."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from nqsolve.board import Board, Cell
-from nqsolve.reading.formats.captions import check_caption, is_row
+from nqsolve.reading.formats.captions import check_captions, is_row
 from nqsolve.reading.puzzle import check_board_count, check_cell_count
 from nqsolve.reading.text import Malformed
 from nqsolve.wording import plural, quoted
@@ -13,6 +14,7 @@ from nqsolve.writing.formats import MAX_GRID_SIZE, grid_rows
 _LABEL = r"""[\s",;]*+(?:\[?fen\b[\s:="]*+)?"""
 _STATE = r"\s++[wb](?:\s++[-a-hkq]{1,4}\s++(?:-|[a-z][0-9]++)(?![^\s\";,])|[\s\",;]*+$)"
 _POSITION = re.compile(rf"(?i){_LABEL}([^\s\",;]++)({_STATE})?")
+_MOVE_COUNTS = re.compile(r"^\s++[0-9]++\s++[0-9]++\b")
 _RANKS = re.compile(r"(?i)[0-9a-z*]*+(?:/[0-9a-z*]*+)++")
 _DATE = re.compile(r"[0-9]{1,4}/[0-9]{1,2}/[0-9]{1,4}")
 _WORD = re.compile(r"(?i)[^0-9kqrbnpx*]{2}")  # letters that are no chess pieces
@@ -25,20 +27,23 @@ def has_fen(text: str) -> bool:
 
 def parse_fen(text: str) -> list[Board]:
     boards: list[Board] = []
-    captions, marks = [], 0
+    captions = defaultdict[int, list[tuple[int, str]]](list)  # by how many boards come before
+    marks = 0
     for number, line in enumerate(text.split("\n"), 1):
         if ranks := _ranks(line):
             check_cell_count(marks := marks + sum(map(line.count, "Qq*xX")))
             check_board_count(len(boards) + 1)
             boards.append(_board(ranks, number))
+            _check_rest_of_line(line, number, boards[-1])
         elif line.strip():
-            # A caption is about the board above it or the one below.
-            captions.append((number, line, slice(max(len(boards) - 1, 0), len(boards) + 1)))
-    for number, line, near in captions:
-        slashed = re.search(r"(?i)[0-9q]/[0-9q]", _DATE.sub("", line))
-        if slashed or any(is_row(line, board.n) for board in boards[near]):
-            raise Malformed(f"{quoted(line.strip())} is not FEN, as the other boards are", number)
-        check_caption(line, number, *boards[near])
+            captions[len(boards)].append((number, line))
+    for before, lines in captions.items():
+        near = boards[max(before - 1, 0) : before + 1]  # the boards above and below these lines
+        for number, line in lines:
+            if _has_ranks(line) or any(is_row(line, board.n) for board in near):
+                cause = f"{quoted(line.strip())} is not FEN, as the other boards are"
+                raise Malformed(cause, number)
+        check_captions(lines, near)
     return boards
 
 
@@ -50,6 +55,18 @@ def fen_rows(line: str) -> list[str] | None:
         return grid_rows(_board(ranks, 1))
     except Malformed:
         return None
+
+
+def _check_rest_of_line(line: str, number: int, board: Board) -> None:
+    rest = _MOVE_COUNTS.sub("", _POSITION.sub("", line, count=1))
+    if any(map(_ranks, re.split(r'[\s",;]', rest))):
+        raise Malformed("this line has two positions: put each on a line of its own", number)
+    if rest:
+        check_captions([(number, rest)], [board])
+
+
+def _has_ranks(line: str) -> bool:
+    return re.search(r"(?i)[0-9q]/[0-9q]", _DATE.sub("", line)) is not None
 
 
 def _ranks(line: str) -> list[str] | None:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
+from string import ascii_lowercase
 
 from nqsolve.board import Board, Cell
-from nqsolve.reading.formats.captions import check_caption
+from nqsolve.reading.formats.captions import check_captions, marks_in
 from nqsolve.reading.puzzle import check_cell_count
 from nqsolve.reading.text import Malformed, NotABoard
 from nqsolve.wording import plural, quoted
@@ -18,7 +19,6 @@ _EMPTY = " "
 _QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
 _MARKS = f".{_QUEENS}{_BLOCKS}"
 _NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
-_ASSIGNED_SIZE = re.compile(r"(?i)\s*(?:letting\s+|int\s*:\s*)?n\s*(?:=|be\b)\s*([0-9]{1,9})")
 _LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
 _CORNERS = "put a . in the top-left and bottom-right cells of the board"
 _ADVICE = f"{_CORNERS}, or its size on a line above it"
@@ -86,11 +86,10 @@ def _board(rows: list[_Row], lines: list[str], boards_in_file: int | None = None
     for row in titles + notes:
         if row.stray and _is_mistyped_row(row, n, len(body[0].marks)):
             raise _stray(row)
-        check_caption(lines[row.line - 1], row.line, board)
-        if (said := _ASSIGNED_SIZE.match(lines[row.line - 1])) and int(said[1]) != n:
-            raise Malformed(f"it says {said[1]}, and the grid is {n}x{n}", row.line)
+        _check_column_order(lines[row.line - 1], row.line, n)
     for captions in titles, notes:
-        _check_no_other_grid(captions)
+        _check_no_other_grid(captions, lines)
+        check_captions([(row.line, lines[row.line - 1]) for row in captions], [board])
     return board
 
 
@@ -137,12 +136,19 @@ def _several(rows: list[_Row], blocks: list[list[_Row]], lines: list[str]) -> li
     return boards
 
 
-def _check_no_other_grid(captions: list[_Row]) -> None:
+def _check_no_other_grid(captions: list[_Row], lines: list[str]) -> None:
     """A square of other marks, such as 0 and 1, is a board that cannot be read, not a note."""
-    for width, run in groupby(captions, lambda row: len(row.marks)):
-        rows = [row for row in run if len(row.stray) == 1 and _EMPTY not in row.marks]
+    for width, run in groupby(captions, lambda row: len(marks_in(lines[row.line - 1]))):
+        rows = [row for row in run if row.stray]
         if 2 < width <= len(rows):
             raise _stray(rows[0])
+
+
+def _check_column_order(caption: str, line: int, n: int) -> None:
+    """Columns are read from the left, so headings such as d,c,b,a would give another board."""
+    headings, in_order = re.findall(r"\w+", caption.lower()), list(ascii_lowercase[:n])
+    if headings != in_order and sorted(headings) == in_order:
+        raise Malformed("these columns are out of order: put column a on the left", line)
 
 
 def _row(number: int, line: str) -> _Row | None:
@@ -176,11 +182,11 @@ def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[st
         if row.stray:
             raise _stray(row)
     table = min(len(rows), len(rows[0].marks)) if rows[0].separated else 0
-    fills_table = stated == len(rows) == table
-    if solid := None if fills_table else _solid_block(rows):
+    solid = None if stated == len(rows) == table else _solid_block(rows)
+    if solid:
         # Whoever writes dots in every row of a board this large leaves no free cell empty.
         written_out = len(solid) >= 4 and all("." in row.marks for row in solid)
-        if not (title or written_out) and len(solid) == len(solid[0].marks) <= table - 2:
+        if stated is None and not written_out and len(solid) == len(solid[0].marks) < table:
             raise _two_sizes(len(solid), table)
         rows = solid
     width = len(rows[0].marks)
@@ -222,14 +228,14 @@ def _sparse_square(rows: list[_Row], title: _Row | None, stated: int | None) -> 
         cornered = 1 < bottom - top == right - left
         if cornered and _mark_count(inside) == _mark_count(rows):
             # With room around them, the dots may be free cells of a larger board.
-            set_off = title is not None and top > 0 and left > 0
-            if min(len(rows), width) > len(inside) and stated is None and not set_off:
-                raise _two_sizes(len(inside), min(len(rows), width))
+            room = width if _heads_columns(title, width) else min(len(rows), width)
+            if room > len(inside) and stated is None:
+                raise _two_sizes(len(inside), room)
             return inside
     if len(rows) != width:
         shape = f"{plural(len(rows), 'cell')} high and {width} wide"
         raise Malformed(f"it is {shape}, not square: {_CORNERS}")
-    if stated is not None or (title and _heads_columns(title, width)):
+    if stated is not None or _heads_columns(title, width):
         return rows
     if title and rows[0].is_empty:
         raise Malformed(f"this empty row may or may not be on the board: {_ADVICE}", rows[0].line)
@@ -248,7 +254,9 @@ def _two_sizes(inner: int, outer: int) -> Malformed:
     )
 
 
-def _heads_columns(title: _Row, width: int) -> bool:
+def _heads_columns(title: _Row | None, width: int) -> bool:
+    if title is None:
+        return False
     return title.separated and len(title.marks) == width and _EMPTY not in title.marks
 
 

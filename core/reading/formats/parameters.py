@@ -4,7 +4,7 @@ import re
 
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
-from nqsolve.reading.formats.captions import check_captions
+from nqsolve.reading.formats.captions import ABOUT_THE_FILE, check_title
 from nqsolve.reading.formats.pair_lists import ListedPair, expected, is_minizinc, parse_pairs
 from nqsolve.reading.puzzle import Diagonal, Puzzle, check_cell_count
 from nqsolve.reading.sizes import parse_whole
@@ -20,10 +20,9 @@ _DECLARED = r"(?:letting\s++|(?:array\s*+\[[^\]\n]*+\]\s*+of\s++)?int\s*+:\s*+)"
 _FIRST = re.compile(
     rf"(?im)^[^\S\n]*+(?:letting\s|{_DECLARED}?(?:{'|'.join(_NAMES)})\s*+=|\w++\s*+=\s*+\[)"
 )
-_ABOUT_THE_FILE = r"(?:sep|seed|title|name|author|date|source|version)\s*+=[^=\n]*+$"
 # Above the first assignment: any other name, a constraint, an opening list, or a row of a grid.
 _NOT_A_TITLE = re.compile(
-    rf"(?im)^[^\S\n]*+(?!{_ABOUT_THE_FILE})"
+    rf"(?im)^[^\S\n]*+(?!(?:sep|{ABOUT_THE_FILE})\s*+=[^=\n]*+$)"
     r"(?:(?:[^=\n:]*\bint\s*+:\s*+)?[\w-]++\s*+=(?!=)|constraint\s.*;|such\s++that\b)"
     r"|\[\s*+[\[|0-9]"
     r"|^[^\S\n]*+[.*Qx]{2,}+[^\S\n]*+$"
@@ -55,7 +54,7 @@ def parse_parameters(text: str) -> Puzzle:
         line = line_at(text, text.lower().find("numdiags"))
         raise Malformed(f"numdiags is {stated}, and diags lists {len(diagonals)}", line)
     board = Board(n, queens, blocked)
-    check_captions(text[:start], board)
+    check_title(text[:start], board)
     return Puzzle(board, diagonals if "diags" in lists else None)
 
 

@@ -52,7 +52,7 @@ def read(tmp_path, monkeypatch):
         "Q1,Q2,Q3,Q4\n,*,,\n,,,Q\n*,,,\n,,,\n",
         "# 4x4\n.*..\n...Q\n*...\n....\n",
         "a,b,c,d\n,*,,\n,,,Q\n*,,,\n,,,\n",
-        "Title,,,,,\n,,,,,\n,.,*,,,\n,,,,Q,\n,*,,,,\n,,,,.,\n,,,,,\n",
+        "Title,,,,,\n4,,,,,\n,,,,,\n,.,*,,,\n,,,,Q,\n,*,,,,\n,,,,.,\n,,,,,\n",
         "letting n be 4 $ size\nletting init = [[1, 3]]\nletting blocks = [[1,2],[3,1]]",
     ],
 )
