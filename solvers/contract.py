@@ -48,7 +48,9 @@ def _check_classes(backend: Backend, board: Board, expected: list[Placement]) ->
     if not backend.breaks_symmetry:
         return
     symmetries = symmetries_of(board)
-    found = set(islice(backend.representatives(board), len(expected) + 1))
+    given = list(islice(backend.representatives(board), len(expected) + 1))
+    found = set(given)
+    _require(len(found) == len(given), board, f"representatives gave a solution twice in {given}")
     _require(found <= set(expected), board, f"representatives gave {found - set(expected)}")
     met = found if backend.gives_least else {representative(p, symmetries) for p in found}
     lost = {representative(p, symmetries) for p in expected} - met

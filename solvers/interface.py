@@ -79,7 +79,7 @@ class Backend(ABC):
             return next(placements, None)
 
     def representatives(self, board: Board) -> Iterator[Placement]:
-        """At least one solution of each class under the board's own symmetries."""
+        """At least one solution of each class under the board's own symmetries, and none twice."""
         return self.solutions(board)
 
     @property

@@ -1,6 +1,7 @@
 """A backend as a solver. It runs in a worker process."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from time import perf_counter
@@ -8,10 +9,11 @@ from time import perf_counter
 from nqsolve.board import Board, Placement
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
+from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.results import ClassMembers, Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
-from nqsolve.outcome import Outcome, Skipped
+from nqsolve.outcome import Outcome, Skipped, StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.solvers.running.isolation.protocol import Request
@@ -116,7 +118,13 @@ class BackendSolver:
             solutions.add(worker.misfits)
             return run.outcome
 
-        return checked(run, family, board, task, fill, classes)
+        repeats: tuple[Finding, ...] = ()
+        if classes:  # even so, it may not give the very same board twice
+            with closing(checked(run, family, board, task, fill)) as by_board:
+                repeats = tuple(f for f in by_board.own_findings() if f.fault is Fault.REPEATED)
+            if by_board.run.stopped_by is StopReason.DISK:
+                return CheckedRun(by_board.run, family)
+        return replace(checked(run, family, board, task, fill, classes), hidden_repeats=repeats)
 
 
 @lru_cache(maxsize=2)

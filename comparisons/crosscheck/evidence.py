@@ -26,7 +26,7 @@ def set_findings(
     for each in checked:
         if (own := each.solutions) is None:
             continue
-        yield from own.findings(each.run.backend)
+        yield from each.own_findings()
         if (count := each.run.count) is not None and count != own.seen:
             message = f"states a total of {count:,}, but gave {plural(own.seen, 'board')}"
             yield Finding(Fault.COUNT, each.run.backend, abs(count - own.seen), message)

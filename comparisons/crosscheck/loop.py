@@ -86,7 +86,7 @@ class CrossCheck:
                 self.reused += 1
                 self._add(pending, saved)
             else:
-                kept = [run for run in saved.runs if _needs_no_boards(run)] if saved else []
+                kept = [run for run in saved.runs if self._is_faultless(run)] if saved else []
                 skips = self._skips(pending.packed.n) if pending.is_size else {}
                 yield BoardTask(pending, kept, skips, self._galleries < MAX_GALLERIES)
 
@@ -108,12 +108,14 @@ class CrossCheck:
             if 0 < self._solvers.settings.skip_after <= len(sizes) and n > sizes[-1]
         }
 
-
-def _needs_no_boards(run: Run) -> bool:
-    """Whether a saved run is known to have given nothing invalid and nothing twice."""
-    match run.outcome:
-        case Stopped(StopReason.DISK) | Failed():
-            return False
-        case Complete(given) | Stopped(_, given):
-            return run.valid in (None, given)
-    return True
+    def _is_faultless(self, run: Run) -> bool:
+        """Whether a saved run is known to have given nothing invalid and nothing twice."""
+        # A total that a program states, or one of classes, need not be how many boards it gave.
+        is_program = self._solvers.by_name[run.backend].info.program
+        counts_its_boards = not is_program and not self._solvers.settings.classes
+        match run.outcome:
+            case Stopped(StopReason.DISK) | Failed():
+                return False
+            case Complete(total) | Stopped(_, total) if run.valid is not None:
+                return counts_its_boards and run.valid == total
+        return True

@@ -8,6 +8,7 @@ from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.gallery import gallery_of
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, skipped
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
+from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.records.writer import Recorder
 from nqsolve.comparisons.results import BoardResult, Gallery, PendingBoard, Run, Status, Verdict
 from nqsolve.outcome import Complete
@@ -111,4 +112,10 @@ def _same_answer(one: CheckedRun, other: CheckedRun) -> bool:
         one.run.backend == other.run.backend
         and isinstance(one.run.outcome, Complete)
         and (one.run.outcome, one.run.fingerprint) == (other.run.outcome, other.run.fingerprint)
+        and one.run.silence == other.run.silence
+        and _faults(one) <= _faults(other)
     )
+
+
+def _faults(checked: CheckedRun) -> set[Fault]:
+    return {finding.fault for finding in checked.own_findings()}

@@ -23,6 +23,13 @@ class CheckedRun:
     solutions: SolutionSet | None = None
     mistakes: Callable[[], tuple[Mistake, ...]] = tuple  # a program's, which take time to find
     release: Callable[[], None] = lambda: None  # removes the output that `mistakes` reads
+    hidden_repeats: tuple[Finding, ...] = ()  # of whole boards, which a set of classes cannot show
+
+    def own_findings(self) -> list[Finding]:
+        """The faults that need no other run to show them: invalid boards, and repeats."""
+        if self.solutions is None:
+            return []
+        return [*self.solutions.findings(self.run.backend), *self.hidden_repeats]
 
     def close(self) -> None:
         if self.solutions:
@@ -87,4 +94,7 @@ def _as_classes(outcome: Outcome, solutions: SolutionSet) -> Outcome:
         return Failed("printed only a count, which cannot show that each class is covered")
     if isinstance(outcome, Complete):  # a stated total that was off stays off
         return Complete(solutions.seen + abs(outcome.count - given))
-    return replace(outcome, seen=solutions.seen) if isinstance(outcome, Stopped) else outcome
+    # A flood that was stopped keeps its total. As one class, it would look like `FOUND_ONE`.
+    if isinstance(outcome, Stopped) and outcome.reason is not StopReason.LIMIT:
+        return replace(outcome, seen=solutions.seen)
+    return outcome

@@ -146,7 +146,7 @@ class Examination:
     def _faultless(self, checked: CheckedRun, board: Board, law: Law) -> CheckedRun:
         """A run that is wrong in itself makes its own board the failing one."""
         name, outcome = checked.run.backend, checked.run.outcome
-        findings = checked.solutions.findings(name) if checked.solutions else []
+        findings = checked.own_findings()
         if isinstance(outcome, Failed):
             findings.append(Finding(Fault.COUNT, name, 0, f"failed: {outcome.error}"))
         if findings:

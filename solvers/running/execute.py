@@ -89,7 +89,11 @@ def guarded(
     start = time.perf_counter()
     try:
         with time_limit(timeout):
-            return Ending(work(), time.perf_counter() - start)
+            outcome = work()
+        seconds = time.perf_counter() - start
+        if timeout is not None and seconds >= timeout and isinstance(outcome, Complete):
+            raise TimeLimit  # a library may have swallowed the alarm, and solutions with it
+        return Ending(outcome, seconds)
     except BaseException as error:
         cause = interruption_behind(error) or error
         if isinstance(cause, ModuleNotFoundError):

@@ -158,6 +158,20 @@ def test_fuzz_goes_on_after_a_wrong_program_and_keeps_to_its_boards(cli, hand_in
     assert (replayed.status, "b.py" in replayed.out) == (1, False)
 
 
+def test_a_right_total_hides_no_invalid_board_in_a_later_run_or_a_cut_record(hand_in, tmp_path):
+    hand_in(
+        fickle="import os\nprint('1 3 0 2\\n2 0 3 1')\n"
+        "if os.path.exists('ran'): print('0 1 2 3')\n"
+        "open('ran', 'w').close(); print('Total: 2')"
+    )
+    assert marked(4, command="", repeat=2).findings[0].fault == "invalid"
+    record = tmp_path / "runs.jsonl"
+    verdict = marked(4, command="", save=record)
+    record.write_text("".join(record.read_text().splitlines(keepends=True)[:-1]))
+    assert marked(4, command="", save=record) == verdict
+    assert verdict.findings[0].fault == "invalid"
+
+
 def test_one_board_where_all_were_expected_has_its_cause(hand_in):
     hand_in(one="print('1 3 0 2')", both="print('1 3 0 2\\n2 0 3 1')")
     rows = str(nqsolve.compare(4, "backtrack", each="*.py", external=RUN_EACH)).splitlines()

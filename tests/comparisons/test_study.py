@@ -1,5 +1,6 @@
 """Sweeps, symmetry classes and the gate."""
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -98,6 +99,25 @@ def test_unique_compares_classes_whichever_member_stands_for_each(task):
     assert comparison.status == "agree"
     assert [board.verdict.count for board in comparison.boards] == [1, 1, 0, 12]
     assert "12 symmetry classes" in comparison.boards[-1].verdict.message
+
+
+def test_a_backend_may_give_a_class_again_but_not_a_board():
+    def both(n):
+        return [(1, 3, 0, 2), (2, 0, 3, 1)]
+
+    def again(n):
+        return [*both(n), (2, 0, 3, 1)]
+
+    def endless(n):
+        return itertools.repeat((1, 3, 0, 2))
+
+    (result,) = nqsolve.compare(4, [both, again, endless], unique=True).boards
+    assert result.verdict.between == ("both",)
+    assert [(f.backend, f.fault, f.witnesses[0].placement) for f in result.verdict.findings] == [
+        ("again", "repeated", (2, 0, 3, 1)),
+        ("endless", "repeated", (1, 3, 0, 2)),
+    ]
+    assert result.runs[2].ending == "too much output"
 
 
 @pytest.mark.parametrize(

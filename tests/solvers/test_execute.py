@@ -1,6 +1,8 @@
 """A search ends the same way in this process and in a worker."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -125,6 +127,18 @@ def test_a_count_times_out_on_any_thread():
 def test_a_bad_timeout_is_refused(timeout):
     with pytest.raises(InputError, match="`timeout` must be a positive number"):
         nqsolve.count(4, timeout=timeout)
+
+
+def test_a_search_that_swallows_the_time_limit_has_no_total(monkeypatch):
+    def solutions(self, board):
+        yield (1, 3, 0, 2, 4)
+        with suppress(KeyboardInterrupt):
+            time.sleep(60)
+
+    monkeypatch.setattr(MaskBacktracking, "solutions", solutions)
+    monkeypatch.setattr(MaskBacktracking, "count", nqsolve.Backend.count)
+    with pytest.raises(GaveUp, match="time ran out"):
+        nqsolve.count(Board(5, queens=[(0, 1)]), "backtrack", timeout=0.02)
 
 
 def test_an_outer_time_limit_holds_inside_an_inner_one():
