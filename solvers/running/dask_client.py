@@ -1,5 +1,7 @@
 """A connection to a Dask scheduler whose workers have this version of nqsolve."""
 
+import math
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -11,10 +13,51 @@ from nqsolve.solvers.running.background import awaited
 from nqsolve.wording import describe_error, printable, quoted
 
 _CONNECT_SECONDS = 4
+_CENSUS_SECONDS = 2
 
 
-def connect(address: str) -> Any:
-    """A Dask client. Close it with `disconnect`."""
+class DaskClient:
+    def __init__(self, address: str) -> None:
+        self.futures: set[Any] = set()  # Dask cancels a task whose future is dropped
+        self._client = _connect(address)
+        self._threads, self._census_time = 0, -math.inf
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def threads(self) -> int:
+        """How many the workers have between them. Workers come and go."""
+        if time.monotonic() - self._census_time > _CENSUS_SECONDS:
+            self._threads = sum(asking(self._client.nthreads).values())
+            self._census_time = time.monotonic()
+        return self._threads
+
+    def submit(self, task: Callable[..., object], *arguments: object) -> Any:
+        """The task's future. The caller takes it out of `futures` when it is done."""
+        future = asking(lambda: self._client.submit(task, *arguments, pure=False))
+        self.futures.add(future)
+        return future
+
+    def close(self) -> None:
+        self.futures.clear()
+        with suppress(OSError):
+            self._client.close(timeout=0.5)
+
+    def _check_workers(self) -> None:
+        def installed_version() -> str | None:  # local, so that Dask sends its code
+            try:
+                import nqsolve as installed
+            except ImportError:
+                return None
+            return installed.__version__
+
+        for worker, version in asking(lambda: self._client.run(installed_version)).items():
+            _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
+
+
+def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
@@ -23,31 +66,9 @@ def connect(address: str) -> Any:
         raise InputError(f"{quoted(address)} is not a scheduler's address: write HOST:PORT")
     open_client: Callable[..., Any] = Client
     try:
-        client = awaited(
-            lambda: open_client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        )
+        return awaited(lambda: open_client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"no Dask scheduler answers at {quoted(address)}") from error
-
-    def installed_version() -> str | None:  # local, so that Dask sends its code
-        try:
-            import nqsolve as installed
-        except ImportError:
-            return None
-        return installed.__version__
-
-    try:
-        for worker, version in asking(lambda: client.run(installed_version)).items():
-            _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
-    except BaseException:
-        disconnect(client)
-        raise
-    return client
-
-
-def disconnect(client: Any) -> None:
-    with suppress(OSError):
-        client.close(timeout=0.5)
 
 
 def asking(request: Callable[[], Any]) -> Any:

@@ -4,7 +4,6 @@ import atexit
 import os
 import pickle
 import subprocess
-import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -15,6 +14,7 @@ from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers.interface import Backend, closing_search
 from nqsolve.solvers.running.background import streamed
+from nqsolve.solvers.running.idle import IdleProcesses
 from nqsolve.solvers.running.isolation.channel import (
     Send,
     await_greeting,
@@ -27,8 +27,7 @@ from nqsolve.wording import describe_error
 
 Item = TypeVar("Item")
 
-_IDLE_SECONDS = 1.0  # a child waits this long for another search, which saves starting a new one
-
+_idle = IdleProcesses["_Child"](seconds=1)
 _scratch: Path | None = None  # set only in a process that will be killed if its search must stop
 
 
@@ -65,7 +64,8 @@ def separately(
     if _scratch:
         yield from method(*arguments)
         return
-    child = _Child.idle_or_new()
+    place = os.getpid(), Path.cwd()  # a fork, or a change of folder, needs a new child
+    child = _idle.take(place) or _Child()
     with ExitStack() as unless_finished:
         unless_finished.callback(child.close)
 
@@ -79,7 +79,7 @@ def separately(
 
         yield from streamed(work, child.kill)
         unless_finished.pop_all()
-    child.rest()
+    _idle.keep(place, child)
 
 
 class _Child:
@@ -92,19 +92,9 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self._place = os.getpid(), Path.cwd()  # a fork, or a change of folder, needs a new child
+        self._parent = os.getpid()
         self._greeted = False
-        self._timer: threading.Timer | None = None
         atexit.register(self.close)
-
-    @staticmethod
-    def idle_or_new() -> "_Child":
-        for child in list(_idle):
-            if child._place == (os.getpid(), Path.cwd()) and _idle.pop(child, False):
-                assert child._timer
-                child._timer.cancel()
-                return child
-        return _Child()
 
     def replies(self, request: object) -> Iterator[Any]:
         requests, replies = self._process.stdin, self._process.stdout
@@ -120,27 +110,14 @@ class _Child:
             how = describe_exit(self._process.wait())
             raise RuntimeError(f"its process {how} before it had finished") from None
 
-    def rest(self) -> None:
-        def retire() -> None:
-            if _idle.pop(self, False):
-                self.close()
-
-        self._timer = threading.Timer(_IDLE_SECONDS, retire)
-        self._timer.daemon = True
-        _idle[self] = True
-        self._timer.start()
-
     def kill(self) -> None:
         if self._process.poll() is None:
             kill_trees([self._process.pid])
 
     def close(self) -> None:
-        if self._place[0] == os.getpid():
+        if self._parent == os.getpid():  # and not a fork of it
             self._cleanup.close()
         atexit.unregister(self.close)
-
-
-_idle: dict[_Child, bool] = {}  # whoever pops a child, a search or its timer, owns it
 
 
 def main(scratch: str) -> None:

@@ -3,7 +3,6 @@
 import queue
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
@@ -61,18 +60,19 @@ def check_in_batches(
             under_way += 1
         if not under_way:
             return
-        with suppress(queue.Empty):
+        try:
             batch, collect = finished.get(timeout=0.1)
-            under_way -= 1
-            try:
-                done = collect()
-            except WorkerLost:
-                deaths.update(task.pending for task in batch)
-                if deaths[board := batch[0].pending] >= _MOST_DEATHS:
-                    name = printable(board.name)
-                    raise GaveUp(f"workers keep dying on the board {name}") from None
-                done = BatchResults([], pool.batch_seconds)
-            again.extend([task] for task in batch[len(done.results) :])
-            fitting = len(done.results) * pool.batch_seconds / max(done.seconds, 1e-6)
-            size = max(1, min(int(fitting / 2), 2 * size, _LARGEST_BATCH))
-            yield from zip(batch, done.results, strict=False)
+        except queue.Empty:  # the pool may have grown meanwhile
+            continue
+        under_way -= 1
+        try:
+            done = collect()
+        except WorkerLost:
+            deaths.update(task.pending for task in batch)
+            if deaths[board := batch[0].pending] >= _MOST_DEATHS:
+                raise GaveUp(f"workers keep dying on the board {printable(board.name)}") from None
+            done = BatchResults([], pool.batch_seconds)
+        again.extend([task] for task in batch[len(done.results) :])
+        fitting = len(done.results) * pool.batch_seconds / max(done.seconds, 1e-6)
+        size = max(1, min(int(fitting / 2), 2 * size, _LARGEST_BATCH))
+        yield from zip(batch, done.results, strict=False)

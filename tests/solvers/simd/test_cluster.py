@@ -29,7 +29,7 @@ def address(tmp_path_factory):
 class Echoing(Cluster):
     def submit(self, batch, split, deliver):
         super().submit(batch, split, lambda *done: (deliver(*done), deliver(*done)))
-        self.most_in_flight = max(getattr(self, "most_in_flight", 0), len(self._futures))
+        self.most_in_flight = max(getattr(self, "most_in_flight", 0), len(self._client.futures))
 
 
 def test_the_total_is_exact_whatever_dies(address, tmp_path, cli):

@@ -1,7 +1,7 @@
 """The pool that counts units on the workers of a Dask scheduler."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import nqsolve
@@ -11,10 +11,9 @@ from nqsolve.solvers.backends.simd.long_count.memory import default_memory
 from nqsolve.solvers.backends.simd.long_count.pool import Batch, Delivery, count_batch
 from nqsolve.solvers.backends.simd.masks import Masks, masks_text
 from nqsolve.solvers.backends.simd.units import Split
-from nqsolve.solvers.running.dask_client import asking, begin_task, connect, disconnect
+from nqsolve.solvers.running.dask_client import DaskClient, asking, begin_task
 from nqsolve.wording import megabytes, plural
 
-_CENSUS_SECONDS = 2
 _POLL_SECONDS = 0.05
 _LONGEST_CONTROL_SECONDS = 600
 _DEATHS_TO_BLAME = 4
@@ -26,15 +25,10 @@ class Cluster:
     def __init__(self, address: str, memory: int | None = None, needed: int = 1) -> None:
         """Each worker may use `memory` bytes, and each of its threads must have `needed`."""
         self._memory, self._needed = memory, needed
-        self._client = connect(address)
-        self._futures: set[Any] = set()  # Dask cancels a task whose future is dropped
-        self._hands, self._census_time = 0, -float("inf")
+        self._client = DaskClient(address)
 
     def capacity(self) -> int:
-        if time.monotonic() - self._census_time > _CENSUS_SECONDS:
-            self._hands = sum(asking(self._client.nthreads).values())
-            self._census_time = time.monotonic()
-        return self._hands
+        return self._client.threads()
 
     def submit(self, batch: Batch, split: Split, deliver: Delivery) -> None:
         future = self._count(batch, split)
@@ -48,24 +42,19 @@ class Cluster:
         future.add_done_callback(lambda _: deliver(batch, tallies))
 
     def close(self) -> None:
-        self._futures.clear()
-        disconnect(self._client)
-
-    def _start(self, task: Callable[..., object], *arguments: object) -> Any:
-        version = nqsolve.__version__
-        future = asking(lambda: self._client.submit(task, version, *arguments, pure=False))
-        self._futures.add(future)
-        return future
+        self._client.close()
 
     def _count(self, batch: Batch, split: Split) -> Any:
-        return self._start(count_on_worker, batch, split, self._memory, self._needed)
+        return self._client.submit(
+            count_on_worker, nqsolve.__version__, batch, split, self._memory, self._needed
+        )
 
     def _deaths_under(self, future: Any) -> int:
         """Wait for a task. How many workers died before Dask gave up on it, or 0 if it did not."""
         from distributed import KilledWorker
 
         _wait_for([future])
-        self._futures.discard(future)
+        self._client.futures.discard(future)
         error = asking(future.exception) if future.status == "error" else None
         return error.allowed_failures + 1 if isinstance(error, KilledWorker) else 0
 
@@ -75,7 +64,7 @@ class Cluster:
         It runs alone, so that no other unit can be the cause. It is to blame only if workers go on
         dying under it just after a harmless task has lasted for as long.
         """
-        _wait_for(self._futures)
+        _wait_for(self._client.futures)
         deaths, suspicious = 0, None  # `suspicious`: the deaths since a harmless task survived
         while True:
             started, future = time.monotonic(), self._count((masks,), split)
@@ -85,7 +74,7 @@ class Cluster:
             deaths += lost
             if suspicious is None:
                 seconds = min(time.monotonic() - started, _LONGEST_CONTROL_SECONDS)
-                control = self._start(idle_on_worker, seconds)
+                control = self._client.submit(idle_on_worker, nqsolve.__version__, seconds)
                 suspicious = None if self._deaths_under(control) else 0
             elif (suspicious := suspicious + lost) >= _DEATHS_TO_BLAME:
                 raise GaveUp(
