@@ -1,11 +1,11 @@
 """The solvers of one comparison, with the processes that they run in."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 from nqsolve.board import Board
@@ -82,11 +82,13 @@ def start_solvers(
     """Bad options and commands are refused here, before any board is run."""
     if not 0 < len(choices) + len(programs) <= MAX_SOLVERS:
         raise InputError(f"a comparison takes from 1 to {MAX_SOLVERS:,} solvers")
-    uses = Counter[str]()
+    taken: set[str] = set()
 
     def unique(name: str) -> str:
-        uses[name] += 1
-        return name if uses[name] == 1 else f"{name}#{uses[name]}"
+        candidates = chain([name], (f"{name}#{number}" for number in count(2)))
+        free = next(candidate for candidate in candidates if candidate not in taken)
+        taken.add(free)
+        return free
 
     with ExitStack() as stack:
         supervisor = stack.enter_context(Supervisor())

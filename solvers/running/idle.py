@@ -13,8 +13,6 @@ Kept = TypeVar("Kept", bound=Closable)
 
 
 class IdleProcesses(Generic[Kept]):
-    """Whoever pops a process, a taker or its timer, owns it. A lock would not survive a fork."""
-
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._waiting: dict[Kept, tuple[Hashable, threading.Timer]] = {}
@@ -28,11 +26,15 @@ class IdleProcesses(Generic[Kept]):
 
     def take(self, purpose: Hashable) -> Kept | None:
         for process, (kept_for, timer) in self._waiting.copy().items():
-            if kept_for == purpose and self._waiting.pop(process, None):
+            if kept_for == purpose and self._claim(process):
                 timer.cancel()
                 return process
         return None
 
     def _expire(self, process: Kept) -> None:
-        if self._waiting.pop(process, None):
+        if self._claim(process):
             process.close()
+
+    def _claim(self, process: Kept) -> bool:
+        """A taker and a timer may both try. Only one succeeds, with no lock for a fork to copy."""
+        return self._waiting.pop(process, None) is not None

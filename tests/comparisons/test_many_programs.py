@@ -178,6 +178,18 @@ def test_one_board_where_all_were_expected_has_its_cause(hand_in):
     assert rows[2].endswith("n = 4: lacks 1 valid board  stops at its first solution")
 
 
+def test_no_solver_loses_its_place_to_a_namesake():
+    names = ["a=formula", "a=local", "a#2=backtrack"]  # the first two are skipped
+    (result,) = nqsolve.compare(4, names).boards
+    assert [run.backend for run in result.runs] == ["a", "a#2", "a#2#2"]
+
+
+def test_advice_on_unreadable_output_names_the_option_as_it_is_typed(hand_in):
+    hand_in(odd="print('1 3 0 2\\nQ Q ? 3')")
+    (run,) = nqsolve.compare(4, [], each="*.py", external=RUN_EACH).boards[0].runs
+    assert run.outcome.error.endswith("with `ignore`")
+
+
 def test_ignored_lines_are_not_read(hand_in):
     hand_in(chatty="print('Count: 9\\nCount: 2')")
     assert marked(4, command="").between == ("backtrack",)

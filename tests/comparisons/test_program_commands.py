@@ -136,6 +136,17 @@ def test_patterns_and_commands_pair_off_in_order(folder):
         programs_of(commands, ["a.sh", "b.sh", "c.txt"])
 
 
+def test_a_pattern_that_reaches_files_twice_loses_none(folder, monkeypatch):
+    monkeypatch.setattr("nqsolve.comparisons.crosscheck.programs.each.MAX_PROGRAMS", 4)
+    for name in "a/in/1.sh", "a/in/2.sh", "b/in/3.sh", "b/in/4.sh":
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    assert len(programs_of("sh {each}", "*/**/**/**/*.sh")) == 4
+    (folder / "b/5.sh").touch()
+    with pytest.raises(InputError, match="up to 4"):
+        programs_of("sh {each}", "*/**/**/**/*.sh")
+
+
 def test_each_refuses_what_it_cannot_run(folder):
     (folder / "a; b.py").touch()
     for command, each, message in [

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -44,6 +44,7 @@ class Program:
     parameters: Parameters = Parameters()  # noqa: RUF009 (immutable)
     ignore_exit_status: bool = False
     ignore: tuple[re.Pattern[str], ...] = ()  # lines of its output to skip
+    word_setting: Callable[[Setting], str] = str  # as its user would type one
 
     @property
     def placeholders(self) -> set[Placeholder]:
@@ -68,6 +69,7 @@ def programs_of(
     each: Pattern | Iterable[Pattern] = (),
     ignore_exit_status: bool = False,
     ignore: str | Iterable[str] = (),
+    word_setting: Callable[[Setting], str] = str,
 ) -> list[Program]:
     """A program for each command, or for each file if the command has {each}."""
     groups, patterns = files_by_name(each), patterns_of(ignore)
@@ -78,7 +80,12 @@ def programs_of(
         name, rest = _named(command)
         words = _split(rest)
         program = _program(name, command, words, bool(groups))
-        program = replace(program, ignore_exit_status=ignore_exit_status, ignore=patterns)
+        program = replace(
+            program,
+            ignore_exit_status=ignore_exit_status,
+            ignore=patterns,
+            word_setting=word_setting,
+        )
         commands.append((program, name, words))
     names = Counter(name for _, name, _ in commands if name)
     if twice := next((name for name in names if names[name] > 1), None):

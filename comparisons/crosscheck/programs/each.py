@@ -3,8 +3,8 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import takewhile
 from pathlib import Path
 
 from nqsolve.errors import InputError, Setting
@@ -19,14 +19,9 @@ def files_by_name(each: Pattern | Iterable[Pattern]) -> list[dict[str, str]]:
     """For each pattern, its files' paths, under names that leave out the folder that all share."""
     groups, paths = list[dict[Path, str]](), set[Path]()
     for given in [each] if isinstance(each, str | os.PathLike) else each:
-        pattern = os.fspath(given)
-        matches = sorted(islice(_matches(pattern), MAX_PROGRAMS + 1), key=_in_number_order)
-        if not matches:
-            raise InputError(Setting("each"), f": no file matches {quoted(pattern)}")
-        groups.append({Path(os.path.abspath(match)): match for match in matches})  # noqa: PTH100
+        groups.append(_group(os.fspath(given)))
         paths.update(groups[-1])
-        if len(paths) > MAX_PROGRAMS:
-            raise InputError(Setting("each"), f" takes up to {MAX_PROGRAMS:,} files")
+        _require_few(paths)
     parents = [path.parent.parts for path in paths]
     shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*parents, strict=False))))
     return [
@@ -43,6 +38,22 @@ def files_for(commands: int, groups: Sequence[dict[str, str]]) -> list[dict[str,
         problem = f" has {len(groups):,} patterns for {commands:,} commands with {{each}}"
         raise InputError(Setting("each"), f"{problem}: give one for each command, in order")
     return list(groups)
+
+
+def _group(pattern: str) -> dict[Path, str]:
+    """Each file once, though `**` may reach it in several ways: its full path, and its match."""
+    files: dict[Path, str] = {}
+    for match in _matches(pattern):
+        files[Path(os.path.abspath(match))] = match  # noqa: PTH100
+        _require_few(files)
+    if not files:
+        raise InputError(Setting("each"), f": no file matches {quoted(pattern)}")
+    return dict(sorted(files.items(), key=lambda file: _in_number_order(file[1])))
+
+
+def _require_few(files: Sized) -> None:
+    if len(files) > MAX_PROGRAMS:
+        raise InputError(Setting("each"), f" takes up to {MAX_PROGRAMS:,} files")
 
 
 def _matches(pattern: str) -> Iterator[str]:

@@ -21,11 +21,10 @@ from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running.isolation.supervisor import describe_exit
+from nqsolve.solvers.running.isolation.supervisor import describe_exit, was_killed
 
 _PIECE = 1 << 20  # also all that is read of a flood
 _DIAGNOSIS_SECONDS = 10
-_WINDOWS_CRASHES = range(0xC0000000, 0xC0010000)
 
 
 @dataclass
@@ -42,15 +41,15 @@ class Output:
 
     def read_into(self, solutions: SolutionSet) -> Outcome:
         reader = OutputReader(self.board, solutions.add, self.hints)
-        ending = self.execution.cut_short or (self._crash() if self._was_killed else None)
+        killed = was_killed(self.execution.status)
+        ending = self.execution.cut_short or (self._crash() if killed else None)
         try:
             for piece in self._pieces():
                 reader.feed(piece)
             self.answer = None if ending else reader.finish()
         except UnreadableOutput as error:
             failed = self.execution.status and not self._may_end_so(None)
-            # A record keeps these words, for readers on the command line and in Python alike.
-            problem = error.worded(lambda setting: f"the option named {setting.name}")
+            problem = error.worded(self.program.word_setting)
             ending = ending or (
                 self._crash() if failed else Failed(f"unreadable output, {problem}")
             )
@@ -99,10 +98,6 @@ class Output:
         protocols = [answer.protocol] if answer else likely_protocols(self.program)
         is_normal = any(self.execution.status in normal_exits(p) for p in protocols)
         return is_normal or self.program.ignore_exit_status
-
-    @property
-    def _was_killed(self) -> bool:
-        return self.execution.status < 0 or self.execution.status in _WINDOWS_CRASHES
 
     def _crash(self) -> Failed:
         return Failed(describe_exit(self.execution.status) + self._last_words)

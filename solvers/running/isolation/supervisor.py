@@ -26,7 +26,7 @@ Process = subprocess.Popen[bytes]
 
 _POLL_SECONDS = 0.02
 _POLLS_PER_CENSUS = 10  # finding a process's children means reading the whole process table
-_WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
+_WINDOWS_CRASHES = range(0xC000_0000, 0xC001_0000)
 
 
 @dataclass
@@ -153,6 +153,11 @@ class Supervisor:
         if sys.platform != "win32":  # where a child's job ends with nqsolve
             with suppress(OSError):
                 self._guardian.stdin.write(b"%+d\n" % pid)
+
+
+def was_killed(status: int) -> bool:
+    """Whether a signal or a crash ended the process, so that it did not choose this status."""
+    return status < 0 or status in _WINDOWS_CRASHES
 
 
 def describe_exit(status: int) -> str:
