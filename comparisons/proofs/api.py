@@ -12,13 +12,13 @@ from nqsolve.checking.rules import violation
 from nqsolve.comparisons.proofs.checker import certificate, claim
 from nqsolve.comparisons.proofs.checker.flaws import MANIFEST, FalseCertificate, Flaw, Uncheckable
 from nqsolve.comparisons.proofs.checker.lrat import check_refutation
-from nqsolve.comparisons.proofs.clock import Clock, OutOfTime
 from nqsolve.comparisons.proofs.prover import Prover, Unlisted
 from nqsolve.comparisons.proofs.result import Proof, ProofStatus
+from nqsolve.comparisons.proofs.time_limit import OutOfTime, compile_within, tick_for
 from nqsolve.comparisons.proofs.writer import writing_certificate
 from nqsolve.errors import InputError
 from nqsolve.files import check_output, writing_whole
-from nqsolve.solvers.running.deadline import checked_timeout
+from nqsolve.solvers.running.deadline import Deadline
 
 
 def prove(
@@ -29,11 +29,11 @@ def prove(
     The certificate goes to `output`, and only if it passes the checker. A board that is past the
     limits of a certificate is an InputError.
     """
-    board, clock = as_board(board), Clock(checked_timeout(timeout))
+    board, deadline = as_board(board), Deadline(timeout)
     path = None if output is None else Path(output)
     if path:
         check_output(path)
-    proof = _prove(board, None, path, clock)
+    proof = _prove(board, None, path, deadline)
     if proof.problem:
         raise InputError(proof.problem)
     return proof
@@ -43,32 +43,32 @@ def certify(board: Board, known: Iterable[Sequence[int]], seconds: float | None)
     """Prove that the `known` solutions, in any order, are all that there are. It writes no file.
 
     The status is LOST, with a solution, if one is missing. It is REJECTED if one of `known` is
-    wrong or repeated, and UNCHECKABLE past the limits. `seconds` may be 0.
+    wrong or repeated, and UNCHECKABLE past the limits.
     """
-    return _prove(board, known, None, Clock(seconds))
+    return _prove(board, known, None, Deadline(seconds))
 
 
 def load_prover() -> None:
     """Compile the prover or load it from the cache, so that no proof's time limit pays for that."""
-    Clock(None).wait_for(_compile_prover)
+    compile_within(Deadline(None), _compile_prover)
 
 
 def verify(
     file: str | PathLike[str], board: Board | int | None = None, *, timeout: float | None = None
 ) -> Proof:
     """Check a certificate. If `board` is given, a certificate for any other is rejected."""
-    expected, clock = None if board is None else as_board(board), Clock(checked_timeout(timeout))
-    stated = None
+    expected, deadline = None if board is None else as_board(board), Deadline(timeout)
+    stated, tick = None, tick_for(deadline)
     try:
         with certificate.opened(Path(file)) as archive:
             stated = certificate.read_board(archive)
             if expected is not None and stated != expected:
                 raise FalseCertificate(MANIFEST, None, "the certificate is for another board")
-            clock.wait_for(_compile_checker)
+            compile_within(deadline, _compile_checker)
             try:
-                solutions, steps = certificate.check(archive, stated, clock.tick)
+                solutions, steps = certificate.check(archive, stated, tick)
             except FalseCertificate as error:
-                _check_undamaged(archive, error.flaw, clock)
+                _check_undamaged(archive, error.flaw, tick)
                 raise
     except (FalseCertificate, Uncheckable, OutOfTime) as error:
         return _unproved(stated, error)
@@ -76,24 +76,25 @@ def verify(
 
 
 def _prove(
-    board: Board, known: Iterable[Sequence[int]] | None, path: Path | None, clock: Clock
+    board: Board, known: Iterable[Sequence[int]] | None, path: Path | None, deadline: Deadline
 ) -> Proof:
+    tick = tick_for(deadline)
     try:
         # A published count only refuses a hopeless board at once. It never supplies an answer.
         at_least = ALL_SOLUTIONS[min(board.n, max(ALL_SOLUTIONS))] if board.is_empty else 0
         claim.check_size(board, at_least)
-        clock.wait_for(_compile_prover)
-        prover = Prover(board, clock.tick)
+        compile_within(deadline, _compile_prover)
+        prover = Prover(board, tick)
         placements = prover.solutions() if known is None else known
-        solutions = claim.check_solutions(board, enumerate(placements, 1), clock.tick)
+        solutions = claim.check_solutions(board, enumerate(placements, 1), tick)
         solutions.sort()
         with ExitStack() as files:
             proof = prover.refutation(solutions)
             if path:
                 stream = files.enter_context(writing_whole(path))
-                writer = writing_certificate(stream, board, solutions, proof, clock.tick)
+                writer = writing_certificate(stream, board, solutions, proof, tick)
                 proof = files.enter_context(writer)
-            steps = claim.check_no_other(board, solutions, proof, clock.tick)
+            steps = claim.check_no_other(board, solutions, proof, tick)
     except Unlisted as unlisted:
         placement = unlisted.placement
         if known is None or violation(board, placement) or bytes(placement) in solutions:
@@ -112,11 +113,11 @@ def _unproved(board: Board | None, error: Exception) -> Proof:
     return Proof(ProofStatus.TIMED_OUT, board)
 
 
-def _check_undamaged(archive: ZipFile, flaw: Flaw, clock: Clock) -> None:
+def _check_undamaged(archive: ZipFile, flaw: Flaw, tick: claim.Tick) -> None:
     """A damaged download is not a false claim. A member's checksum is tested at its end."""
     with suppress(OutOfTime):
         for _ in certificate.pieces(archive, flaw.member):
-            clock.tick()
+            tick()
 
 
 def _compile_checker() -> None:

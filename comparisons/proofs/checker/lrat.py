@@ -53,7 +53,8 @@ def check_refutation(
     database, rest = _load(variables, formula), b""
     for piece in chain(proof, [b"\n"]):
         lines, newline, rest = (rest + piece).rpartition(b"\n")
-        if len(rest) > MAX_LINE_BYTES:
+        # Only the first line and the last can be longer than a piece.
+        if max(len(lines.partition(b"\n")[0]), len(rest)) > MAX_LINE_BYTES:
             raise Uncheckable(f"{PROOF} has a line past the limit of {MAX_LINE_BYTES:,} bytes")
         text = np.frombuffer(lines + newline, np.uint8)
         most = len(text) // 2 + 1  # no text has more numbers than this
@@ -93,13 +94,15 @@ def _with_room(old: Database, more: int) -> Database:
     if len(ids) > MAX_CLAUSES or len(literals) > MAX_LITERALS:
         limits = f"{MAX_CLAUSES:,} clauses or {MAX_LITERALS:,} literals"
         raise Uncheckable(f"{PROOF} keeps more than the limit of {limits} at one time")
-    spare = 2 * more + len(ids) // 4
+    # No spare room reaches far past a limit, so this check comes again soon after one is passed.
+    spare = 2 * more + min(len(ids) // 4, MAX_CLAUSES - len(ids))
+    spare_literals = 2 * more + min(len(literals) // 4, MAX_LITERALS - len(literals))
     old.counters[_CLAUSES] = len(ids)
     return old._replace(
         ids=np.pad(ids, (0, spare)),
         alive=np.ones(len(ids) + spare, np.bool_),
         starts=np.pad(np.cumsum(sizes[keep], dtype=np.int32), (1, spare)),
-        literals=np.pad(literals, (0, 2 * more + len(literals) // 4)),
+        literals=np.pad(literals, (0, spare_literals)),
     )
 
 

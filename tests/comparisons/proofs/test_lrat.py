@@ -226,3 +226,10 @@ def test_a_repeated_literal_is_kept_once(monkeypatch):
     long_clause = b"5 " + b"2 " * 1000 + b"0 1 2 0\n"
     many_hints = b"6 0 " + b"5 " * 5000 + b"3 4 0\n"
     assert check_refutation(2, [SQUARE], [long_clause, many_hints]) == 2
+
+
+def test_a_line_just_past_the_limit_is_refused_where_it_ends(monkeypatch):
+    monkeypatch.setattr("nqsolve.comparisons.proofs.checker.lrat.MAX_LINE_BYTES", 9)
+    assert check_refutation(1, [[[1], [-1]]], [b"3 0 1", b" 2 0\n"]) == 1
+    with pytest.raises(Uncheckable, match="a line past the limit"):
+        check_refutation(1, [[[1], [-1]]], [b"3 0 1", b" 2  0\n"])

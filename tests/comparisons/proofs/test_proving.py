@@ -116,7 +116,7 @@ def test_running_out_of_time_leaves_the_old_file_and_no_thread(tmp_path):
     with pytest.raises(ValueError, match="nothing was proved"):
         late.result().solutions()
     assert nqsolve.verify(path, timeout=1e-9).status == "timed-out"
-    assert certify(Board(8), [], 0).status == "timed-out"
+    assert certify(Board(8), [], 1e-9).status == "timed-out"
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
     assert threading.active_count() <= threads
 
