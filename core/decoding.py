@@ -29,16 +29,19 @@ class Decoder:
 
 
 def decoded_lines(pieces: Iterable[bytes], longest: int) -> Iterator[str]:
-    """Each line with its LF, if it has one. Raises OverflowError at a line past `longest`."""
+    """Each line with its LF, if it has one. Raises OverflowError at a line past `longest`.
+
+    No piece may be longer than that itself.
+    """
     decoder, unended = Decoder(), ""
     for piece in pieces:
-        *ended, rest = decoder.decode(piece).split("\n")
+        *ended, rest = parts = decoder.decode(piece).split("\n")
+        if len(unended) + len(parts[0]) > longest:
+            raise OverflowError(f"it has a line of over {longest:,} characters")
         for line in ended:
             yield f"{unended}{line}\n"
             unended = ""
         unended += rest
-        if len(unended) > longest:
-            raise OverflowError(f"it has a line of over {longest:,} characters")
     yield from io.StringIO(unended + decoder.decode(b"", last=True))
 
 

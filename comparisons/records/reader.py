@@ -3,6 +3,7 @@
 import gzip
 import json
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -32,7 +33,7 @@ from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
 
 MAX_LINE = 256 << 20
-MAX_CHARACTERS = 2 << 30
+MAX_BYTES = 2 << 30
 
 _BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
 _UNFINISHED = "the comparison was interrupted before this board was finished"
@@ -44,6 +45,8 @@ def read_record(path: str | PathLike[str]) -> Results:
     path, name = Path(path), printable(str(path))
     lines = entries(path)
     header = _header(name, next(lines, (1, None))[1])
+    if path.is_file():  # measure it first: parsing up to the limit would take gigabytes
+        deque(_pieces(path), maxlen=0)
     reader = _RecordReader(header)
     for number, entry in lines:
         try:
@@ -57,23 +60,29 @@ def read_record(path: str | PathLike[str]) -> Results:
 
 def entries(path: Path) -> Iterator[tuple[int, object]]:
     """Each line's number and JSON value, or None if it has none. A torn last line is left out."""
-    name, total = printable(str(path)), 0
+    try:
+        for number, line in enumerate(decoded_lines(_pieces(path), MAX_LINE), 1):
+            try:
+                yield number, json.loads(line)
+            except (ValueError, RecursionError):
+                if line.endswith("\n") and line.strip():
+                    yield number, None
+    except OverflowError:
+        limit = f"the limit of {MAX_LINE >> 20} MiB"
+        raise InputError(f"{printable(str(path))} has a line that is longer than {limit}") from None
+
+
+def _pieces(path: Path) -> Iterator[bytes]:
+    name, size = printable(str(path)), 0
     try:
         with path.open("rb") as stream:
             source = gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
-            pieces = iter(lambda: source.read1(1 << 16), b"")
-            for number, line in enumerate(decoded_lines(pieces, MAX_LINE), 1):
-                if (total := total + len(line)) > MAX_CHARACTERS:
-                    raise OverflowError
-                try:
-                    yield number, json.loads(line)
-                except (ValueError, RecursionError):
-                    if line.endswith("\n") and line.strip():
-                        yield number, None
+            while piece := source.read1(1 << 16):
+                if (size := size + len(piece)) > MAX_BYTES:
+                    raise InputError(f"{name} is larger than the limit of {MAX_BYTES >> 30} GiB")
+                yield piece
     except EOFError:  # a gzip stream whose writer was killed
         return
-    except OverflowError:
-        raise InputError(f"{name} is too large: the limit is 2 GiB, 256 MiB a line") from None
     except (zlib.error, gzip.BadGzipFile):
         raise InputError(f"{name} is not an nqsolve record, or is damaged") from None
     except OSError as error:

@@ -11,7 +11,7 @@ from typing import IO, BinaryIO, cast
 
 from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.records.integrity import Checksums
-from nqsolve.comparisons.records.reader import entries, read_record
+from nqsolve.comparisons.records.reader import MAX_BYTES, MAX_LINE, entries, read_record
 from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, naming, writing_whole
@@ -27,6 +27,7 @@ class Recorder:
     saved: dict[tuple[str, PackedBoard], BoardResult] = field(default_factory=dict)
     stream: IO[bytes] | None = None
     checksums: Checksums = field(default_factory=Checksums)
+    size: int = 0  # of the record so far, in bytes before compression
 
     def board(self, board: PendingBoard) -> None:
         if self.stream:
@@ -43,7 +44,10 @@ class Recorder:
 
     def write(self, entry: schema.Json) -> None:
         assert self.stream
-        self.stream.write(_line(self.checksums.signed(entry)))
+        line = _line(self.checksums.signed(entry))
+        if len(line) > MAX_LINE or self.size + len(line) > MAX_BYTES:  # it would not open again
+            raise InputError("the record has reached its size limit: save the rest to another file")
+        self.size += self.stream.write(line)
         self.stream.flush()
 
 
@@ -64,10 +68,11 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
             _require_same_conditions(printable(str(path)), earlier.header, header)
             recorder.header = earlier.header
             recorder.saved = {(result.name, result.packed): result for result in earlier.boards}
-            _rewrite(path)
+            recorder.size = _rewrite(path)
         else:
             with writing_whole(path) as stream, _compressing(path, stream) as lines:
-                lines.write(_line(Checksums().signed(schema.header_to_json(header))))
+                first = Checksums().signed(schema.header_to_json(header))
+                recorder.size = lines.write(_line(first))
         locks.enter_context(_locked(path))  # the name now belongs to a new file
         with naming(path), path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
@@ -80,11 +85,10 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
             _rewrite(path)
 
 
-def _rewrite(path: Path) -> None:
-    """Leave only whole lines, in UTF-8, so that more can be appended."""
+def _rewrite(path: Path) -> int:
+    """Leave only whole lines, in UTF-8, so that more can be appended. Returns their size."""
     with writing_whole(path) as stream, _compressing(path, stream) as lines:
-        for _, entry in entries(path):
-            lines.write(_line(entry))
+        return sum(lines.write(_line(entry)) for _, entry in entries(path))
 
 
 def _require_same_conditions(name: str, old: Header, new: Header) -> None:

@@ -66,7 +66,7 @@ class SolutionSet:
         piece = max(1, _PIECE // max(1, self.board.n))
         if isinstance(batch, Witness):
             self._reject(batch)
-        elif isinstance(batch, np.ndarray):
+        elif isinstance(batch, np.ndarray) and batch.dtype.kind in "iu":
             for start in range(0, len(batch), piece):
                 self._add_array(batch[start : start + piece])
         else:

@@ -26,7 +26,8 @@ class Puzzle:
                 f"it lists {plural(len(diagonals), 'diagonal')}, so it has no d={count}"
             )
         chosen = set(diagonals[:count])
-        check_cell_count(sum(n - abs(v - (n - 1)) for v, _ in chosen))
+        listed = len(self.board.queens) + len(self.board.blocked)
+        check_cell_count(listed + sum(n - abs(v - (n - 1)) for v, _ in chosen))
         return self.board.adding(blocked=[cell for d in chosen for cell in diagonal_cells(d, n)])
 
 

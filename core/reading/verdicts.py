@@ -2,9 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from os.path import isfile
 from pathlib import Path
 
 from nqsolve.reading.instances import Instance
@@ -76,6 +78,9 @@ class Verdicts:
 
 def read_verdicts(path: Path | str) -> Verdicts:
     try:
+        if isfile(path):  # noqa: PTH113 (it never raises)
+            # Finding that it is past a limit is many times quicker without parsing.
+            deque(_numbered(read_lines(Path(path), str(path))), maxlen=0)
         return parse_verdicts(read_lines(Path(path), str(path)))
     except Malformed as error:
         raise error.within(str(path)) from None
@@ -85,9 +90,7 @@ def parse_verdicts(lines: Iterable[str]) -> Verdicts:
     """A table with a header, or one of CSPLib's logs, which have none."""
     answers: dict[Key, bool] = {}
     layout: Layout | None = None
-    for line, text in enumerate(lines, 1):
-        if line > MAX_LINES:
-            raise Malformed(f"it has more than the limit of {MAX_LINES:,} lines")
+    for line, text in _numbered(lines):
         fields = _fields(text.lower(), line)
         if not _is_row(fields, layout):
             if not text.lstrip().startswith("#"):
@@ -110,6 +113,13 @@ def parse_verdicts(lines: Iterable[str]) -> Verdicts:
             "or lines such as '28 -1 1449787798 UNSATISFIABLE'"
         )
     return Verdicts(answers)
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for line, text in enumerate(lines, 1):
+        if line > MAX_LINES:
+            raise Malformed(f"it has more than the limit of {MAX_LINES:,} lines")
+        yield line, text
 
 
 def _fields(text: str, line: int) -> list[str]:

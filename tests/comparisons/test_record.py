@@ -214,3 +214,21 @@ def test_packing_keeps_a_board(n, data):
     cells = st.lists(st.tuples(st.integers(0, n - 1), st.integers(0, n - 1)), max_size=40)
     board = Board(n, data.draw(cells), data.draw(cells))
     assert pack(board).unpack() == board
+
+
+@pytest.mark.parametrize("save", [bytes, gzip.compress])
+def test_too_large_a_record_is_refused_before_it_is_parsed(save, tmp_path, monkeypatch):
+    content = FIXTURE.read_bytes() + b"damaged\n" + b"\n" * 100_000
+    (path := tmp_path / "runs").write_bytes(save(content))
+    monkeypatch.setattr("nqsolve.comparisons.records.reader.MAX_BYTES", len(content) - 1)
+    with pytest.raises(InputError, match="larger than the limit"):
+        nqsolve.load(path)
+
+
+def test_a_record_never_grows_too_large_to_open(tmp_path, monkeypatch):
+    path, header = tmp_path / "runs.jsonl", nqsolve.load(CHECKED).header
+    path.write_bytes(CHECKED.read_bytes())
+    monkeypatch.setattr("nqsolve.comparisons.records.writer.MAX_BYTES", path.stat().st_size + 10)
+    with pytest.raises(InputError, match="size limit"), recording(path, header) as recorder:
+        recorder.runs(nqsolve.load(CHECKED).boards[0].runs)
+    assert nqsolve.load(path) == nqsolve.load(CHECKED)

@@ -166,3 +166,8 @@ def test_a_full_disk_is_a_disk_error(monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: Full())
     with pytest.raises(DiskError, match="No space left"), SolutionSet(Board(8), 64) as found:
         found.add(EIGHT)
+
+
+def test_an_array_of_fractions_is_not_rounded_into_solutions():
+    found = filled(Board(8), np.array(EIGHT) + 0.5)
+    assert (found.distinct, found.invalid) == (0, 92)

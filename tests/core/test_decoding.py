@@ -24,3 +24,9 @@ def test_text_shorter_than_a_byte_order_mark():
 def test_an_endless_line_is_refused():
     with pytest.raises(OverflowError, match="over 20 characters"):
         list(decoded_lines(iter(lambda: b"1234", None), 20))
+
+
+def test_a_line_is_refused_at_one_character_past_the_limit():
+    assert list(decoded_lines([b"1234", b"5\n"], 5)) == ["12345\n"]
+    with pytest.raises(OverflowError):
+        list(decoded_lines([b"1234", b"56\n"], 5))

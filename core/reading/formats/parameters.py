@@ -41,7 +41,7 @@ def parse_parameters(text: str) -> Puzzle:
         if comment[1] is not None:
             raise Malformed("this /* comment has no end", line_at(text, comment.start()))
     text = _without_comments(text)
-    check_cell_count(max(*map(text.count, "[|"), text.count(",") // 2) - len(_LISTS))
+    check_cell_count(_pair_count(text))
     start = _after_title(text)
     numbers, lists = _assignments(text, start)
     if "n" not in numbers:
@@ -60,6 +60,12 @@ def parse_parameters(text: str) -> Puzzle:
 
 def _without_comments(text: str) -> str:
     return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+
+
+def _pair_count(text: str) -> int:
+    """Without parsing. A list has one more [ or | than it has pairs, or two commas for each."""
+    lists = sum(name in text.lower() for name in _LISTS)
+    return max(text.count("[") - lists, text.count("|") - lists, (text.count(",") + 1) // 2)
 
 
 def _assignments(text: str, at: int) -> tuple[dict[str, int], dict[str, list[ListedPair]]]:

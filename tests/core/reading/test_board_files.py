@@ -241,3 +241,22 @@ def test_any_bytes_give_a_board_or_one_line(data):
         assert isinstance(parse_puzzles(text.decode(data, "b"))[0].board, Board)
     except InputError as error:
         assert str(error).isprintable()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "n = 4 blocks = [[1,1],[1,2],[1,3]]",
+        "n = 4 blocks = [|1,1|1,2|1,3|]",
+        "n = 4 blocks = {(1,1),(1,2),(1,3)}",
+        "n = 4 blocks = [[1,1],[1,2]] init = [[2,2]]",
+        "n = 4 blocks = [[1,4]] diags = [[1,1]]",
+    ],
+)
+def test_the_limit_on_cells_is_exact(read, monkeypatch, saved):
+    monkeypatch.setattr(puzzle, "MAX_CELLS", 3)
+    board = read(saved)
+    assert len(board.queens | board.blocked) == 3
+    monkeypatch.setattr(puzzle, "MAX_CELLS", 2)
+    with pytest.raises(InputError, match="given and blocked cells"):
+        read(saved)

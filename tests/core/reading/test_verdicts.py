@@ -98,3 +98,9 @@ def test_published_blocked_queens_verdicts_cover_the_instances(corpus):
     items = read_boards([str(folder)], match=["blockedqueens.28.*"])
     answers = list(map(verdicts.solvable, items))
     assert (answers.count(True), answers.count(False), answers[:2]) == (49, 51, [False, True])
+
+
+def test_too_many_lines_are_refused_before_any_is_parsed(read, monkeypatch):
+    monkeypatch.setattr("nqsolve.reading.verdicts.MAX_LINES", 4)
+    with pytest.raises(InputError, match="the limit of 4 lines"):
+        read(TABLE + "10,5,7,perhaps\n10,6,7,1\n")
