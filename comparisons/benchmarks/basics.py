@@ -38,5 +38,4 @@ def streaming() -> None:
 if __name__ == "__main__":
     start_up()
     streaming()
-
     tuning("constraint", 11, 1.8)

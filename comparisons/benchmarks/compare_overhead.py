@@ -20,14 +20,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, output = Path(scratch, "boards"), Path(scratch, "comparison.json")
         folder.mkdir()
-        for index, board in enumerate(
-            islice(random_boards(Random(0), BoardKinds(range(1, 9))), count)
-        ):
+        sample = islice(random_boards(Random(0), BoardKinds(range(1, 9))), count)
+        for index, board in enumerate(sample):
             (folder / f"{index}.txt").write_text("\n".join(grid_rows(board)) + "\n")
         cost = cost_of([*NQSOLVE, "compare", folder, "--json"], output)
         boards = json.loads(output.read_text())["boards"]
-    if cost.status or len(boards) != count:
-        raise SystemExit(f"compare ran {len(boards)} boards, and exited with status {cost.status}")
+    if len(boards) != count:
+        raise SystemExit(f"compare ran {len(boards):,} of the {count:,} boards")
     solving = sum(run["seconds"] for board in boards for run in board["runs"])
     startup = sum(run["startup_seconds"] for run in boards[0]["runs"])
     print(

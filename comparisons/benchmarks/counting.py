@@ -155,7 +155,7 @@ def by_itself() -> None:
     before, real, after = estimate(masks, plan(masks)), ours(19), estimate(masks, plan(masks))
     error = max(abs(guess.seconds / real - 1) for guess in (before, after))
     show("n=19: the larger error of two estimates, in percent", 100 * error, at_most=25)
-    memory = cost_of([*NQSOLVE, "count", 22, "--timeout", 30]).megabytes
+    memory = cost_of([*NQSOLVE, "count", 22, "--timeout", 30], statuses=(0, 3)).megabytes
     show("n=22: megabytes over the first 30 s, on all cores", memory, at_most=1000)
 
 

@@ -1,7 +1,6 @@
 """How `local` scales, and how `sat` enumerates against `cpsat`."""
 
 import argparse
-import sys
 
 from measuring import NQSOLVE, Cost, cost_of, seconds_of, show
 
@@ -11,10 +10,7 @@ from nqsolve.solvers.registry import choose
 
 
 def local_command(n: int) -> Cost:
-    cost = cost_of([*NQSOLVE, n, "--first", "--backend", "local"])
-    if cost.status:
-        sys.exit(f"local failed at n = {n:,}, with status {cost.status}")
-    return cost
+    return cost_of([*NQSOLVE, n, "--first", "--backend", "local"])
 
 
 def search_seconds(name: str, n: int, task: Task) -> float:

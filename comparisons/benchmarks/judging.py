@@ -31,10 +31,10 @@ def main() -> None:
         boards, verdict = Path(folder, "boards.txt"), Path(folder, "verdict.txt")
         removed = write_all_but_one(n, boards)
         sort = cost_of(["sort", boards], environment={"LC_ALL": "C"})
-        judge = cost_of([*NQSOLVE, "judge", n, boards], verdict)
+        judge = cost_of([*NQSOLVE, "judge", n, boards], verdict, statuses=(1,))
         text = verdict.read_text()
-    if sort.status or judge.status != 1 or "lacks 1 " not in text or f"({removed})" not in text:
-        raise SystemExit(f"sort failed, or judge did not name ({removed}):\n{text}")
+    if "lacks 1 " not in text or f"({removed})" not in text:
+        raise SystemExit(f"judge did not name ({removed}):\n{text}")
     print(
         f"n = {n}: judge named ({removed}) in {judge.seconds:.2f} s; sort took {sort.seconds:.2f} s"
     )

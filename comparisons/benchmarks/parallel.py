@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-from pathlib import Path
 
 from measuring import NQSOLVE, Cost, cost_of, show
 
@@ -13,10 +12,7 @@ def compare(boards: int, backends: str, parallel: int) -> Cost:
             [*NQSOLVE, "generate", "diagonals", 16, "--amount", 13, "--count", boards, "-o", folder]
         )
         solvers = "--task", "first", "-b", backends
-        cost = cost_of([*NQSOLVE, "compare", Path(folder), *solvers, "--parallel", parallel])
-    if cost.status:
-        raise SystemExit(f"compare exited with status {cost.status}")
-    return cost
+        return cost_of([*NQSOLVE, "compare", folder, *solvers, "--parallel", parallel])
 
 
 def main() -> None:

@@ -18,13 +18,13 @@ PARTS = "all", "dratify", "blocked", "reach"
 
 def commands(n: int, path: Path, timeout: float = 600) -> tuple[Cost, Cost] | None:
     """The cost of `prove` and then of `verify`, or None if n is past the time or the limits."""
-    prove = cost_of([*NQSOLVE, "prove", n, "-o", path, "--timeout", timeout])
-    if prove.status in (2, 3):
+    prove = cost_of([*NQSOLVE, "prove", n, "-o", path, "--timeout", timeout], statuses=(0, 2, 3))
+    if prove.status:
         print(f"  n = {n}: {'past the limits' if prove.status == 2 else 'out of time'}")
         return None
     verdict = path.with_suffix(".txt")
     verify = cost_of([*NQSOLVE, "verify", path, n], verdict)
-    if prove.status or f"has exactly {ALL_SOLUTIONS[n]:,} solutions" not in verdict.read_text():
+    if f"has exactly {ALL_SOLUTIONS[n]:,} solutions" not in verdict.read_text():
         sys.exit(f"n = {n} was not proved and verified")
     print(
         f"  n = {n}: prove {prove.seconds:.2f} s and {prove.megabytes:.0f} MB, verify"
