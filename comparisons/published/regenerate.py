@@ -130,6 +130,9 @@ def solve(report: Report, folder: Path, extra: list[str]) -> None:
         status = subprocess.run(run, cwd=work, stdout=subprocess.DEVNULL, check=False).returncode
         if status not in (0, 3):  # a board that nobody finished is a result; a wrong answer is not
             raise InputError(f"compare ended with status {status}; its runs are in {work}")
+        # Status 3 is also how a full disk or a lost worker ends it.
+        if any(board.verdict.stopped_by for board in read_record(work / RECORD).boards):
+            raise InputError(f"compare was cut short; the same command carries on from {work}")
     _publish(work / RECORD, folder / RECORD, UNPUBLISHED if report.credit else ())
     shutil.rmtree(work)
 
@@ -141,9 +144,8 @@ def _publish(source: Path, target: Path, without: tuple[str, ...]) -> None:
             assert isinstance(entry, dict)
             if "run" in entry:
                 entry["run"] = {key: v for key, v in entry["run"].items() if key not in without}
-            packed.write(
-                json.dumps(checksums.signed(entry), separators=(",", ":")).encode() + b"\n"
-            )
+            line = json.dumps(checksums.signed(entry), separators=(",", ":"))
+            packed.write(f"{line}\n".encode())
 
 
 def render(report: Report, folder: Path) -> str:
