@@ -16,14 +16,17 @@ BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE |
 WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))
 ]
+ENVIRONMENT = os.environ | {
+    "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+    "OPENBLAS_NUM_THREADS": "1",  # or every import of NumPy starts threads that no example uses
+}
 
 
 def run(command, folder):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return subprocess.run(
         command,
         cwd=folder,
-        env=os.environ | {"PATH": path},
+        env=ENVIRONMENT,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -51,8 +54,10 @@ def test_examples_print_what_the_page_shows(page, tmp_path):
         elif language == "console":
             for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 command, *shown = example.splitlines()
-                printed = run(["bash", "-c", command], tmp_path).stdout
+                result = run(["bash", "-c", command], tmp_path)
+                printed = result.stdout
                 assert "Traceback" not in printed, command
+                assert shown or result.returncode == 0, f"{command}\nfailed:\n{printed}"
                 absent = [line for line in shown if not appears(line, printed)]
                 assert not absent, f"{command}\ndid not print: {absent[0]}\n{printed}"
 
