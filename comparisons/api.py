@@ -63,6 +63,9 @@ def compare(
     `timeout` is in seconds and `memory` in bytes, for each run. `save` names a record to write,
     or to carry on from. A disagreement is a result, not an exception.
     """
+    # The record repeats these, and an iterator can be read only once.
+    each = [os.fspath(p) for p in ([each] if isinstance(each, str | os.PathLike) else each)]
+    ignore = ignore if isinstance(ignore, str) else list(ignore)
     programs = programs_of(external, each, ignore_exit_status, ignore)
     settings = settings_for(
         task,
@@ -82,17 +85,20 @@ def compare(
     selection = BoardSelection(
         items_of(boards, diagonals, patterns), Path(expect) if expect else None
     )
-    options = vars(settings) | {
+    options = {
         "task": settings.task.value,
-        "classes": None,
-        "cluster": None,
+        "repeat": settings.repeat,
+        "timeout": settings.timeout,
+        "memory": settings.memory,
+        "jobs": settings.jobs,
+        "skip_after": settings.skip_after,
+        "certify": certify or None,
         "parallel": None if parallel == 1 else parallel,
         "unique": unique or None,
         "cover": cover or None,
-        "certify": certify or None,
         "scheduler": scheduler,
         "external": list(dict.fromkeys(program.command for program in programs)) or None,
-        "each": each if isinstance(each, str) else [p.file for p in programs if p.file] or None,
+        "each": each or None,
         "ignore_exit_status": ignore_exit_status or None,
         "ignore": ignore or None,
         "diagonals": diagonals,

@@ -59,8 +59,11 @@ def _check_classes(backend: Backend, board: Board, expected: list[Placement]) ->
 
 def _check_abandoning(info: BackendInfo, create: Callable[[], Backend]) -> None:
     """A search that is left half way must not spoil the next one."""
-    board = Board(min(14, 5 if info.max_size <= 8 else info.max_enumerated or info.max_size))
-    for _ in range(0 if info.refusal(board, Task.ALL) else 2):
+    largest = 5 if info.max_size <= 8 else info.max_enumerated or info.max_size
+    board = Board(min(14, largest))
+    if info.refusal(board, Task.ALL):
+        return
+    for _ in range(2):
         search = create().solutions(board)
         _require(isinstance(search, Iterator), board, "solutions must return an iterator")
         with closing_search(search):

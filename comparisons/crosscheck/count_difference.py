@@ -9,11 +9,11 @@ from nqsolve.comparisons.findings import CellKind, Fault, Finding, OtherBoards, 
 from nqsolve.notation import cell_name
 from nqsolve.wording import plural
 
-Counter = Callable[[str, Board], int | None]
-"""A backend's count on a board, or None if it cannot give one."""
+CountOn = Callable[[str, Board], int | None]
+"""A solver's count on a board, or None if it cannot give one."""
 
 
-def narrow(board: Board, counts: Mapping[str, int], count: Counter) -> list[Finding]:
+def narrow(board: Board, counts: Mapping[str, int], count: CountOn) -> list[Finding]:
     """Findings against some of the backends, whose `counts` on `board` differ.
 
     It ends on a full board, where the rules say what the count must be, or on a backend whose
@@ -79,7 +79,7 @@ def _on_full_board(
 
 
 def follow(
-    board: Board, program: str, reference: str, counts: Mapping[str, int], count: Counter
+    board: Board, program: str, reference: str, counts: Mapping[str, int], count: CountOn
 ) -> list[Finding]:
     """As `narrow`, for a program, which may read only the kinds of cell that `board` has.
 
@@ -111,7 +111,7 @@ class _Trail:
     kind: CellKind
     program: str
     reference: str
-    count: Counter
+    count: CountOn
     tried: int = 0
 
     def findings(self, claimed: int, expected: int) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.confirmation import PUBLISHED_VERDICT, Published
-from nqsolve.comparisons.crosscheck.count_difference import Counter, narrow
+from nqsolve.comparisons.crosscheck.count_difference import CountOn, narrow
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import SolutionSet
@@ -36,8 +36,8 @@ def set_findings(
 
 
 def refuted_verdict(checked: Sequence[CheckedRun], expected: bool | None) -> list[Finding]:
-    for each in checked if expected is False else ():
-        if each.run.valid:
+    for each in checked:
+        if expected is False and each.run.valid:
             shown = each.solutions.least(1) if each.solutions else []
             witnesses = tuple(Witness(p, f"valid, from {each.run.backend}") for p in shown)
             message = "says that there is no solution, but there is one"
@@ -49,18 +49,21 @@ def count_findings(
     board: Board,
     checked: Sequence[CheckedRun],
     earlier: Sequence[Finding],
-    proved: int,
+    valid: int,
     published: Published,
-    count_on: Counter,
+    count_on: CountOn,
 ) -> list[Finding]:
-    """What can be held against the counts of the runs that their boards have not convicted."""
+    """What can be held against the counts of the runs that their boards have not convicted.
+
+    `valid` is the most valid boards that any one witness gave.
+    """
     findings, counts = [], dict[str, int]()
     convicted = {finding.backend for finding in earlier}
     for run in (each.run for each in checked):
         if (count := run.count) is None or run.backend in convicted:
             continue
         first = counts.setdefault(run.backend, count)
-        if fault := _wrong_count(run.backend, count, proved, published):
+        if fault := _wrong_count(run.backend, count, valid, published):
             findings.append(fault)
         elif count != first:
             message = f"counts {first:,} in one run and {count:,} in another"
@@ -78,14 +81,14 @@ def count_findings(
     return findings
 
 
-def _wrong_count(backend: str, count: int, proved: int, published: Published) -> Finding | None:
+def _wrong_count(backend: str, count: int, valid: int, published: Published) -> Finding | None:
     claim = f"counts {count:,}" if count else "finds no solution"
     if published.count is not None and published.count != count:
         message = f"{claim}, but {published.count_in_words}"
         return Finding(Fault.COUNT, backend, abs(count - published.count), message)
-    if count < proved:
-        message = f"{claim}, but another run gave {plural(proved, 'valid board')}"
-        return Finding(Fault.COUNT, backend, proved - count, message)
+    if count < valid:
+        message = f"{claim}, but another run gave {plural(valid, 'valid board')}"
+        return Finding(Fault.COUNT, backend, valid - count, message)
     if (expected := published.solvable) is not None and expected != (count > 0):
         message = f"{claim}, but {PUBLISHED_VERDICT} is {'solvable' if expected else 'no solution'}"
         return Finding(Fault.VERDICT, backend, 1, message)

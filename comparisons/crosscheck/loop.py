@@ -45,12 +45,11 @@ class CrossCheck:
             return
         # Whether a size is skipped depends on the sizes before it, so those go one at a time.
         settings = self._solvers.settings
-        chained = [
-            b for b in self._boards if b.is_size and settings.timeout and settings.skip_after
-        ]
-        apart = set(chained)
-        for boards in *([board] for board in chained), (b for b in self._boards if b not in apart):
-            self._run_in(pool, boards)
+        may_skip = settings.timeout and settings.skip_after
+        for board in self._boards:
+            if may_skip and board.is_size:
+                self._run_in(pool, [board])
+        self._run_in(pool, (board for board in self._boards if not (may_skip and board.is_size)))
 
     def _run_in(self, pool: BoardPool, boards: Iterable[PendingBoard]) -> None:
         """One board under way is always open in the record, so that a cut record shows it."""
@@ -94,7 +93,12 @@ class CrossCheck:
         self._results[pending.name, pending.packed] = result
         self._galleries += result.gallery is not None
         self._progress.advance()
-        for name, sizes in self._timeouts.items() if pending.is_size else ():
+        if pending.is_size:
+            self._note_timeouts(result)
+
+    def _note_timeouts(self, result: BoardResult) -> None:
+        """Keep the rising sizes on which each solver has timed out since it last finished."""
+        for name, sizes in self._timeouts.items():
             runs = result.runs_of(name)
             if any(run.finished for run in runs):
                 sizes.clear()

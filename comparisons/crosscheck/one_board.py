@@ -100,7 +100,9 @@ class BoardChecker:
 
 
 def _gallery(evidence: Sequence[CheckedRun], verdict: Verdict) -> Gallery | None:
-    for checked in () if verdict.of_classes else evidence:
+    if verdict.of_classes:
+        return None
+    for checked in evidence:
         if checked.solutions and checked.run.fingerprint and checked.run.backend in verdict.between:
             return gallery_of(checked.solutions)
     return None

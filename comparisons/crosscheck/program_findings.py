@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.confirmation import Published
-from nqsolve.comparisons.crosscheck.count_difference import Counter, follow
+from nqsolve.comparisons.crosscheck.count_difference import CountOn, follow
 from nqsolve.comparisons.crosscheck.evidence import (
     count_findings,
     dispute,
@@ -32,7 +32,7 @@ def program_findings(
     references: Sequence[CheckedRun],
     everyone: Sequence[CheckedRun],
     published: Published,
-    count_on: Counter,
+    count_on: CountOn,
 ) -> list[Finding]:
     """`references` are the backends' faultless runs."""
     own, witnesses = runs[0].run, [*references, *runs]

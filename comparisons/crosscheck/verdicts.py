@@ -9,7 +9,7 @@ from nqsolve.comparisons.crosscheck.confirmation import (
     Published,
     confirmed,
 )
-from nqsolve.comparisons.crosscheck.count_difference import Counter
+from nqsolve.comparisons.crosscheck.count_difference import CountOn
 from nqsolve.comparisons.crosscheck.evidence import (
     count_findings,
     most_valid,
@@ -40,7 +40,7 @@ def decide(
     task: Task,
     checked: Sequence[CheckedRun],
     published: Published | None = None,
-    count_on: Counter = lambda name, board: None,
+    count_on: CountOn = lambda name, board: None,
     programs: Collection[str] = (),
     proof: CheckedRun | None = None,
     peers: Collection[str] = (),

@@ -83,7 +83,8 @@ class Fuzzer:
         """Agreement, then one random turn and one random cell for those whose turn it is."""
         names, free, number = self.active, _free_cells(board), self.result.boards
         # Drawn before any run, so that a seed gives the same boards whatever the solvers do.
-        symmetry, cells = self._chance.choice(SYMMETRIES[1:]), self._chance.sample(free, bool(free))
+        symmetry = self._chance.choice(SYMMETRIES[1:])
+        cells = self._chance.sample(free, 1) if free else []
         backends = [name for name in names if name not in self._programs]
         examined = [backends[(number + 1) % len(backends)]] if backends else []
         if number % 2 == 0:
@@ -101,10 +102,12 @@ class Fuzzer:
     ) -> list[Counterexample]:
         """Agreement among `names`, then the other laws for each of `examined`."""
         backends = [name for name in names if name not in self._programs]
+        # The backends are examined together, and then each program beside them.
+        groups = [backends, *([name] for name in names if name in self._programs)]
         found, verdicts, doubted = [], [], False
         with ExitStack() as stack:
             examination = Examination(self._solvers, self._tasks, self._kinds, board, stack)
-            for own in backends, *([name] for name in names if name in self._programs):
+            for own in groups:
                 try:
                     verdicts.append(examination.agreement(list(dict.fromkeys([*backends, *own]))))
                     tally.skipped.update(examination.skipped.intersection(own))

@@ -78,8 +78,9 @@ class Examination:
             self._other_tasks(name, count, solutions)
         for symmetry in symmetries:
             self._turning(name, count, solutions, symmetry)
-        for cell in () if self._kinds.symmetric else cells:  # a marked cell breaks up the classes
-            self._splitting(name, count, cell)
+        if not self._kinds.symmetric:  # a marked cell breaks up the classes
+            for cell in cells:
+                self._splitting(name, count, cell)
 
     def _answer(self, name: str) -> CheckedRun:
         answer = self._started(name, self._board, self._tasks.of(name))

@@ -83,7 +83,7 @@ def execute(
 
 
 def guarded(
-    work: Callable[[], Outcome], seen: Callable[[], int] = int, timeout: float | None = None
+    work: Callable[[], Outcome], seen: Callable[[], int] = lambda: 0, timeout: float | None = None
 ) -> Ending:
     """Whatever ends `work` becomes an outcome. `seen` is called only if it is cut short."""
     start = time.perf_counter()

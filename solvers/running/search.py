@@ -174,7 +174,7 @@ class Search(UncheckedSearch):
 
     def batches(self, unique: bool = False) -> Iterator[PlacementArray] | None:
         arrays = None if self.obstacle or unique else super().batches()
-        return arrays and self._checked_arrays(arrays)
+        return None if arrays is None else self._checked_arrays(arrays)
 
     def count(self, unique: bool = False) -> int:
         # A checkpoint is opened even so, because it may be another board's.

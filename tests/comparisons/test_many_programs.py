@@ -4,6 +4,7 @@ import csv
 import json
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -176,6 +177,13 @@ def test_one_board_where_all_were_expected_has_its_cause(hand_in):
     hand_in(one="print('1 3 0 2')", both="print('1 3 0 2\\n2 0 3 1')")
     rows = str(nqsolve.compare(4, "backtrack", each="*.py", external=RUN_EACH)).splitlines()
     assert rows[2].endswith("n = 4: lacks 1 valid board  stops at its first solution")
+
+
+def test_the_recorded_call_has_the_patterns_that_were_given(hand_in):
+    hand_in(a="print(2)", b="print(2)")
+    each, ignore = iter([Path("*.py")]), iter(["#"])
+    comparison = nqsolve.compare(4, [], each=each, external=RUN_EACH, ignore=ignore)
+    assert "each=['*.py'], ignore=['#']" in comparison.header.command
 
 
 def test_no_solver_loses_its_place_to_a_namesake():

@@ -125,7 +125,7 @@ def _serve(request: Request, output: SpoolSink, footprint: Footprint, send: Send
     reply.first_seconds = _rounded(output.first_at - start) if output.first_at else None
     reply.build_seconds = _rounded(search.build_seconds + search.backend.build_seconds) or None
     reply.statistics = _plain_numbers(search.backend.statistics)
-    del search, ending
+    del search, ending  # their memory is not kept from one run to the next
     reply.retiring |= background.any_running() or footprint.is_bloated()
     return reply
 
