@@ -238,7 +238,7 @@ def count_and_kill(name, times):
 
 def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli, monkeypatch):
     path, masks = tmp_path / "q.db", masks_of(Board(17))
-    Checkpoint(path, Board(17), masks, joining(masks, 5)).close()  # many small units
+    Checkpoint(path, Board(17), masks, joining(masks, 7)).close()  # many small units
     # In a process of its own, because this one has threads, and so is not safe to fork.
     script = "import runpy, sys; runpy.run_path(sys.argv[1])['count_and_kill'](sys.argv[2], 20)"
     subprocess.check_call([sys.executable, "-c", script, __file__, path])
