@@ -25,6 +25,7 @@ class StepRecorder(Observer):
         self._deadline = Deadline(timeout)
         self._nodes, self._at = [Node()], 0
         self._steps: list[SearchStep] = []
+        self._whys: dict[Why | None, Why | None] = {}  # most recur, so each is kept once
 
     def record(self, name: str, backend: str, board: Board, first: bool) -> SearchTrace:
         solutions: list[Placement] = []
@@ -83,6 +84,7 @@ class StepRecorder(Observer):
         self._add(StepKind.FAILURE, [], why)
 
     def _add(self, kind: StepKind, cells: list[Cell], why: Why | None = None) -> None:
+        why = self._whys.setdefault(why, why)
         self._steps.append(SearchStep(kind, self._at, cells, why, self._checks()))
 
     def _checks(self) -> int:

@@ -2,11 +2,20 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from nqsolve.board import Board
 from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace, StepKind, TraceStatus
 
 VERSION = 1
+
+
+@dataclass(slots=True)
+class _Event:
+    """A trace may have millions, so each becomes a dictionary only while it is being written."""
+
+    search: SearchTrace
+    step: SearchStep
 
 
 def as_json(board: Board, first: bool, status: TraceStatus, searches: Sequence[SearchTrace]) -> str:
@@ -18,7 +27,7 @@ def as_json(board: Board, first: bool, status: TraceStatus, searches: Sequence[S
         "status": status,
         "searches": [_search(search) for search in searches],
     }
-    return json.dumps(document, separators=(",", ":")) + "\n"
+    return json.dumps(document, separators=(",", ":"), default=_fields) + "\n"
 
 
 def _search(search: SearchTrace) -> dict[str, object]:
@@ -30,14 +39,15 @@ def _search(search: SearchTrace) -> dict[str, object]:
         "reason": search.reason,
         "statistics": search.statistics,
         "solutions": search.solutions,
-        "events": [_event(search, step) for step in search.steps],
+        "events": [_Event(search, step) for step in search.steps],
     }
 
 
-def _event(search: SearchTrace, step: SearchStep) -> dict[str, object]:
-    event: dict[str, object] = {"event": step.kind, "node": step.node, "cells": step.cells}
+def _fields(event: _Event) -> dict[str, object]:
+    search, step = event.search, event.step
+    fields: dict[str, object] = {"event": step.kind, "node": step.node, "cells": step.cells}
     if step.kind is StepKind.PLACE:
-        event["parent"] = search.nodes[step.node].parent
+        fields["parent"] = search.nodes[step.node].parent
     if why := step.why:
-        event["why"] = {"rule": why.rule, "lines": why.lines, "cells": why.cells}
-    return event
+        fields["why"] = {"rule": why.rule, "lines": why.lines, "cells": why.cells}
+    return fields
