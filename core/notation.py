@@ -17,6 +17,13 @@ def file_name(column: int) -> str:
     return (file_name(before - 1) if before else "") + ascii_lowercase[letter]
 
 
+def column_of(file: str) -> int:
+    column = 0
+    for letter in file:
+        column = column * 26 + ascii_lowercase.index(letter) + 1
+    return column - 1
+
+
 def chess_name(cell: Cell, n: int) -> str:
     row, column = cell
     return f"{file_name(column)}{n - row}"
@@ -31,10 +38,7 @@ def parse_cell(text: str, n: int) -> Cell:
     if match := _ROW_COLUMN.fullmatch(word):
         row, column = int(match[1]), int(match[2])
     elif match := _CHESS.fullmatch(word):
-        file = 0
-        for letter in match[1]:
-            file = file * 26 + ascii_lowercase.index(letter) + 1
-        row, column = n - int(match[2]), file - 1
+        row, column = n - int(match[2]), column_of(match[1])
     else:
         raise InputError(f"{quoted(text)} is not a cell: write b4, or ROW:COLUMN from 0, as in 4:1")
     if not (0 <= row < n and 0 <= column < n):

@@ -113,6 +113,14 @@ def layouts(boards, total):
                 f"{7 - r} |{' '.join(w)}| {7 - r}\n" for r, w in enumerate(rows(p))
             )
         ),
+        "a ruler with a corner": each(lambda p, k: "* 0 1 2 3 4 5 6\n" + grid(p)),
+        "spaces for empty": each(lambda p, k: grid(p, empty=" ") + "\n"),
+        "ones for empty": each(lambda p, k: grid(p, "*", "1", "") + "\n"),
+        "boxed numbers": each(lambda p, k: grid(p, str(k % 7), " ", " | ", "| ", " |\n") + "\n"),
+        "joined to a word": each(lambda p, k: f"debug{joined(p, ',')}\n"),
+        "a bare time after": each(lambda p, k: f"{joined(p)} 0.0{k}1\n"),
+        "prolog pairs": each(lambda p, k: f"[{', '.join(f'{r}/{c}' for r, c in enumerate(p))}]\n"),
+        "r and c": each(lambda p, k: "".join(f"R{r} C{c}\n" for r, c in enumerate(p))),
         "any two marks": each(lambda p, k: grid(p, "D", "~") + "\n"),
         "a pair a line": each(lambda p, k: "".join(f"{r} {c}\n" for r, c in enumerate(p)) + "\n"),
         "z3": each(

@@ -10,8 +10,8 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.wording import quoted
 
 MAX_OUTPUT_BYTES = 64 << 30
-MAX_NESTING = 16
 MAX_IDLE_LINES = 1_000_000  # in a row, with no board among them
+SKIP_IT = "; skip such lines with ", Setting("ignore")
 
 
 def max_line_bytes(n: int) -> int:

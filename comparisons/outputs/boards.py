@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from nqsolve.board import Cell, Placement
+from nqsolve.checking.array_rules import Placements
 from nqsolve.comparisons.findings import Witness
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.notation import cell_name
@@ -28,6 +29,11 @@ class Batcher:
             self._waiting.append(board)
             if len(self._waiting) * max(1, len(board)) >= _BATCH_QUEENS:
                 self.flush()
+
+    def add_all(self, boards: Placements) -> None:
+        self.flush()
+        self.count += len(boards)
+        self.sink(boards)
 
     def flush(self) -> None:
         if self._waiting:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from nqsolve.board import Board
 from nqsolve.comparisons.outputs.answer import (
@@ -38,7 +39,7 @@ class OutputReader:
         label_sink: LabelSink | None = None,
     ) -> None:
         self._n, self._hints = board.n, hints or Hints()
-        self._free = FreeFormReader(board, self._hints, sink, label_sink)
+        self._choose = partial(reader_for, board, self._hints, sink, label_sink)
         self._decoder, self._unread = Decoder(), bytearray()  # UTF-8, with LF line ends
         # The opening is held, past one board, until it shows whose format it is.
         self._opening = BLOCK_BYTES + min(16 * self._n**2, 32 << 20)
@@ -78,7 +79,7 @@ class OutputReader:
         block, self._unread = bytes(self._unread[:end]), self._unread[end:]
         if self._opening:
             lines = (self._kept(clean(line)) for line in block.split(b"\n"))
-            self._format = reader_for("\n".join((line or "").strip() for line in lines), self._free)
+            self._format = self._choose("\n".join((line or "").strip() for line in lines))
             self._opening = 0
         whole = block.rfind(b"\n") + 1
         self._read_block(block[:whole])
@@ -87,7 +88,8 @@ class OutputReader:
 
     def _read_block(self, block: bytes) -> None:
         """Read it in bulk if its lines are alike. If not, halve it, to isolate the odd ones."""
-        if len(block) <= _FEW_BYTES or not 2 < self._n < 100 or self._format is not self._free:
+        free, is_short = self._format, len(block) <= _FEW_BYTES
+        if is_short or not 2 < self._n < 100 or not isinstance(free, FreeFormReader):
             for line in block.split(b"\n")[:-1]:
                 self._read_line(line)
             return
@@ -97,7 +99,7 @@ class OutputReader:
         if not rest:
             return
         ignored = (any(map(p.search, rest.decode().split("\n"))) for p in self._hints.ignore)
-        if not any(ignored) and (lines := self._free.read_like(model, rest, self._line)):
+        if not any(ignored) and (lines := free.read_like(model, rest, self._line)):
             self._line += lines
             return
         middle = rest.index(b"\n", len(rest) // 2) + 1

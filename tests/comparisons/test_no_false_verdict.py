@@ -90,6 +90,24 @@ VERDICTS = {
         (8, "Searching for solutions...\nReached the end\nWays queens can be placed: 92"),
         (4, f"Goal state:\n{GRID}Goal reached\n{MIRRORED}"),
         (3, "Search space exhausted\nNo solution"),
+        (8, "[1] 92"),
+        (8, "Total: 92\nDuplicates: 0\nVersion: 2"),
+        (4, "Enter a number x such that 1 <= x <= 12:\n" + FOUR),
+        (4, "Input n (0<n<16)\n2 possible solutions"),
+        (3, "Enter n: Enter a number that is at least 4\n0 solutions total"),
+        (3, "It is not possible to place all queens!"),
+        (3, "Welcome to the 3-queens problem"),
+        (3, "Soluciones encontradas: 0"),
+        (3, "Keine Lösung"),
+        (4, "3-reinas: 0 soluciones\n4-reinas: 2 soluciones"),
+        (4, "(2, ((1, 3, 0, 2), (2, 0, 3, 1)))"),
+        (3, "(0, ())"),
+        (4, "1 3 0 2 2 0 3 1"),
+        (4, "1 3 0 2 <hr width='5'><br/>2 0 3 1 <hr>"),
+        (4, '1 3 0 2\n{"solution": "2 0 3 1"}'),
+        (4, "Blocked cells: [(0, 0), (3, 3)]\n" + FOUR),
+        (4, ". . . .\n" * 4 + f"Solution 1:\n{GRID}Solution 2:\n{MIRRORED}"),
+        (4, "0100\n0001\n1000\n0010\n****\n0010\n1000\n0001\n0100\n****\n"),
         (4, FOUR + "timeout"),  # every solution is there, however it ended
     ],
     "rejected": [
@@ -111,6 +129,12 @@ VERDICTS = {
     ],
     "unreadable": [
         (8, "Found 90 of 92 solutions"),
+        *((8, f"Total: 92\n{label}: 90") for label in ["Threads version", "Count with 4 threads"]),
+        *((8, f"Total: 92\n{label}: 90") for label in ["Total (threads)", "Time and count"]),
+        (8, "Total: 92\nTotal: 90.5"),
+        (8, "Total esperado: 92"),
+        (4, FOUR + "17 2057"),
+        (3, "0 0 0\n" * 3),
         (8, "Total: 90/92"),
         (8, "Count: 92, expected: 90"),
         (8, "Solutions: 92\nMine: 90"),
@@ -157,6 +181,8 @@ VERDICTS = {
         *((8, f"Total: 92\n{line}") for line in ["Test FAILED", "^C", "timed_out: True", "TLE"]),
         (8, '{"count": 92, "complete": false}'),
         (8, "Total: 92, invalid: 2"),
+        (8, "Total: 92 (2 duplicates)"),
+        (3, "Abgebrochen\nNo solution"),
         *((3, f"No solution found in {limit}") for limit in ["time", "10 seconds"]),
         *((3, f"{line}\nNo solution") for line in ["Solver failed", "File not found", "TODO"]),
         (3, "Status: Not Solved\nSolutions: 0"),
@@ -201,6 +227,18 @@ def test_steps_of_a_search_are_not_its_answer():
     assert judge(4, start + "Final board:\n" + GRID, task="first")
     assert judge(4, start, task="first").status == "unreadable"
     assert judge(4, "Final board:\n" + "Q . . .\n" * 4 + GRID, task="first").status == "rejected"
+
+
+def test_an_invalid_board_that_may_be_a_step_convicts_nobody():
+    assert judge(4, "Mutating\nFrom: [0, 1, 2, 3]\nFrom: [2, 0, 3, 1]\n" + GRID, task="first")
+    assert judge(4, "Anfang\n0 1 2 3\nEnde\n1 3 0 2\n", task="first").status == "unreadable"
+    assert judge(4, "0 1 2 3\nGave up\n", task="first").status == "unreadable"
+    assert judge(4, "[0, 1, 2, 3] is invalid\n" + FOUR).status == "unreadable"
+    assert judge(4, "0 1 2 3\n1 3 0 2\n", task="first").status == "rejected"
+    assert (
+        judge(4, "Solution 1: 0 1 2 3\nSolution 2: 1 3 0 2\nBye", task="first").status == "rejected"
+    )
+    assert judge(4, "1 3 0 2\n0\n", task="first")
 
 
 def test_an_ignored_line_is_skipped_among_lines_that_are_read_in_bulk():

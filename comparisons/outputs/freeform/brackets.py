@@ -1,261 +1,147 @@
-"""Bracketed output, a line at a time: JSON, and lists as Python, Java or MiniZinc print them."""
+"""Cuts the innermost lists out of JSON, and of what Python, Java or MiniZinc print."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import NoReturn
+from collections.abc import Callable
+from io import StringIO
 
 from nqsolve.board import Board, Cell
-from nqsolve.comparisons.outputs.answer import MAX_NESTING, UnreadableOutput, max_board_characters
-from nqsolve.comparisons.outputs.freeform import objects, pieces
-from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Count, Data, Numbers, Record
+from nqsolve.comparisons.outputs.answer import UnreadableOutput, max_board_characters
+from nqsolve.comparisons.outputs.freeform import names, pieces, prose
+from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Numbers, Record
 from nqsolve.wording import quoted
-from nqsolve.writing.formats import JSON_VERSION
 
-_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_BRACKET = re.compile(r"[][(){}]")
+_GROUP = re.compile(r"\[[^][(){}]*+(?:\]|$)|\([^][(){}]*+(?:\)|$)|\{[^][(){}]*+(?:\}|$)")
+_ANOTHER = re.compile(r"[\s,;]*+[\[({]")
 # What a language wraps around a list or a number: array1d(1..8, [...]), np.int64(3), queen(1,2).
-_WRAPPER = re.compile(
-    r"\b(?:array[12]d\((?:[0-9]+\.\.[0-9]+, ?)+|(?:array|list|queens?|q)\()(?=[\[0-9])"
-)
-_NUMPY = re.compile(r"\bnp\.u?int[0-9]+\((-?[0-9]+)\)|, dtype=\w+")
-_TOKEN = re.compile(
-    r"""(?P<bracket>[][(){}])|(?P<quote>["'])(?P<key>[A-Za-z_]\w{0,80})(?P=quote)\s*:\s*"""
-    r"""(?P<value>"(?:[^"\\]|\\.)*+"|'[^']*+'|[-+.\w]+)?"""
-)
-_STRING = re.compile(r"""["']([^"']*+)["']""")
-_FIRST_GROUP = re.compile(
-    r"""(?P<opening>["']?(?:[\[({]\s*+)++)(?P<inside>[^][(){}]*+)(?P<closer>[])}])?"""
-    r"(?P<next>[\s,;]*+[\[({])?"
-)
-_SMT_VALUE = re.compile(r"\(([A-Za-z]+_[0-9]+) ([0-9]+)\)")
-_WORD = re.compile(r"(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![_\[]?[0-9])", re.IGNORECASE)
-_KEYED = re.compile(r"""\{\s*+["'][A-Za-z_]""")
-_GLANCE = 2_000  # characters; a word that is cut off there may be half of "False"
-_FILLER = " \t,;\"'"
-_OWN_FORMAT = "nqsolve-solutions"
-
-
-def unwrapped(text: str) -> str:
-    if "(" not in text:
-        return text
-    text = _SMT_VALUE.sub(r"\1=\2 ", text)
-    return _WRAPPER.sub("(", _NUMPY.sub(lambda match: match[1] or "", text))
-
-
-def first_group(text: str) -> str | None:
-    """What the bracket that starts `text` holds. It is "" for sure data, and None for words."""
-    if not (group := _FIRST_GROUP.match(text)):
-        return None
-    inside = group["inside"]
-    if _KEYED.search(text, 0, _GLANCE):
-        return ""
-    if (word := _WORD.search(inside, 0, _GLANCE)) and word.end() < _GLANCE:
-        return None
-    several = group["next"] and re.search("[0-9][, ]+[0-9]", inside)
-    is_sure = len(group["opening"].strip()) > 1 or not group["closer"] or several
-    return "" if is_sure or re.search("[\"'Qq]", inside) else inside or " "
-
-
-@dataclass
-class _Group:
-    closer: str
-    line: int
-    key: str  # the JSON key that it stands under, however deep
-    directly_keyed: bool = False
-    answers_before: int = 0
-    lists_queens: bool = False
-    fields: objects.Fields = field(default_factory=list)
-    nests: bool = False
-    text: list[str] = field(default_factory=list)
-    length: int = 0
+_WRAPPER = re.compile(r"\b(?:array[12]d\((?:\d+\.\.\d+, ?)+|(?:array|list|queens?|q)\()(?=[\[\d])")
+_NOISE = re.compile(r"\bnp\.u?int\d+\((-?\d+)\)|, dtype=\w+|:-?\($")
+_SMT_VALUE = re.compile(r"\(([A-Za-z]+_\d+) (\d+)\)")
+_WORD = re.compile(r"(?i)(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![_\[]?\d)")
+_FILLER = " \t,;\"'[]{}"
+_LONGEST_TEXT = 20_000
 
 
 class Brackets:
-    """Hands each innermost list to `emit`, and never holds more than one."""
+    """Hands each list to `emit`, and what lies between them to `read_text`."""
 
     def __init__(
         self, board: Board, emit: Callable[[Record], None], read_text: Callable[[str, bool], None]
     ) -> None:
-        self.own_format = False
         self._board, self._emit, self._read_text = board, emit, read_text
-        self._answers = 0  # lists, queens and totals so far
-        self._open: list[_Group] = []
-        self._key = ""
-        self._version = str(JSON_VERSION)
-        self._line = 0
+        self.depth = self._line = 0
+        self._held = StringIO()  # a list that goes on in the next line, with its heading
         self._pairs: list[Cell] = []
-        self._halves: dict[str, Sequence[int]] = {}  # a labelled solution's columns and labels
-        self._stated: dict[str, set[Cell]] = {"queens": set(), "blocked": set()}
+        self._has_data = False  # a bracket that is still open holds a list
+        self._limit = max_board_characters(board.n)
 
-    @property
-    def depth(self) -> int:
-        return len(self._open)
-
-    def read(self, text: str, line: int) -> str:
-        """Read as far as the brackets go, and return the rest of the line."""
-        self._line, end = line, 0
-        for token in _TOKEN.finditer(text):
-            between, start = text[end : token.start()], token.start()
-            glance = text[start : start + _GLANCE] if end and not self._open else ""
-            if glance and (between.strip(_FILLER) or first_group(glance) is None):
+    def read(self, text: str, line: int) -> bool:
+        """Take the line, if it has a list or lies inside one."""
+        self._line, has_bracket = line, _BRACKET.search(text)
+        if "(" in text:
+            text = _WRAPPER.sub("(", _NOISE.sub(r"\1", _SMT_VALUE.sub(r"\1=\2 ", text)))
+        if self._held.tell():
+            self._held.write(f" {text}")
+            if not has_bracket and self._held.tell() <= self._limit:
+                return True
+            text, self._held = self._held.getvalue(), StringIO()
+        end = 0
+        for group in _GROUP.finditer(text):
+            if len(before := text[end : group.start()]) > _LONGEST_TEXT:
                 break
-            self._between(between)
-            end = token.end()
-            if token["key"]:
-                self._field(token["key"].lower(), token["value"])
-            elif token[0] in _CLOSERS:
-                self._push(token[0])
-            else:
-                self._pop(token[0])
-        if self._open:
-            self._between(text[end:] + " ")
-            return ""
-        self._emit_pairs()
-        return text[end:]
+            if len(group[0]) > self._limit:
+                problem = f"a list is longer than the limit of {self._limit:,} characters"
+                raise UnreadableOutput(line, problem)
+            is_object = group[0][0] == "{" and names.KEY.search(group[0])
+            if not group[0].endswith(("]", ")", "}")):
+                if is_object or self.depth or not _WORD.search(group[0]):
+                    return bool(self._held.write(text[end:]))
+            elif is_object:
+                self._read_object(before, group[0][1:-1])
+                end = group.end()
+            elif records := self._records(before, group):
+                self._between(before, is_heading=True)
+                self._add(records)
+                end = group.end()
+        if took := bool(end or self.depth):
+            self._between(text[end:], is_heading=False)
+        if not self.depth:
+            self._emit_pairs()
+        return took
 
     def finish(self) -> None:
-        if self._open:
-            group = self._open[-1]
-            self._refuse(f"'{group.closer}' to close the bracket of line {group.line:,}", "")
-        given = {"queens": self._board.queens, "blocked": self._board.blocked}
-        if self.own_format and self._stated != given:
-            problem = "these solutions are for other givens or blocked cells than this board's"
-            raise UnreadableOutput(1, problem)
+        if self.depth or self._held.tell():
+            raise UnreadableOutput(self._line, "expected a closing bracket, but the output ends")
 
-    def _between(self, text: str) -> None:
-        if self._open and not self._open[-1].nests:
-            group = self._open[-1]
-            group.text.append(text)
-            self._lengthen(group, len(text))
-        elif text.strip(_FILLER):
-            self._refuse("a bracket or a comma", text.strip())
-
-    def _lengthen(self, group: _Group, characters: int) -> None:
-        group.length += characters
-        if group.length > (limit := max_board_characters(self._board.n)):
-            problem = f"a list is longer than the limit of {limit:,} characters"
-            raise UnreadableOutput(self._line, problem)
-
-    def _nest(self) -> None:
-        if self._open and not (group := self._open[-1]).nests:
-            group.nests = True
-            self._between("".join(group.text))
-
-    def _push(self, bracket: str) -> None:
-        if len(self._open) == MAX_NESTING:
-            raise UnreadableOutput(self._line, f"brackets nest deeper than {MAX_NESTING} levels")
-        self._nest()
-        key = self._key or (self._open[-1].key if self._open else "")
-        group = _Group(_CLOSERS[bracket], self._line, key, bool(self._key), self._answers)
-        self._open.append(group)
-        self._key = ""
-
-    def _pop(self, bracket: str) -> None:
-        if not self._open or self._open[-1].closer != bracket:
-            self._refuse(f"'{self._open[-1].closer}'" if self._open else "a board", bracket)
-        group = self._open.pop()
-        if not group.nests:
-            self._answers += 1
-            return self._innermost(group, "".join(group.text).strip())
-        if group.fields:
-            if cell := objects.one_queen(group.fields, self._board):
-                self._answers += 1
-                return self._add_pair(group, cell)
-            self._read_fields(group)
-        self._emit_pairs()
-        if group.lists_queens and not self.own_format and self._stated["queens"]:
-            self._emit(Cells(sorted(self._stated["queens"])))  # in other JSON they are an answer
-            self._stated["queens"] = set()
-        if self._halves:
-            columns, labels = (self._halves.pop(key, None) for key in ("columns", "labels"))
-            self._emit(Numbers(columns or (), labels=labels))
-        # array([0, 1, 0, 0]) may be only a row
-        if bracket != ")" and self._answers > group.answers_before:
-            self._emit(Break.END)
-        return None
-
-    def _innermost(self, group: _Group, text: str) -> None:
-        n = self._board.n
-        describes_board = group.key in self._stated
-        holds_boards = not self._open or (group.directly_keyed and group.key == "solutions")
-        if not text and (describes_board or holds_boards):
-            return self._emit(Break.END)
-        if rows := _quoted_rows(text, n):
-            for row in rows:
-                self._emit(row)
-            return self._emit(Break.END)
-        record = pieces.parse_record(text, n) if text else Numbers(())
-        record = record or objects.assigned_queens(text, self._board)
-        if isinstance(record, Count):
-            record = Numbers([record.value])
+    def _records(self, before: str, group: re.Match[str]) -> list[Record]:
+        """What a pair of brackets holds. There is nothing if it is part of the text."""
+        inside, n, heading = group[0][1:-1].strip(), self._board.n, before.lower()
+        opens = before.rstrip().endswith(("[", "(", "{"))
+        nested = self.depth or opens
+        if prose.introduces_measure(heading):
+            return []
+        if not inside:
+            if opens or (nested and not before.strip(_FILLER)):
+                return [Numbers(())]
+            return [Break.END] if prose.introduces_board(heading) else []
+        if rows := _quoted_rows(inside, n):
+            return [*rows, Break.END]
+        record = pieces.parse_record(inside, n) or names.assigned_queens(inside, self._board)
         if record is None:
-            self._refuse("a list of columns or a row of a grid", text)
-        if not isinstance(record, Numbers):
-            self._emit(record)
-        elif group.directly_keyed and group.key in ("columns", "labels"):
-            self._halves[group.key] = record.values
-        elif len(record.values) == 2 and (describes_board or n != 2):
-            self._add_pair(group, (record.values[0], record.values[1]))
+            if nested:
+                problem = f"expected a list of columns or a row of a grid, found {quoted(inside)}"
+                raise UnreadableOutput(self._line, problem)
+            return []
+        expected = prose.introduces_board(heading) or _ANOTHER.match(group.string, group.end())
+        if nested or len(record.values) == n or (len(record.values) > 1 and expected):
+            return [record._replace(as_text="") if isinstance(record, Numbers) else record]
+        return []
+
+    def _read_object(self, before: str, inside: str) -> None:
+        queens = names.queens_in_object(inside, self._board)
+        self._between(before, is_heading=True)
+        if queens:
+            self._add([queens])
         else:
-            self._emit_pairs()
-            self._emit(record)
-        return None
+            self._between(inside, is_heading=False)
 
-    def _read_fields(self, group: _Group) -> None:
-        """An object's plain fields are a board, or else they are read as text."""
-        if queens := objects.all_queens(group.fields, self._board):
-            self._answers += 1
-            self._emit_pairs()
-            return self._emit(Cells(queens))
-        text = ", ".join(f"{key.replace('_', ' ')}: {value[:200]}" for key, value in group.fields)
-        is_detail = self._answers > group.answers_before  # of the boards that the object holds
-        if not is_detail and objects.might_hide_board(group.fields, self._board.n):
-            self._refuse("keys that name rows (Q1, Q2, ...) or a cell (row, col)", text)
-        return self._read_text(text, is_detail or any(outer.closer == "}" for outer in self._open))
+    def _add(self, records: list[Record]) -> None:
+        self._has_data = self.depth > 0
+        match records:
+            case [Numbers([row, column]) | Cells([(row, column)])] if self._board.n != 2:
+                self._pairs.append((row, column))
+                if len(self._pairs) > self._limit // 4:
+                    raise UnreadableOutput(self._line, "a board has far more than n cells")
+            case _:
+                self._emit_pairs()
+                for record in records:
+                    self._emit(record)
 
-    def _add_pair(self, group: _Group, cell: Cell) -> None:
-        if group.key in self._stated:
-            self._stated[group.key].add(cell)
-            return
-        self._pairs.append(cell)
-        if len(self._pairs) > max_board_characters(self._board.n) // 4:
-            self._refuse(f"{self._board.n} cells", "many more")
+    def _between(self, text: str, is_heading: bool) -> None:
+        opened, closed = (sum(map(text.count, side)) for side in ("[({", "])}"))
+        if closed:
+            self._emit_pairs()
+        if self._has_data and text.lstrip(" ,").startswith(("]", "}")):  # (0, 1) may be a row
+            self._has_data = False
+            self._emit(Break.END)
+        self.depth = max(0, self.depth + opened - closed)
+        if text.strip(f"{_FILLER}():"):
+            words = names.KEY.sub(lambda key: f"{key[1].replace('_', ' ')}: ", text)
+            self._read_text(words.replace('"', "").strip(_FILLER), is_heading)
 
     def _emit_pairs(self) -> None:
         if self._pairs:
             pairs, self._pairs = self._pairs, []
             self._emit(Cells(pairs))
 
-    def _field(self, key: str, value: str | None) -> None:
-        self._nest()
-        self._key = key if value is None else ""
-        value = (value or "").strip("\"'").removesuffix(".0")
-        if self._open and self._key:
-            self._open[-1].lists_queens |= key == "queens"
-        elif self._open:
-            self._open[-1].fields.append((key, value))
-            self._lengthen(self._open[-1], len(key) + len(value))
-        if key == "format" and value == _OWN_FORMAT:
-            self.own_format = True
-        elif key == "version":
-            self._version = value
-        elif key == "n" and value and value != str(self._board.n):
-            self._refuse(f"solutions for n = {self._board.n}", f"n = {value}")
-        if self.own_format and self._version != str(JSON_VERSION):
-            self._refuse(f"version {JSON_VERSION} of nqsolve's JSON", self._version)
 
-    def _refuse(self, expected: str, found: str) -> NoReturn:
-        shown = quoted(found) if found else "the end of the output"
-        raise UnreadableOutput(self._line, f"expected {expected}, found {shown}")
-
-
-def _quoted_rows(text: str, n: int) -> list[Data]:
+def _quoted_rows(text: str, n: int) -> list[Record]:
     """The records of `".Q..", "...Q"`. There are none in `".", "Q"`, which is itself one row."""
-    strings = _STRING.findall(text)
-    if not strings and "Q" in text:  # Java prints strings without quotes
-        strings = text.split(",")
-    elif not strings or _STRING.sub("", text).strip(_FILLER):
+    if not re.search("[\"'Q]", text):  # Java prints strings without quotes
         return []
-    records = (pieces.parse_record(string, n) for string in strings)
-    rows = [row for row in records if isinstance(row, Data) and len(row.values) > 1]
-    return rows if len(rows) == len(strings) else []
+    records = [
+        pieces.parse_record(string, n) for string in re.split(r"""(?<=["']) +(?=["'])|,""", text)
+    ]
+    return (
+        [row for row in records if row] if all(r and pieces.size_of(r) > 1 for r in records) else []
+    )

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-_WHOLE_LIST = re.compile(rb"[\[({ \t]*+[0-9,;| \t]++[\])},; \t]*+\n")
+_WHOLE_LIST = re.compile(rb"[ \t]*+([\[({]*+)[0-9,;| \t]++([\])}]*+)[,; \t]*+\n")
 _NUMBER = 128  # added to a number's value, to set it apart from punctuation
 _SPACE, _ZERO = b" 0"
 
@@ -15,7 +15,8 @@ def lines_like(model: bytes, block: bytes) -> NDArray[np.uint8] | None:
 
     Spaces may vary. A number with more than two digits makes it decline.
     """
-    if not _WHOLE_LIST.fullmatch(model) or not block.isascii():
+    whole = _WHOLE_LIST.fullmatch(model)
+    if not whole or len(whole[1]) != len(whole[2]) or not block.isascii():
         return None
     shape, symbols = _symbols(model), _symbols(block)
     if shape is None or symbols is None or len(symbols) % len(shape):

@@ -2,30 +2,43 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
+from nqsolve.board import Board
+from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import Hints, Layout
 from nqsolve.comparisons.outputs.boards import base_of
 from nqsolve.comparisons.outputs.freeform import pieces
-from nqsolve.comparisons.outputs.freeform.pieces import Cells, Marks, Numbers, Record
+from nqsolve.comparisons.outputs.freeform.pieces import (
+    Break,
+    Cells,
+    Data,
+    Marks,
+    Numbers,
+    Record,
+    Text,
+)
+from nqsolve.errors import Setting
+
+Sample = list[tuple[Record, int]]
+"""The first records, each with its line."""
 
 
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(NamedTuple):
     numeric_grid: bool  # a list such as 0 1 0 0 is a row of a grid
     numbered: bool  # each list starts with its own number, or with an array's unused slot
     base: int  # of the columns in a list
     cell_bases: tuple[int, int]  # of the row and the column in a pair
     queen_marks: str
-    bare_marks: frozenset[str]  # a line of one of these, such as ----, is a row and no separator
+    bare_marks: set[str]  # a line of one of these, such as ----, is a row and no separator
     asides: bool  # its boards are grids or numbered lists, so a ruler or an odd list is text
     pairs: bool  # a list of two numbers is one queen
     starts_empty: bool  # it draws the empty board before its search
 
 
 def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
-    numbers = [r.values for r in sample if isinstance(r, Numbers) and r.total is None]
+    numbers = [r.values for r in sample if isinstance(r, Numbers) and not r.as_text]
     drawn = [record for record in sample if isinstance(record, Marks)]
     marks = Counter(mark[0] for row in drawn if not row.bare for mark in row.values)
     queens = _queen_marks(marks)
@@ -37,32 +50,56 @@ def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
     numbered = _are_numbered(lists, n) and len(numbers) > 1
     asides = numbered or (bool(marks or numeric_grid) and all(is_aside(v, n) for v in lists))
     lists += [] if asides else [values for values in numbers if is_ruler(values, n)]
-    cells = [c for r in sample if isinstance(r, Cells) and not r.notation for c in r.values]
+    cells = [c for r in sample if isinstance(r, Cells) and not r.is_chess for c in r.values]
     if pairs := 2 < n <= len(lists) and all(len(values) == 2 for values in lists):
         cells, lists = cells + [(row, column) for row, column in lists], []
-    base = base_of((column for values in lists for column in values[numbered:]), n)
-    top, left = (base_of((cell[axis] for cell in cells), n) for axis in (0, 1))
-    base, top, left = (base, top, left) if hints.base is None else [hints.base] * 3
+    columns = [column for values in lists for column in values[numbered:]]
+    axes = columns, [row for row, _ in cells], [column for _, column in cells]
+    first, top, left = (base_of(axis, n) if hints.base is None else hints.base for axis in axes)
     held = [any(mark[0] in queens for mark in row.values) for row in drawn if not row.bare]
     held = held or [any(row) for row in rows]
-    starts_empty = not any(held[:n]) and sum(held[n : 2 * n]) == n > 3
-    bare = _bare_marks(drawn, marks, n)
-    bases = top, left
+    starts_empty = not any(held[:n]) and (sum(held[n : 2 * n]) == n > 3 or 1 < len(held) == n < 4)
+    drawn_rows = [r for r in sample if isinstance(r, Marks) or (numeric_grid and pieces.size_of(r))]
+    bare = (
+        {*(marks or [row.values[0] for row in drawn])} if _has_bare_rows(drawn_rows, n) else set()
+    )
     return Conventions(
-        numeric_grid, numbered, base, bases, queens, bare, asides, pairs, starts_empty
+        numeric_grid, numbered, first, (top, left), queens, bare, asides, pairs, starts_empty
     )
 
 
-def _bare_marks(drawn: list[Marks], marks: Counter[str], n: int) -> frozenset[str]:
+def _has_bare_rows(rows: list[Record], n: int) -> bool:
     """Separators have whole grids between them, and never come n together."""
-    runs = [(bare, len(list(rows))) for bare, rows in groupby(drawn, lambda row: row.bare)]
+    groups = groupby(rows, lambda row: isinstance(row, Marks) and row.bare)
+    runs = [(bare, len(list(run))) for bare, run in groups]
     lengths = [length for bare, length in runs if not bare]
-    are_rows = n > 0 and any(length % n for length in lengths[:-1] or lengths if length < 1_000)
-    are_rows |= any(bare and length >= n for bare, length in runs)
-    return frozenset((marks or [row.values[0] for row in drawn]) if are_rows else ())
+    are_torn = n > 0 and any(length % n for length in lengths[:-1] or lengths if length < 1_000)
+    return are_torn or any(bare and length >= n for bare, length in runs)
 
 
-def table_row(records: Sequence[Record], n: int) -> list[int]:
+def settle_lone_numbers(sample: Sample, board: Board, hints: Hints) -> list[Remark]:
+    """A count with n digits looks like a board, and so does a table of sizes and counts."""
+    n, counts, notes = board.n, list[object](), []
+    data = [(r, line) for r, line in sample if isinstance(r, Data) and len(r.values) >= min(n, 2)]
+    match [record for record, _ in data]:
+        case [Numbers(digits, run_together)] if run_together or n == len(digits) == 1:
+            alone = sum(record is not Break.GAP for record, _ in sample) == 1
+            if alone and (hints.counting or (n == 1 and (board.blocked or digits[0] > 1))):
+                counts = ["".join(map(str, digits))]
+            elif alone and n == 1 and digits[0] == 0:
+                doubt = "0 was taken for a column, though it could be a count"
+                notes = [Remark(doubt, Setting("task", "count"))]
+        case [_, Numbers([1])] if n == 1:  # a board, and then its total
+            data, counts = data[1:], [1]
+        case records if counts := [*_table_row(records, n)]:
+            notes = [Remark(f"{n} {counts[0]} was taken for n and a count")]
+    if counts:
+        sample[:] = [entry for entry in sample if entry not in data]
+        sample += [(Text(str(count)), data[0][1]) for count in counts]
+    return notes
+
+
+def _table_row(records: Sequence[Record], n: int) -> list[int]:
     """The numbers beside n, if the records are a table with a row for each size."""
     rows = [record.values for record in records if isinstance(record, Numbers) and record.values]
     sizes = [row[0] for row in rows]
@@ -109,7 +146,7 @@ def _are_numbered(lists: list[Sequence[int]], n: int) -> bool:
 def _queen_marks(marks: Counter[str]) -> str:
     if any(mark in pieces.QUEENS for mark in marks):
         return pieces.QUEENS
-    if "1" in marks:
+    if 0 < marks["1"] < max(marks.values(), default=0):
         return pieces.QUEENS + "123456789"
     others = [mark for mark in marks if mark not in pieces.EMPTY_MARKS]
     return pieces.QUEENS + (min(others, key=marks.__getitem__) if others and len(marks) > 1 else "")

@@ -9,6 +9,7 @@ from typing import ClassVar, NoReturn
 from nqsolve.board import Cell
 from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
+    SKIP_IT,
     Answer,
     Hints,
     OutputProtocol,
@@ -17,9 +18,8 @@ from nqsolve.comparisons.outputs.answer import (
 )
 from nqsolve.comparisons.outputs.boards import Batcher, base_of, placement_of
 from nqsolve.comparisons.outputs.freeform import prose
-from nqsolve.comparisons.outputs.freeform.pieces import Role
+from nqsolve.comparisons.outputs.freeform.counts import Role, counts_in
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
-from nqsolve.errors import Setting
 from nqsolve.wording import plural, quoted
 
 _MOST_STATISTICS = 200
@@ -120,17 +120,17 @@ class StrictReader(ABC):
 
     def _pass_over(self, text: str) -> None:
         """A line from outside the format, such as a warning, must hold no part of an answer."""
-        roles = {count.role for count in prose.counts(text[:1_000], self._n)}
-        if Role.TOTAL in roles or prose.hides_board(text, self._n) or not prose.has_words(text):
+        words = text[:1_000].lower()
+        roles = {count.role for count in counts_in(words, self._n)}
+        if Role.TOTAL in roles or prose.hides_board(words, self._n) or not prose.has_words(words):
             self._refuse(f"a line of {self.title}", text)
-        self._unreliable |= prose.alarm(text[:1_000])[0]
+        self._unreliable |= prose.went_wrong(words)
         if not self._notes:
             note = f"text that was passed over: line {self._line:,}, {quoted(text)}"
             self._notes.append(Remark(note))
 
     def _refuse(self, expected: str, found: str) -> NoReturn:
-        problem = f"expected {expected}, found {quoted(found)}; skip such lines with "
-        raise UnreadableOutput(self._line, problem, Setting("ignore"))
+        raise UnreadableOutput(self._line, f"expected {expected}, found {quoted(found)}", *SKIP_IT)
 
 
 def cell_named(name: str) -> Cell | None:
