@@ -121,6 +121,16 @@ def layouts(boards, total):
         "a bare time after": each(lambda p, k: f"{joined(p)} 0.0{k}1\n"),
         "prolog pairs": each(lambda p, k: f"[{', '.join(f'{r}/{c}' for r, c in enumerate(p))}]\n"),
         "r and c": each(lambda p, k: "".join(f"R{r} C{c}\n" for r, c in enumerate(p))),
+        "dashes after each": each(lambda p, k: joined(p, "-") + "-\n"),
+        "numbered rules": each(lambda p, k: f"{k}{'-' * 30}\n{grid(p, 'X', '-', '')}"),
+        "console.table": each(
+            lambda p, k: (
+                "| (index) | 0 | 1 | 2 | 3 | 4 | 5 | 6 |\n"
+                + "".join(
+                    f"| {r} | {' | '.join(w)} |\n" for r, w in enumerate(rows(p, "'Q'", "' '"))
+                )
+            )
+        ),
         "any two marks": each(lambda p, k: grid(p, "D", "~") + "\n"),
         "a pair a line": each(lambda p, k: "".join(f"{r} {c}\n" for r, c in enumerate(p)) + "\n"),
         "z3": each(

@@ -8,7 +8,7 @@ import numpy as np
 from nqsolve.board import Cell, Placement
 from nqsolve.checking.array_rules import Placements
 from nqsolve.comparisons.findings import Witness
-from nqsolve.comparisons.outputs.answer import Hints, Layout, UnreadableOutput
+from nqsolve.comparisons.outputs.answer import SKIP_IT, Hints, Layout, UnreadableOutput
 from nqsolve.comparisons.outputs.boards import placement_of
 from nqsolve.comparisons.outputs.freeform import prose
 from nqsolve.comparisons.outputs.freeform.guessing import Conventions, could_be_grid_row, is_aside
@@ -129,6 +129,8 @@ class Assembler:
         bases = f"{top}" if top == left else f"{top} and {left}"
         style = f"(row, column) pairs, counted from {bases}"
         style = "chess notation" if record.is_chess else style
+        if len(queens) > self._n + 1 and self._hints.counting:
+            raise UnreadableOutput(self._line, "these cells may be a board, or a trace", *SKIP_IT)
         if len(queens) == 1 < self._n and not record.is_chess:
             self._add_part(queens, [], Layout.CELLS, style)
         else:

@@ -57,7 +57,7 @@ def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
     axes = columns, [row for row, _ in cells], [column for _, column in cells]
     first, top, left = (base_of(axis, n) if hints.base is None else hints.base for axis in axes)
     held = [any(mark[0] in queens for mark in row.values) for row in drawn if not row.bare]
-    held = held or [any(row) for row in rows]
+    held = held or [any(row) for row in rows] or [c != -1 for values in lists[:2] for c in values]
     starts_empty = not any(held[:n]) and (sum(held[n : 2 * n]) == n > 3 or 1 < len(held) == n < 4)
     drawn_rows = [r for r in sample if isinstance(r, Marks) or (numeric_grid and pieces.size_of(r))]
     bare = (

@@ -55,13 +55,15 @@ _MARK = f"[{re.escape(QUEENS + EMPTY_MARKS + _EITHER)}]"
 _ONE_MARK, _RUN_OF_MARKS = re.compile(rf"q\d{{1,9}}|{_MARK}"), re.compile(f"{_MARK}+")
 _GAP = r"[\s,;|]"
 _NUMBER_LIST = re.compile(rf"(?:{_GAP}*+-?\d{{1,18}}(?:\.0*+)?(?={_GAP}|$))++{_GAP}*+")
-_CHAIN = re.compile(r"\d{1,9}(?:(?: ?-> ?| - |-)\d{1,9}){2,}+")  # 1 -> 3 -> 0 -> 2
+_CHAIN = re.compile(r"\d{1,9}(?:(?: ?-> ?| - |-)\d{1,9}){2,}+(?: ?->?)?")  # 1 -> 3 -> 0 -> 2
 _ONE_NUMBER = re.compile(rf"-?(?:\d+|(?!.*\.)(?:{GROUPED}))")
 _SIZE_AND_COUNT = re.compile(r"(\d\d?)\s+([1-9]\d{0,2}(?:[, ]\d{3}){1,9})")
 _LABEL = r"(?:q(\d{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}(\d{{1,9}})(?:: ?|[-/]| ?-> ?)(\d{{1,9}})(?!\d)")
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})(\d{{1,9}})(?!\d)")
-_FIGURE = re.compile(r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.|[01]+-")  # made of marks too
+_FIGURE = re.compile(
+    r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.|[01]+(?:-|[-=*#]{10,})"
+)  # made of marks too
 
 
 def parse_record(text: str, n: int) -> Data | None:
@@ -127,10 +129,12 @@ def _numbers(text: str, n: int) -> Numbers | None:
 def _delimited_row(text: str, n: int) -> Marks | None:
     """A row whose empty squares are blank: `|   | Q |   |`, or a spreadsheet's `,Q,`."""
     for delimiter in "|,;\t":
-        if n > 1 and n - 1 <= text.count(delimiter) <= n + 1:
+        if n > 1 and n - 1 <= text.count(delimiter) <= n + 2:
             squares = [square.strip() for square in text.split(delimiter)]
             if len(squares) == n + 2 and not squares[0] and not squares[-1]:
                 squares = squares[1:-1]
+            if len(squares) == n + 3 and squares[1].isdigit() and not squares[0] + squares[-1]:
+                squares = squares[2:-1]  # after its rank
             held = list(filter(None, squares))
             sparse = len(held) == 1 or (delimiter == "|" and len(held) < n)
             if delimiter == "|" and len(held) == 1 and len(held[0]) < 4 and held[0].isalnum():
@@ -151,7 +155,8 @@ def _row(text: str, n: int) -> Marks | None:
     marks = set(words)
     if words and all(map(_ONE_MARK.fullmatch, marks)):
         return Marks(words)
-    if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]) and not _FIGURE.fullmatch(words[0]):
+    is_figure = _FIGURE.fullmatch(text.strip()) and not len(text.strip()) == n > 10
+    if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]) and not is_figure:
         return Marks(words[0])
     # By its shape alone: n squares, of which all but one are alike.
     two_marks = len(words) == n > 3 and len(marks) == len("".join(marks)) == 2

@@ -61,7 +61,7 @@ def needs_no_answer(text: str) -> bool:
 
 
 def introduces_board(heading: str) -> bool:
-    return not has_words(heading) or has(f"{words.SOLUTION}|queen|posit|columns", heading)
+    return not has_words(heading) or has(f"{words.SOLUTION}|queen|posit|columns|list", heading)
 
 
 def introduces_total(heading: str) -> bool:

@@ -28,7 +28,7 @@ class Selector:
         self.layout, self.style = hints.layout, ""  # how the first board was written
         self._heading: Heading | None = None  # what the words before the next board call it
         self.last: Placement | Witness | None = None
-        self.starts_empty = self.shown_twice = False
+        self.starts_empty = self.shown_twice = self._has_solution_heading = False
         self._board, self._hints, self._steps = board, hints, 0
         # Lines: of the last board; of an invalid step that no answer has followed; and of an
         # invalid board with no heading, if only one solution was asked for.
@@ -55,21 +55,24 @@ class Selector:
             self._steps, self._step_line = self._steps + 1, line
         elif is_new_layout and self.last is not None and _same_queens(self.last, board):
             self.last, self.shown_twice = None, True
-        elif is_new_layout and (invalid or not first or self._hints.layout):
+        elif is_new_layout and (not first or self._hints.layout or invalid or self._unnamed_line):
             problem = f"expected {_NAMES.get(str(self.layout), 'a count')}, found {_NAMES[layout]}"
             differs = "" if self.last is None else " that differs from the board before it"
             raise UnreadableOutput(line, problem + differs)
         else:
             self.layout, self.style, self.last = layout, self.style or style, board
             self.boards.add(board)
-            only_empty = self.starts_empty and self._steps == 1 and heading is Heading.SOLUTION
-            self._step_line = 0 if first or only_empty else self._step_line
+            self._step_line = 0 if first else self._step_line
+            self._has_solution_heading |= heading is Heading.SOLUTION
             self._unnamed_line = self._unnamed_line or (line if invalid and not heading else 0)
 
     def finish(self) -> None:
         self.boards.flush()
         may_be_trace = self.claims.passed_over and not self._is_invalid(self.last)
         unnamed = self._unnamed_line if may_be_trace or self.claims.gave_up else 0
+        is_counted = self.claims.total(self.boards.count)[0] == self.boards.count
+        if self.starts_empty and self._steps == 1 and (is_counted or self._has_solution_heading):
+            self._step_line = 0  # the program itself leaves its empty board out
         if line := unnamed or self._step_line:
             raise UnreadableOutput(line, _MAY_BE_STEP, Setting("ignore"))
 

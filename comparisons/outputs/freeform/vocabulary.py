@@ -12,7 +12,9 @@ SOLUTION = _any_of(
     r"l[oö]e?sung rozwi[aą]zani\w решени\w"
 )
 QUEENS = _any_of("queens? reinas rainhas reines dames damen regine")
-ASKS = _any_of(r"enter input type give how\smany\squeens ingrese introduzca digite entrez")
+ASKS = _any_of(
+    r"enter input type give specify choose how\smany\squeens ingrese introduzca digite entrez"
+)
 TOTAL = _any_of(
     rf"{_NOUN}(?:\(s\)|s) answers? results? possibilities total count cnt found got output ans "
     rf"computed of\ssolution {_ABROAD} totale"
@@ -55,7 +57,7 @@ STEP = _any_of(
     r"parents? child\w* offspring population individual candidate neighbou?r\w* trace attempt"
 )
 FINAL = _any_of("final found solved result answer")
-NULL = _any_of("none null nil false no")
+NULL = _any_of("none nothing null nil false no")
 NO_SOLUTION = _any_of(
     rf"(?:no|zero|\w*n[o']t\s(?:find\s|have\s)?(?:any|an?))\s(?:[a-z]+\s){{0,2}}{SOLUTION} "
     rf"{SOLUTION}.{{0,30}}n[o']?t\s(?:be\s)?(?:exists?|found|possible) "
@@ -76,7 +78,7 @@ PLAIN = _any_of(
     "for of in on to with and so queens? problem puzzle chess chessboard size value input number "
     r"place\w* solve\w* unable \w*possible \w*solvable \w*satisfiable unsat \w*feasible valid safe "
     "available non attacking such status total count case enter backtracking using time taken "
-    "oops unfortunately all we you by at as dimensions? grid order welcome solving program keine "
+    "oops unfortunately all we you by at as dimensions? grid order game welcome solving program keine "
     "aucune pas de sin hay nessuna sem brak нет para existe"
 )
 GAVE_UP = _any_of(
