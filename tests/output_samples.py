@@ -131,6 +131,15 @@ def layouts(boards, total):
                 )
             )
         ),
+        "circles": each(lambda p, k: grid(p, "●", "○", "")),
+        "print_r": each(
+            lambda p, k: "Array\n(\n" + "".join(f" [{r}] => {c}\n" for r, c in enumerate(p)) + ")\n"
+        ),
+        "var_dump": each(
+            lambda p, k: (
+                "array(7) {\n" + "".join(f"[{r}]=>\nint({c})\n" for r, c in enumerate(p)) + "}\n"
+            )
+        ),
         "any two marks": each(lambda p, k: grid(p, "D", "~") + "\n"),
         "a pair a line": each(lambda p, k: "".join(f"{r} {c}\n" for r, c in enumerate(p)) + "\n"),
         "z3": each(

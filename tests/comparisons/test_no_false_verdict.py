@@ -122,6 +122,7 @@ VERDICTS = {
         (8, "1.092 solutions"),
         (8, "8 092 solutions"),
         (4, FOUR + "Time: 5 ms  Count: 3"),
+        (4, "0 Q 0 0\n0 0 0 Q\n0 0 0 0\n0 0 Q 0\n"),
         (4, FOUR + "nodes=17 solutions=3"),
         (4, FOUR + "Found 3 unique solutions"),
         (4, FOUR + "Time: 5 ms 1 1 0 2"),

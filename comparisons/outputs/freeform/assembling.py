@@ -71,6 +71,10 @@ class Assembler:
                 labels = [int(mark[1:]) for mark in marks if len(mark) > 1]
                 queen = marks[holds.index(True)][0].upper() if True in holds else "Q"
                 self._add_row(holds, labels, f"grids with {queen} for a queen")
+            case Numbers([mark, *rest]) if str(mark) in conventions.bare_marks and {*rest} == {
+                mark
+            }:
+                self.add(Marks([str(mark), *map(str, rest)]), line)
             case Break.GAP | Marks():
                 self._after_gap = True
             case Numbers(values) if conventions.asides and is_aside(values, n):

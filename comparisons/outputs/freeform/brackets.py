@@ -15,8 +15,9 @@ _GROUP = re.compile(r"\[[^][(){}]*+(?:\]|$)|\([^][(){}]*+(?:\)|$)|\{[^][(){}]*+(
 _ANOTHER = re.compile(r"[\s,;]*+[\[({]")
 # What a language wraps around a list or a number: array1d(1..8, [...]), np.int64(3), queen(1,2).
 _WRAPPER = re.compile(r"\b(?:array[12]d\((?:\d+\.\.\d+, ?)+|(?:array|list|queens?|q)\()(?=[\[\d])")
-_NOISE = re.compile(r"\bnp\.u?int\d+\((-?\d+)\)|, dtype=\w+|:-?\($")
+_NOISE = re.compile(r"\b(?:np\.)?u?int\d*\((-?\d+)\)|\barray\(\d+\)(?= \{)|, dtype=\w+|:-?\($")
 _SMT_VALUE = re.compile(r"\(([A-Za-z]+_\d+) (\d+)\)")
+_PHP_KEY = re.compile(r"\[(\d+)\] ?=>")
 _WORD = re.compile(r"(?i)(?<![a-z])(?!true\b|false\b|[qxo]+\b)[a-z]{2,}+(?![_\[]?\d)")
 _FILLER = " \t,;\"'[]{}"
 _LONGEST_TEXT = 20_000
@@ -37,7 +38,8 @@ class Brackets:
 
     def read(self, text: str, line: int) -> bool:
         """Take the line, if it has a list or lies inside one."""
-        self._line, has_bracket = line, _BRACKET.search(text)
+        self._line, text = line, _PHP_KEY.sub(r"\1:", text) if "=>" in text else text
+        has_bracket = _BRACKET.search(text)
         if "(" in text:
             text = _WRAPPER.sub("(", _NOISE.sub(r"\1", _SMT_VALUE.sub(r"\1=\2 ", text)))
         if self._held.tell():
@@ -87,7 +89,7 @@ class Brackets:
         if rows := _quoted_rows(inside, n):
             return [*rows, Break.END]
         record = pieces.parse_record(inside, n) or names.assigned_queens(inside, self._board)
-        if record is None:
+        if record is None or (isinstance(record, Numbers) and len(record.values) == 1 < n):
             if nested:
                 problem = f"expected a list of columns or a row of a grid, found {quoted(inside)}"
                 raise UnreadableOutput(self._line, problem)

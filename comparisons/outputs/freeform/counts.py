@@ -28,7 +28,7 @@ _NUMBER = re.compile(
 )
 _NO_TOTAL = re.compile(
     rf"{CLOCK.pattern}|\b(?:in|took|time:?) \d+,\d+ ?{words.UNIT}|\b0x[0-9a-f]+"
-    r"|\b(?:case|test) ?#?\d+(?= ?:)|<[a-z][^<>]*>|^\[1\] "  # R numbers each line
+    r"|\b(?:case|test) ?#?\d+(?= ?:)|<[a-z][^<>]*>|\^\d|^\[1\] "  # R numbers each line
 )
 _RANGE = re.compile(r"\d+ ?(?:<=?|- ?\d+)|(?:[<>]=?|least|than|between|from|to|and|max) ?\d+")
 _SIZE = re.compile(

@@ -107,7 +107,7 @@ class LineScanner:
                 self.field_order = order if order != sorted(order) else []
                 self._labels_follow = max(ranks)[0]
                 return True
-        if re.match(r"[*#\\/+] ", text):  # the corner of a ruler
+        if re.match(r'[|" ]*(?:[*#\\/+]|\(index\)) ', text):  # the corner of a ruler
             return is_ruler([int(number[:9]) for number in re.findall(r"\d+", text)], self._n)
         return self._n > 2 and re.sub(r"[\s|]", "", text.lower()) == ascii_lowercase[: self._n]
 

@@ -49,9 +49,8 @@ Data = Numbers | Marks | Cells
 Record = Data | Text | Break
 
 QUEENS = "q♛♕👑👸"
-EMPTY_MARKS = ".-_0·□⬜░"
-_EITHER = "xo*#@+•●■⬛█▒1"  # a queen in some programs, and an empty square in others
-_MARK = f"[{re.escape(QUEENS + EMPTY_MARKS + _EITHER)}]"
+EMPTY_MARKS = ".-_0·□⬜░○☐"
+_MARK = r"(?:[-._01qxo*#@+]|[^\x00-\x7f\w\s])"  # or any symbol
 _ONE_MARK, _RUN_OF_MARKS = re.compile(rf"q\d{{1,9}}|{_MARK}"), re.compile(f"{_MARK}+")
 _GAP = r"[\s,;|]"
 _NUMBER_LIST = re.compile(rf"(?:{_GAP}*+-?\d{{1,18}}(?:\.0*+)?(?={_GAP}|$))++{_GAP}*+")

@@ -54,14 +54,14 @@ def needs_no_answer(text: str) -> bool:
     """Whether a program could print this, and then rightly print nothing more."""
     *asked, rest = PROMPT.split(text)  # with its input piped, what it prints next follows
     is_heading = rest.endswith((":", "?", ">", "=")) and not has("total|number|count", rest)
-    subject = has(r"\b(?:solutions|ways|arrangements|boards|queens?|size|n)\b", rest)
+    subject = asks(rest) or has(r"\b(?:solutions|ways|arrangements|boards|queens?|size|n)\b", rest)
     is_title = " " in rest and not has_words(re.sub(words.PLAIN, " ", rest))
     is_title &= not has(r"\bno|n't|unable", rest)
     return (subject and (is_heading or is_title)) or (bool(asked) and not has_words(rest))
 
 
 def introduces_board(heading: str) -> bool:
-    return not has_words(heading) or has(f"{words.SOLUTION}|queen|posit|columns|list", heading)
+    return not has_words(heading) or has(f"{words.SOLUTION}|queen|\\bpos|columns|list", heading)
 
 
 def introduces_total(heading: str) -> bool:

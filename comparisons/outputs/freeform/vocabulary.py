@@ -42,7 +42,7 @@ EXAMINED = _any_of(
 )
 MEASURE = _any_of(
     r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? moves iterations? "
-    "attempts? tries checks states conflicts? branches fails failures memory seed generations? "
+    "loops attempts? tries checks states conflicts? branches fails failures memory seed generations? "
     "threads? workers? process(?:es|ors)? cores propagations restarts? depth fitness cost pid id "
     r"population comparisons operations swaps errors index backtrack(?!\s?[:=])s? variables "
     r"(?<![a-z]\s)version clauses constraints (?:exit|status|error|return|with)\s?(?:code|value) "
