@@ -8,7 +8,7 @@ import typer
 from nqsolve.cli import compare_options as shared
 from nqsolve.cli import options, program_options
 from nqsolve.cli.compare_options import check_outputs, command_line, parse_memory
-from nqsolve.cli.output.console import Exit, quieten_dask
+from nqsolve.cli.output.console import Exit, as_flag, quieten_dask
 from nqsolve.errors import InputError
 from nqsolve.reading.sources import read_boards
 from nqsolve.solvers.interface import Task
@@ -72,7 +72,7 @@ def compare(
     from nqsolve.comparisons.crosscheck.settings import settings_for
     from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, choices_of
 
-    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or ())
+    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or (), as_flag)
     settings = settings_for(
         task,
         repeat,

@@ -7,7 +7,7 @@ import typer
 
 from nqsolve.cli import options, program_options
 from nqsolve.cli.compare_options import Memory, parse_memory
-from nqsolve.cli.output.console import Exit
+from nqsolve.cli.output.console import Exit, as_flag
 from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
 from nqsolve.files import check_output
 from nqsolve.reading.sources import read_board
@@ -80,7 +80,7 @@ def fuzz(
     settings = settings_for(task or Task.ALL, 1, *limits, unique=unique)
     kinds = board_kinds(max_size, size, cells, unique)
     board = None if replay is None else read_board(replay)
-    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or ())
+    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or (), as_flag)
     if output:
         board_files = options.files_behind(replay) if replay else []
         check_output(output, [*board_files, *(program.source for program in programs)])

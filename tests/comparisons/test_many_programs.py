@@ -192,10 +192,12 @@ def test_no_solver_loses_its_place_to_a_namesake():
     assert [run.backend for run in result.runs] == ["a", "a#2", "a#2#2"]
 
 
-def test_advice_on_unreadable_output_names_the_option_as_it_is_typed(hand_in):
+def test_advice_on_unreadable_output_names_the_option_as_it_is_typed(cli, hand_in):
     hand_in(odd="print('1 3 0 2\\nQ Q ? 3')")
     (run,) = nqsolve.compare(4, [], each="*.py", external=RUN_EACH).boards[0].runs
     assert run.outcome.error.endswith("with `ignore`")
+    result = cli("compare", 4, "-b", "formula", "--each", "*.py", "--external", RUN_EACH)
+    assert "with --ignore" in " ".join(result.out.split())
 
 
 def test_ignored_lines_are_not_read(hand_in):
