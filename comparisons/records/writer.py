@@ -34,8 +34,9 @@ class Recorder:
             self.write({"board": schema.board_to_json(board)})
 
     def runs(self, runs: Iterable[Run]) -> None:
-        for run in runs if self.stream else ():
-            self.write({"run": schema.run_to_json(run)})
+        if self.stream:
+            for run in runs:
+                self.write({"run": schema.run_to_json(run)})
 
     def verdict(self, verdict: Verdict, gallery: Gallery | None) -> None:
         if self.stream:

@@ -72,6 +72,5 @@ SYMMETRY_CLASSES = {
 
 
 def published_count(board: Board, of_classes: bool = False) -> int | None:
-    return (
-        (SYMMETRY_CLASSES if of_classes else ALL_SOLUTIONS).get(board.n) if board.is_empty else None
-    )
+    counts = SYMMETRY_CLASSES if of_classes else ALL_SOLUTIONS
+    return counts.get(board.n) if board.is_empty else None

@@ -13,6 +13,8 @@ JSON_VERSION = 1
 MAX_GRID_SIZE = 5_000
 MAX_PEPCODING_SIZE = 12  # its order needs every solution before the first can be written
 
+_JOINED_AT_ONCE = 65_536
+
 
 class Format(StrEnum):
     GRID = "grid"
@@ -177,8 +179,8 @@ def writer_for(format: Format, board: Board, labelled: bool = False) -> Writer:
 
 
 def _joined(numbers: tuple[int, ...], separator: str) -> str:
-    if len(numbers) <= (piece := 65_536):
+    if len(numbers) <= _JOINED_AT_ONCE:
         return separator.join(map(str, numbers))
     # Ten million short strings at once would take more memory than the solver did.
-    starts = range(0, len(numbers), piece)
-    return separator.join(_joined(numbers[at : at + piece], separator) for at in starts)
+    pieces = (numbers[at : at + _JOINED_AT_ONCE] for at in range(0, len(numbers), _JOINED_AT_ONCE))
+    return separator.join(_joined(piece, separator) for piece in pieces)

@@ -43,8 +43,10 @@ def draw(
     lines = [(" " * (margin + 1) + title)[:width].ljust(width)] if title else []
     for row in range(n):
         queen = f"q{labels[row]}" if labels else "♛" if look.unicode else "Q"
-        cells = [(row, column) for column in range(n)]
-        squares = (_square(board, c, queen * (c in standing), c in marked, look) for c in cells)
+        squares = (
+            _square(board, cell, queen if cell in standing else "", cell in marked, look)
+            for cell in ((row, column) for column in range(n))
+        )
         lines.append(f"{n - row:>{margin}} " + "".join(squares))
     lines.append(" " * (margin + 1) + "".join(f"{file_name(c):^3}" for c in range(n)))
     return lines

@@ -4,15 +4,16 @@ The name of a cell counts as a cell, unless it follows an ordinary word, as in "
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
 from nqsolve.notation import parse_cell
-from nqsolve.reading.text import Malformed
+from nqsolve.reading.text import Malformed, NotABoard
 from nqsolve.wording import quoted
 
+MAX_CAPTION_LENGTH = 1_000_000
 ABOUT_THE_FILE = "seed|title|name|author|date|source|version"
 
 # Words that say what the cells after them are. Those of a solution are no part of the board.
@@ -46,8 +47,9 @@ _ROW = re.compile(r"[.*#xXqQ♛♕]{2,}|[01]{3,}")
 _BETWEEN_MARKS = re.compile(r"""[\s,;|\[\]()"']""")
 
 
-def check_captions(captions: Iterable[tuple[int, str]], boards: Sequence[Board]) -> None:
+def check_captions(captions: Sequence[tuple[int, str]], boards: Sequence[Board]) -> None:
     """Refuse a numbered line that gives a size or a cell which none of these boards has."""
+    _check_length(sum(len(text) for _, text in captions))
     sizes = [board.n for board in boards]
     heading, last_line = "", 0
     for line, text in captions:
@@ -65,6 +67,7 @@ def check_captions(captions: Iterable[tuple[int, str]], boards: Sequence[Board])
 
 def check_title(text: str, board: Board) -> None:
     """The same for the text above a board that is not a grid, where a grid's row is wrong too."""
+    _check_length(len(text) - text.count("\n"))
     captions = [(line, each) for line, each in enumerate(text.split("\n"), 1) if each.strip()]
     for line, caption in captions:
         if is_row(caption, board.n):
@@ -82,6 +85,11 @@ def is_row(text: str, n: int) -> bool:
     marks = marks_in(text)
     is_mixed = len(set(marks[1:])) > 1 and not marks.isdigit()
     return bool(_ROW.fullmatch(marks)) and (len(marks) == n or is_mixed)
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_CAPTION_LENGTH:
+        raise NotABoard(f"it has a title or a note of over {MAX_CAPTION_LENGTH:,} characters")
 
 
 def _adds_a_cell(heading: str, words: str, boards: Sequence[Board]) -> bool:

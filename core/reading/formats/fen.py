@@ -39,11 +39,12 @@ def parse_fen(text: str) -> list[Board]:
             captions[len(boards)].append((number, line))
     for before, lines in captions.items():
         near = boards[max(before - 1, 0) : before + 1]  # the boards above and below these lines
+        check_captions(lines, near)
         for number, line in lines:
-            if _has_ranks(line) or any(is_row(line, board.n) for board in near):
+            slashed = re.search(r"(?i)[0-9q]/[0-9q]", _DATE.sub("", line))
+            if slashed or any(is_row(line, board.n) for board in near):
                 cause = f"{quoted(line.strip())} is not FEN, as the other boards are"
                 raise Malformed(cause, number)
-        check_captions(lines, near)
     return boards
 
 
@@ -59,14 +60,10 @@ def fen_rows(line: str) -> list[str] | None:
 
 def _check_rest_of_line(line: str, number: int, board: Board) -> None:
     rest = _MOVE_COUNTS.sub("", _POSITION.sub("", line, count=1))
-    if any(map(_ranks, re.split(r'[\s",;]', rest))):
+    if any(_ranks(word[0]) for word in re.finditer(r'[^\s",;]+', rest)):
         raise Malformed("this line has two positions: put each on a line of its own", number)
     if rest:
         check_captions([(number, rest)], [board])
-
-
-def _has_ranks(line: str) -> bool:
-    return re.search(r"(?i)[0-9q]/[0-9q]", _DATE.sub("", line)) is not None
 
 
 def _ranks(line: str) -> list[str] | None:

@@ -89,7 +89,8 @@ def _cell(pair: object, index: int, n: int, text: str) -> Cell:
         case _:
             cause = "is not a pair of whole numbers"
     # Every pair before this one has exactly one bracket, and so has the list.
-    bracket = next(islice(re.finditer(r"\[", text), index + isinstance(pair, list), None), None)
+    skipped = index + 1 if isinstance(pair, list) else index
+    bracket = next(islice(re.finditer(r"\[", text), skipped, None), None)
     line = line_at(text, bracket.start()) if bracket else None
     raise Malformed(f"{quoted(json.dumps(pair))} {cause}", line)
 

@@ -193,6 +193,9 @@ def test_limits_on_size_and_cells(read, monkeypatch):
 def test_text_that_would_be_slow_to_parse_is_refused_by_its_shape(read):
     with pytest.raises(InputError, match="a line of over 1,000,000 characters"):
         read("," * 1_000_001)
+    for board in "n = 4", "4/4/4/4":
+        with pytest.raises(InputError, match="a title or a note of over 1,000,000 characters"):
+            read("z" * 1_000_001 + "\n" + board)
     with pytest.raises(InputError, match="limit of 4,000,000 lines"):
         read("\n" * 4_000_001)
 
