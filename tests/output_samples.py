@@ -140,9 +140,16 @@ def layouts(boards, total):
                 "array(7) {\n" + "".join(f"[{r}]=>\nint({c})\n" for r, c in enumerate(p)) + "}\n"
             )
         ),
+        "haskell": each(lambda p, k: f"[{','.join(f'Point {r} {c}' for r, c in enumerate(p))}]\n"),
+        "two lines a queen": each(
+            lambda p, k: "".join(f"Row: {r}\nColumn: {c}\n" for r, c in enumerate(p))
+        ),
+        "a square a line": each(
+            lambda p, k: "".join(f"{'abcdefg'[c]}{7 - r}\n" for r, c in enumerate(p))
+        ),
         "any two marks": each(lambda p, k: grid(p, "D", "~") + "\n"),
         "a pair a line": each(lambda p, k: "".join(f"{r} {c}\n" for r, c in enumerate(p)) + "\n"),
-        "z3": each(
+        "z3 model": each(
             lambda p, k: (
                 "[" + ",\n ".join(f"Q_{r + 1} = {p[r] + 1}" for r in range(7)[::-1]) + "]\n"
             )
@@ -248,7 +255,7 @@ def layouts(boards, total):
             )
         )
         + f"SATISFIABLE\n\nModels       : {total}\nCalls        : 1\n",
-        "minizinc": each(lambda p, k: f"q = [{joined(p, ', ', 1)}];\n----------\n")
+        "minizinc arrays": each(lambda p, k: f"q = [{joined(p, ', ', 1)}];\n----------\n")
         + "==========\n",
         "flatzinc": each(lambda p, k: f"q = array1d(1..7, [{joined(p, ', ', 1)}]);\n----------\n")
         + "==========\n%%%mzn-stat: nodes=12\n",

@@ -238,7 +238,7 @@ def test_broken_boards_are_passed_on_as_they_are(text, expected):
         ('{"error": "out of memory"}', "line 1: expected boards.*out of memory"),
         ('[{"error": "out of memory"}]', "line 1: expected boards.*out of memory"),
         ('{"count": 2, "solutions": [[{"i": 0, "j": 1}]]}', "expected one total"),
-        ('{"Q1": "b4", "Q2": "d3"}', "expected boards"),
+        ('{"Q1": "b4", "Q2": "d3"}', "expected 4 queens"),
         ('{"n": 5, "solutions": []}', "5 here could be it"),
         ('{"format": "nqsolve-solutions", "n": 5}', "with n 4, found '5'"),
         ('{"format": "nqsolve-solutions", "version": 2}', "with version 1"),

@@ -135,7 +135,7 @@ class Assembler:
         style = "chess notation" if record.is_chess else style
         if len(queens) > self._n + 1 and self._hints.counting:
             raise UnreadableOutput(self._line, "these cells may be a board, or a trace", *SKIP_IT)
-        if len(queens) == 1 < self._n and not record.is_chess:
+        if len(queens) == 1 < self._n:
             self._add_part(queens, [], Layout.CELLS, style)
         else:
             self._require_whole()

@@ -30,6 +30,7 @@ _NO_BOARD = re.compile(
     r"|</?[a-z][^<>]*>"
 )
 _HEADING_END = re.compile(r"[:=>?\])]+|^\.?\s|\s-\s|^#\s")
+_ROW_ALONE = re.compile(r"(?i)row ?[:=] ?\d+")
 _NUMBERING = re.compile(r"\W{0,20}?\d+[.)]?\s")
 _TABLE_HEADER = re.compile(
     r"""(?i)(?:["']?(?:row|col(?:umn)?|label|queen|q)[ _]?\d{1,9}["']? *+(?:[,;\t] *+|$))++"""
@@ -43,11 +44,15 @@ class LineScanner:
         self.field_order: list[int] = []  # if a table's header names the rows out of order
         self._board, self._n, self._sink = board, board.n, emit
         self._counting, self._labels_follow = hints.layout is Layout.COUNT, False
-        self._line, self._limit = 0, max_board_characters(board.n)
+        self._line, self._row, self._limit = 0, "", max_board_characters(board.n)
         self._known: dict[str, Data] = {}  # grids use the same few rows again and again
 
     def read(self, spaced: str, line: int) -> None:
+        spaced, self._row = self._row + spaced, ""
         self._line, text = line, spaced.strip(" ")
+        if _ROW_ALONE.fullmatch(text):  # its column is on the next line
+            self._row = f"{text} "
+            return
         if _CONTROL.search(text):
             raise UnreadableOutput(line, f"expected text, found binary data: {quoted(text)}")
         if _BOXES.fullmatch(text):  # [ ][Q][ ][ ]

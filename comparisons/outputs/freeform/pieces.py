@@ -50,7 +50,7 @@ Record = Data | Text | Break
 
 QUEENS = "q♛♕👑👸"
 EMPTY_MARKS = ".-_0·□⬜░○☐"
-_MARK = r"(?:[-._01qxo*#@+]|[^\x00-\x7f\w\s])"  # or any symbol
+_MARK = r"(?:[-._01qxo*#@+]|[·•\u2190-\u2bff\U0001f300-\U0001faff])"  # or any pictogram
 _ONE_MARK, _RUN_OF_MARKS = re.compile(rf"q\d{{1,9}}|{_MARK}"), re.compile(f"{_MARK}+")
 _GAP = r"[\s,;|]"
 _NUMBER_LIST = re.compile(rf"(?:{_GAP}*+-?\d{{1,18}}(?:\.0*+)?(?={_GAP}|$))++{_GAP}*+")
@@ -59,6 +59,9 @@ _ONE_NUMBER = re.compile(rf"-?(?:\d+|(?!.*\.)(?:{GROUPED}))")
 _SIZE_AND_COUNT = re.compile(r"(\d\d?)\s+([1-9]\d{0,2}(?:[, ]\d{3}){1,9})")
 _LABEL = r"(?:q(\d{1,9})\s?=\s?)?"
 _PAIR = re.compile(rf"{_GAP}*+{_LABEL}(\d{{1,9}})(?:: ?|[-/]| ?-> ?)(\d{{1,9}})(?!\d)")
+_POINT = re.compile(
+    rf"{_GAP}*+()(?:point|pos|position|queen|cell) (\d{{1,9}}) (\d{{1,9}})(?!\d)"
+)  # as in Haskell
 _SQUARE = re.compile(rf"{_GAP}*+{_LABEL}([a-z]{{1,6}})(\d{{1,9}})(?!\d)")
 _FIGURE = re.compile(
     r"[#-][01]+\.?|[01]+\.[01]+|[01]{2,}\.|[01]+(?:-|[-=*#]{10,})"
@@ -164,17 +167,24 @@ def _row(text: str, n: int) -> Marks | None:
 
 def _cells(text: str, n: int) -> Cells | None:
     text = text.removesuffix(".").rstrip(" \t,;")  # Pepcoding ends a list of cells with ", ."
-    for pattern, fewest in (_PAIR, 1 + (n > 1)), (_SQUARE, max(1, min(n, 3))):
+    for pattern in _PAIR, _POINT, _SQUARE:
         cells, labels, end = [], [], 0
         while match := pattern.match(text, end):
             label, first, second = match.groups()
-            if pattern is _PAIR:
+            if pattern is not _SQUARE:
                 cells.append((int(first), int(second)))
             else:  # the q of Qb4 is the piece
                 file = first.removeprefix("q") if len(first) == 2 and n <= 26 else first
                 cells.append((n - int(second), column_of(file)))
             labels += [int(label)] if label else []
             end = match.end()
-        if end == len(text) and len(cells) >= fewest and len(labels) in (0, len(cells)):
+        is_square = (
+            pattern is _SQUARE
+            and len(cells) == 1
+            and not labels
+            and 0 <= min(cells[0]) <= max(cells[0]) < n
+        )
+        enough = is_square or len(cells) >= max(1, min(n, 3 if pattern is _SQUARE else 2))
+        if end == len(text) and enough and len(labels) in (0, len(cells)):
             return Cells(cells, labels or None, pattern is _SQUARE)
     return None

@@ -17,7 +17,7 @@ _NAMES = {"columns": "a list of columns", "cells": "a list of cells", "grid": "a
 _MAY_BE_STEP = "this invalid board may be an answer, or only a step; skip steps with "
 
 
-class Heading(Enum):
+class HeadingKind(Enum):
     STEP = auto()
     SOLUTION = auto()
 
@@ -26,7 +26,7 @@ class Selector:
     def __init__(self, board: Board, hints: Hints, boards: Batcher) -> None:
         self.boards, self.claims = boards, Claims(board, hints)
         self.layout, self.style = hints.layout, ""  # how the first board was written
-        self._heading: Heading | None = None  # what the words before the next board call it
+        self._heading: HeadingKind | None = None  # what the words before the next board call it
         self.last: Placement | Witness | None = None
         self.starts_empty = self.shown_twice = self._has_solution_heading = False
         self._board, self._hints, self._steps = board, hints, 0
@@ -41,7 +41,7 @@ class Selector:
             if is_step and self._is_invalid(self.last):
                 raise UnreadableOutput(line, _MAY_BE_STEP, Setting("ignore"))
         elif is_step or prose.introduces_solution(text.words.lower()):
-            self._heading = Heading.STEP if is_step else Heading.SOLUTION
+            self._heading = HeadingKind.STEP if is_step else HeadingKind.SOLUTION
         elif not text.is_heading:
             self._heading = None
 
@@ -49,9 +49,10 @@ class Selector:
         heading, self._heading, self._last_line = self._heading, None, line
         first, is_new_layout = self._hints.first, self.layout not in (None, layout)
         if self.starts_empty and not (self._steps or self.boards.count):
-            heading = Heading.STEP
-        invalid = (first or heading is Heading.STEP) and self._is_invalid(board)
-        if invalid and heading is Heading.STEP:
+            heading = HeadingKind.STEP
+        invalid = (first or heading is HeadingKind.STEP) and self._is_invalid(board)
+        self._step_line = 0 if first else self._step_line
+        if invalid and heading is HeadingKind.STEP:
             self._steps, self._step_line = self._steps + 1, line
         elif is_new_layout and self.last is not None and _same_queens(self.last, board):
             self.last, self.shown_twice = None, True
@@ -62,8 +63,7 @@ class Selector:
         else:
             self.layout, self.style, self.last = layout, self.style or style, board
             self.boards.add(board)
-            self._step_line = 0 if first else self._step_line
-            self._has_solution_heading |= heading is Heading.SOLUTION
+            self._has_solution_heading |= heading is HeadingKind.SOLUTION
             self._unnamed_line = self._unnamed_line or (line if invalid and not heading else 0)
 
     def finish(self) -> None:

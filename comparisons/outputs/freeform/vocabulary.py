@@ -42,10 +42,11 @@ EXAMINED = _any_of(
 )
 MEASURE = _any_of(
     r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? moves iterations? "
-    "loops attempts? tries checks states conflicts? branches fails failures memory seed generations? "
-    "threads? workers? process(?:es|ors)? cores propagations restarts? depth fitness cost pid id "
+    "loops attempts? tries checks states conflicts? branches fails failures memory seed "
+    "generations? threads? workers? process(?:es|ors)? cores propagations restarts? depth fitness "
     r"population comparisons operations swaps errors index backtrack(?!\s?[:=])s? variables "
-    r"(?<![a-z]\s)version clauses constraints (?:exit|status|error|return|with)\s?(?:code|value) "
+    r"cost pid id (?<![a-z]\s)version clauses constraints "
+    r"(?:exit|status|error|return|with)\s?(?:code|value) "
     r"(?<!valid\s)(?<!using\s)(?<!by\s)(?<!with\s)(?<!via\s)(?:permutations|combinations)"
 )
 # These leave a measure what it is: "time taken", "node count".
@@ -78,8 +79,8 @@ PLAIN = _any_of(
     "for of in on to with and so queens? problem puzzle chess chessboard size value input number "
     r"place\w* solve\w* unable \w*possible \w*solvable \w*satisfiable unsat \w*feasible valid safe "
     "available non attacking such status total count case enter backtracking using time taken "
-    "oops unfortunately all we you by at as dimensions? grid order game welcome solving program keine "
-    "aucune pas de sin hay nessuna sem brak нет para existe"
+    "oops unfortunately all we you by at as dimensions? grid order game welcome solving program "
+    "keine aucune pas de sin hay nessuna sem brak нет para existe"
 )
 GAVE_UP = _any_of(
     r"time[-\s]?outs? timed[-\s_]?out out\sof\stime time\sis\sup limit g[ai]v(?:es?|ing)\sup stuck "
