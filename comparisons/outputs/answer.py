@@ -119,8 +119,8 @@ class UnreadableOutput(InputError):
 
 
 class AmbiguousTotal(UnreadableOutput):
-    """The boards were read, but any of `totals` could be the total. `answer` has the likeliest."""
+    """A line is in doubt, and any of `totals` could be the total. `answer` has the likeliest."""
 
     def __init__(self, line: int, problem: str, answer: Answer, totals: Collection[int]) -> None:
-        super().__init__(line, f"{problem}; skip the other with ", Setting("ignore"))
+        super().__init__(line, problem, Setting("ignore"))
         self.answer, self.totals = answer, totals

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from output_samples import BOARDS, LOPSIDED, layouts
 
-from nqsolve import judge
+from nqsolve import Board, judge
 
 SAMPLES = Path(__file__).parents[1] / "fixtures" / "outputs"
 FOUR = "1 3 0 2\n2 0 3 1\n"
@@ -109,6 +109,14 @@ VERDICTS = {
         (4, "Blocked cells: [(0, 0), (3, 3)]\n" + FOUR),
         (4, ". . . .\n" * 4 + f"Solution 1:\n{GRID}Solution 2:\n{MIRRORED}"),
         (4, "0100\n0001\n1000\n0010\n****\n0010\n1000\n0001\n0100\n****\n"),
+        (8, "Solutions without duplicates: 92"),
+        (4, "Column index: [1, 3, 0, 2]\nColumn index: [2, 0, 3, 1]"),
+        (4, "Solved in 9 steps: [1, 3, 0, 2]\nSolved in 12 steps: [2, 0, 3, 1]"),
+        (4, '{"blocked": [], "count": 2}'),
+        (8, ">>>>>>>>\nTotal: 92"),
+        (0, "[]\nTotal: 1"),
+        (4, '{"n": 4.0, "count": 2.0}'),
+        *((1, text) for text in ["Solution 1: 0", "{0: 0}"]),
         (4, FOUR + "timeout"),  # every solution is there, however it ended
     ],
     "rejected": [
@@ -127,6 +135,15 @@ VERDICTS = {
         (4, FOUR + "Found 3 unique solutions"),
         (4, FOUR + "Time: 5 ms 1 1 0 2"),
         (4, "1 3 0 2\n0 1 2 3\nAnzahl: 7"),
+        (4, FOUR + "<count=3>"),
+        (4, FOUR + "Solutions without duplicates: 3"),
+        (1, "N=1: 0"),
+        (4, "[]\n[]\n[]\nTotal: 3"),
+        (4, "Found: [-1, -1, -1, -1]\nFound: [1, 3, 0, 2]\nFound: [2, 0, 3, 1]\nTotal: 3"),
+        (4, "Solution 1:\n" + ". . . .\n" * 4 + f"Solution 2:\n{GRID}Solution 3:\n{MIRRORED}"),
+        (4, f"{GRID}\n{MIRRORED}\n".replace(".", "E") + "E E E E\n" * 4),
+        (4, "Solution 1: 3 3 3 3\nSolution 2: 3 3 3 3\nTotal: 2"),
+        (4, "Solution for the given queens: [(0, 0), (1, 1), (2, 2), (3, 3)]\nTotal: 2"),
         (4, "----\n-Q--\n---Q\nQ---\n\n--Q-\nQ---\n---Q\n-Q--\n"),
     ],
     "unreadable": [
@@ -162,6 +179,7 @@ VERDICTS = {
         *((8, text) for text in ["Could not find all 92 solutions", "Checked 90 boards out of 92"]),
         *((3, text) for text in ["Is there no solution?", "Not impossible", "unsat: false"]),
         (4, FOUR + "worker found: 0 2 1 3"),
+        *((4, f"{FOUR}{total}") for total in ["Valid states: 3", "3 combinations found"]),
         (5, "queens: 4 2 5"),  # cut, with no line end
     ],
     "inconclusive": [
@@ -202,6 +220,42 @@ VERDICTS = {
 )
 def test_verdicts(status, n, text):
     assert judge(n, text).status == status
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        *["[]", "()", "Solution: []", "Solution {}:", "[None, None, None, None]"],
+        *["<__main__.Board object at 0x7f3a>", "[object Object]", "System.Int32[]"],
+        *["Moves: [0, 2, 1, 3]", "First solution: 0213", "0.2.1.3", "a c b d", "ACBD"],
+        *["QEEE", "D...", "Q __ __ __", "Queen Empty Empty Empty"],
+    ],
+)
+def test_a_right_total_does_not_vouch_for_boards_that_were_not_read(board):
+    text = f"{board.format(1)}\n{board.format(2)}\nTotal: 2\n"
+    assert "may be a board" in str(judge(4, text))
+    assert judge(4, text).status == "unreadable"
+    assert judge(4, text, task="count")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. 1 3 0 2\n",
+        "Input:\n. Q . .\n" + ". . . .\n" * 3 + "Solution:\n" + GRID,
+        GRID.replace("Q", "X").replace("X .", "X #", 1),
+        GRID.replace("Q", "(Q)").replace(".", "( )"),
+    ],
+)
+def test_a_right_completion_is_not_convicted(text):
+    assert judge(Board(4, queens=[(0, 1)], blocked=[(0, 2)]), text, task="first")
+
+
+@pytest.mark.parametrize(
+    ("format", "text"), [("grid", "\n"), ("chess", "\n"), ("leetcode", "[[]]")]
+)
+def test_the_board_of_no_queens_fits_any_named_format(format, text):
+    assert judge(0, text, format=format)
 
 
 def test_one_board_with_ten_dashes_is_plainly_accepted_as_one_solution_only():

@@ -65,6 +65,7 @@ class Assembler:
                 self._selector.claims.read(Text(number), line, self._selector.boards.count)
             case Break.END:
                 self.has_list = True
+                self._selector.claims.unread = self._selector.claims.unread or (line, "[]")
                 self._require_whole()
             case Marks(marks, bare) if not bare or marks[0] in conventions.bare_marks:
                 holds = [mark[0] in conventions.queen_marks for mark in marks]
@@ -79,6 +80,8 @@ class Assembler:
                 self._after_gap = True
             case Numbers(values) if conventions.asides and is_aside(values, n):
                 pass
+            case Numbers(()) if n == 0 and self._hints.layout in (Layout.GRID, Layout.CELLS):
+                self._selector.add((), self._hints.layout, "lists of no queens", line)
             case Numbers([row, column]) if conventions.pairs:
                 self._add_cells(Cells([(row, column)]))
             case Numbers(values) if conventions.numeric_grid and (

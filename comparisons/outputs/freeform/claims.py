@@ -30,9 +30,10 @@ class Claims:
         self._first_text = self.alarm = ""  # each with its line
         self.passed_over, self.gave_up = 0, False
         self.statement: tuple[int, str] | None = None  # the first that calls for an answer
+        self.unread: tuple[int, str] | None = None  # the first that may be a board
         self._board, self._hints = board, hints
         self._stated: dict[tuple[Role, float], Stated] = {}
-        self._ordinal: Stated | None = None  # only the last can lack its board
+        self.ordinal: Stated | None = None  # only the last can lack its board
         self._names_size = False  # a total says that it is for this n
         self._label = ""  # such as "time:", whose number may be on the next line
 
@@ -49,6 +50,8 @@ class Claims:
         for count in counts:
             self._add(count, line, boards)
         self._label = ""
+        if not (boards or self.unread) and prose.may_show_board(words, self._board.n):
+            self.unread = line, text.words
         if text.is_heading:
             return
         if words.endswith((":", "=")) and prose.introduces_measure(words):
@@ -76,7 +79,7 @@ class Claims:
         if in_sequence:
             del self._stated[role, value - 1]
         if role is Role.ORDINAL:
-            self._ordinal = stated
+            self.ordinal = stated
         elif role is Role.LOOSE and value == self._board.n and not (boards or self._stated):
             pass  # n in a title
         elif len(self._stated) < _MOST_KEPT:
@@ -93,8 +96,8 @@ class Claims:
             and not (each.role is Role.NOTHING and boards)  # print(solve(8)) ends with None
             and not (each.role is Role.OTHER_SIZE and self._names_size)
         ]
-        if self._ordinal and self._ordinal.boards_before == boards:
-            stated.append(self._ordinal)
+        if self.ordinal and self.ordinal.boards_before == boards:
+            stated.append(self.ordinal)
         roles = [Role.CLASSES, Role.TOTAL] if self._hints.unique else [Role.TOTAL, Role.CLASSES]
         roles.append(Role.NOTHING)
         if self._hints.counting and not boards:

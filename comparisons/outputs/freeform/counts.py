@@ -28,13 +28,13 @@ _NUMBER = re.compile(
 )
 _NO_TOTAL = re.compile(
     rf"{CLOCK.pattern}|\b(?:in|took|time:?) \d+,\d+ ?{words.UNIT}|\b0x[0-9a-f]+"
-    r"|\b(?:case|test) ?#?\d+(?= ?:)|<[a-z][^<>]*>|\^\d|^\[1\] "  # R numbers each line
+    r"|\b(?:case|test) ?#?\d+(?= ?:)|<[a-z]\w*(?: [^<>]*)?>|\^\d|^\[1\] "  # R numbers each line
 )
 _RANGE = re.compile(r"\d+ ?(?:<=?|- ?\d+)|(?:[<>]=?|least|than|between|from|to|and|max) ?\d+")
 _SIZE = re.compile(
     rf"(?<!\d)(\d{{1,9}}) ?(?:[x×*]|by) ?\1(?!\d)|(?<!\d)(\d{{1,9}})[- ]?{words.QUEENS}"
     r"|\b(?:q|\w*queens?)\((\d{1,9})\)|\b(?:n|size) ?=+ ?(\d{1,9})\b(?![- ]?queen)"
-    r"|\b(?:n|size|for|queens)(?: is| of| placed| count)? ?[=:]? ?(?P<vague>\d{1,9})\b"
+    r"|\b(?:n|size|for|queens)(?: is| of| placed| count)? ?[=:]? ?(?P<vague>\d{1,9})(?:\.0)?\b"
     r"(?! ?[x×*] ?\d|[- ]?queen)"
 )
 # A bound, or part of a larger number or of a sum, by what stands before it and after it.

@@ -41,7 +41,7 @@ def guess(sample: Sequence[Record], n: int, hints: Hints) -> Conventions:
     numbers = [r.values for r in sample if isinstance(r, Numbers) and not r.as_text]
     drawn = [record for record in sample if isinstance(record, Marks)]
     marks = Counter(mark[0] for row in drawn if not row.bare for mark in row.values)
-    queens = _queen_marks(marks)
+    queens = _queen_marks(marks, n)
     lists = [values for values in numbers if not is_ruler(values, n)]
     rows = [values for values in lists if could_be_grid_row(values[len(values) == n + 1 :])]
     numeric_grid = n > 2 and 2 * len(rows) > len(lists) and not marks
@@ -143,10 +143,11 @@ def _are_numbered(lists: list[Sequence[int]], n: int) -> bool:
     return counting or set(firsts) in ({0}, {-1})
 
 
-def _queen_marks(marks: Counter[str]) -> str:
+def _queen_marks(marks: Counter[str], n: int) -> str:
     if any(mark in pieces.QUEENS for mark in marks):
         return pieces.QUEENS
     if 0 < marks["1"] < max(marks.values(), default=0):
         return pieces.QUEENS + "123456789"
     others = [mark for mark in marks if mark not in pieces.EMPTY_MARKS]
-    return pieces.QUEENS + (min(others, key=marks.__getitem__) if others and len(marks) > 1 else "")
+    others.sort(key=lambda mark: abs(n * marks[mark] - marks.total()))  # one in each row
+    return pieces.QUEENS + (others[0] if others and len(marks) > 1 else "")

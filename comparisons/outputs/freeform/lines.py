@@ -22,7 +22,7 @@ from nqsolve.wording import quoted
 
 _RULE = re.compile(r"[-=*_#~+|.\s,;\"]*|```\w*")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_BOXES = re.compile(r"(?=.*\[\D)(?:\[[^]]{1,3}\]\s*){2,}")
+_BOXES = re.compile(r"(?=.*\[\D)(?:\[[^]]{1,3}\]\s*){2,}|(?:\([ Qq]{1,3}\)\s*){4,}")
 # What no board holds: a word, a time, a decimal or a tag. Two letters and a number may be a cell.
 _NO_BOARD = re.compile(
     r"(?i)(?<![^\W\d_])(?![qxo]+\b|true\b|false\b)(?:[^\W\d_]{4,}+|[^\W\d_]{2,}+(?!\d))"
@@ -56,7 +56,7 @@ class LineScanner:
         if _CONTROL.search(text):
             raise UnreadableOutput(line, f"expected text, found binary data: {quoted(text)}")
         if _BOXES.fullmatch(text):  # [ ][Q][ ][ ]
-            text = re.sub(r"\]\s*\[|[][]", "|", text)
+            text = re.sub(r"[])]\s*[\[(]|[][()]", "|", text)
         if self.brackets.read(text, line):
             return
         if row := self._known.get(spaced) or pieces.parse_spaced_row(spaced, self._n):

@@ -74,6 +74,8 @@ def parse_record(text: str, n: int) -> Data | None:
     if ("true" in text or "false" in text) and (n == 1 or len(text.split()) + text.count(",") > 1):
         text = re.sub(r"(true|false)(?!\.)", lambda match: str(int(match[0] == "true")), text)
     word = text.strip(" \t,;")
+    if n == 1 and word in ("0: 0", "1: 0"):  # a cell, or a number after a heading: no empty row
+        return Cells([(0, 0)]) if word == "0: 0" else None
     if n > 0 and ("/" in text or " w " in text) and (rows := fen_rows(text)) and len(rows) == n:
         return Marks("".join(rows).lower())
     if word.isdecimal() and (len(word) == n or (len(word) == n * n > 9 and max(word) == "1")):
@@ -116,7 +118,7 @@ def rows_of(record: Record, n: int) -> list[Record]:
 def _numbers(text: str, n: int) -> Numbers | None:
     if _CHAIN.fullmatch(text) and len(links := re.findall(r"\d+", text)) == n:
         return Numbers(list(map(int, links)))
-    if not _NUMBER_LIST.fullmatch(text):
+    if not _NUMBER_LIST.fullmatch(text) or re.fullmatch(r"\d+\. [^.]+", text):  # 1. numbers it
         return None
     values = list(map(int, re.findall(r"(?<![.\d])-?\d+", text)))
     if len(values) == n:
@@ -160,9 +162,9 @@ def _row(text: str, n: int) -> Marks | None:
     is_figure = _FIGURE.fullmatch(text.strip()) and not len(text.strip()) == n > 10
     if len(words) == 1 and _RUN_OF_MARKS.fullmatch(words[0]) and not is_figure:
         return Marks(words[0])
-    # By its shape alone: n squares, of which all but one are alike.
-    two_marks = len(words) == n > 3 and len(marks) == len("".join(marks)) == 2
-    return Marks(words) if two_marks and words.count(words[0]) in (1, n - 1) else None
+    # By its shape alone: n squares of two kinds at most.
+    is_row = len(words) == n > 3 and len(marks) == len("".join(marks)) <= 2
+    return Marks(words, len(marks) == 1) if is_row and not "".join(marks).isdigit() else None
 
 
 def _cells(text: str, n: int) -> Cells | None:

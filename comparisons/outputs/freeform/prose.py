@@ -2,12 +2,14 @@
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase
 
 from nqsolve.comparisons.outputs.freeform import vocabulary as words
 
 PROMPT = re.compile(rf"{words.ASKS}(?:[^:?>=]|[<>]=){{0,80}}(?:[:?]|(?<!<)[>=])+|^n ?\?")
 CLOCK = re.compile(r"\d{4}[-/]\d\d[-/]\d\dt?|\d\d?:\d\d:\d\d(?:[.,]\d+)?z?|\d+m[\d.,]+s")
 _WORD = re.compile(r"\b(?![qxo]+\b)[^\W\d_]{2,}")
+_NO_QUEENS = r"(?:\B|\d)\[ ?\]|(?<![\w>])(?:\( ?\)|\{\})|object (?:at|obj)|@[0-9a-f]{6,8}$|^0x\w+$"
 _DENIED = r"(?:\?|given)$|\bnot (?:un|im|in)[a-z]|\b(?:no sol|un|im|in)\w+ ?[:=] ?(?:false|no)$"
 # "In 10 seconds" is a limit, where "in 0.31 seconds" is a measurement.
 _IN_TIME = r"\bin (?:(?:the \w+ )?time\b(?!\W*\d)|[1-9]\d* ?(?:s\b|sec|min|hour))"
@@ -69,7 +71,8 @@ def introduces_total(heading: str) -> bool:
 
 
 def introduces_measure(heading: str) -> bool:
-    label = re.split(rf"\d(?: ?{words.UNIT})?", heading)[-1]
+    past = rf"(?:\bin |after |\()\d+ {words.MEASURE}|\d(?: ?{words.UNIT})?"  # "in 9 steps: "
+    label = re.split(past, heading[-200:])[-1]
     return has(rf"{words.MEASURE}(?:.*[:=])?\W*$", label) and not has(words.SOLUTION, label)
 
 
@@ -82,12 +85,26 @@ def introduces_solution(heading: str) -> bool:
 
 
 def introduces_givens(heading: str) -> bool:
-    return has(r"\b(?:blocked|forbidden|givens?)(?: cells| squares| queens)?\W*$", heading)
+    givens = r"\b(?:blocked|forbidden|givens?)(?: cells| squares| queens)?\W*$"
+    return has(givens, heading) and not has(words.SOLUTION, heading)
 
 
 def introduces_step(text: str) -> bool:
     """Whether the board that goes with it may be only a step on the way to a solution."""
     return has(words.STEP, text) and not has(words.FINAL, text)
+
+
+def may_show_board(text: str, n: int) -> bool:
+    """Whether it could be a board, or a row, that is empty, unprinted or in unknown notation."""
+    text = re.sub(r"(?:blocked|givens?|errors)[a-z ]{0,9}\W{0,4}\[\]", "", text)
+    column = f"(?:none|null|{'|'.join(map(str, range(-1, min(n, 99) + 1)))})"
+    run = rf"(?<![\w.]){column}(\W{{1,3}})(?:{column}\1){{{max(2, n - 2)}}}{column}(?![\d.])"
+    if has(rf"{_NO_QUEENS}|{run}|{words.ORDINAL}(?:\W{{0,3}}[01] ?:|: \d{{{max(4, n)}}}$)", text):
+        return True
+    width = max(1, len(text) // max(1, n))
+    starts = [] if has(r"\d|^(\W)\1*$", text) else range(0, len(text), width)  # no time or rule
+    rows = [text[at : at + width] for at in starts], re.findall(r"[^][\s,;|':]+", text)
+    return any(len(r) == n > 3 and (len({*r}) < 3 or {*r} <= {*ascii_lowercase[:n]}) for r in rows)
 
 
 def hides_board(text: str, n: int) -> bool:

@@ -92,8 +92,12 @@ class FreeFormReader:
         if rivals and (not self.hints.first if boards else not claims.alarm):
             likeliest = boards if count is None else count
             problem = f"expected one total, but {rivals[0].value:,} here could be it as well as "
+            problem += f"{likeliest:,}; skip the other with "
             totals = {likeliest, *(int(r.value) for r in rivals if r.role is not Role.EXPECTED)}
-            raise AmbiguousTotal(rivals[0].line, f"{problem}{likeliest:,}", answer, totals)
+            raise AmbiguousTotal(rivals[0].line, problem, answer, totals)
+        if count and claims.unread and self.board.n and not (boards or self.hints.counting):
+            problem = f"{quoted(claims.unread[1])} may be a board that is empty or cannot be read"
+            raise AmbiguousTotal(claims.unread[0], f"{problem}; skip it with ", answer, {count})
         return answer
 
     def abandon(self) -> int:

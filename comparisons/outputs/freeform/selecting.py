@@ -42,6 +42,8 @@ class Selector:
                 raise UnreadableOutput(line, _MAY_BE_STEP, Setting("ignore"))
         elif is_step or prose.introduces_solution(text.words.lower()):
             self._heading = HeadingKind.STEP if is_step else HeadingKind.SOLUTION
+            if not (is_step or self._steps) and (text.is_heading or self.claims.ordinal):
+                self.starts_empty = False  # "Solution 1" is no title, so its board is an answer
         elif not text.is_heading:
             self._heading = None
 

@@ -2,6 +2,7 @@
 
 
 def _any_of(words: str) -> str:
+    words = words.replace(r"\w*", r"\w{0,30}")  # or a long run of digits takes quadratic time
     return rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])"
 
 
@@ -38,16 +39,18 @@ UNIT = _any_of(r"[mnuμ]?s m?secs? \w*seconds? millis mins? minutes? hours? [kmg
 EXAMINED = _any_of(
     "tested examined explored evaluated considered checked tried attempted visited searched "
     "rejected pruned discarded skipped candidates? partial incomplete invalid illegal failed "
-    "duplicates? (?:first|last)(?!.(?:count|total|result)) showing next"
+    r"(?<!out\s)(?<!ing\s)(?<!no\s)duplicates? showing next "
+    "(?:first|last)(?!.(?:count|total|result|method))"
 )
 MEASURE = _any_of(
     r"\w*times? elapsed took duration [a-z]*seconds? ms nodes? calls? steps? moves iterations? "
-    "loops attempts? tries checks states conflicts? branches fails failures memory seed "
+    "loops attempts? tries checks conflicts? branches fails failures memory seed "
     "generations? threads? workers? process(?:es|ors)? cores propagations restarts? depth fitness "
-    r"population comparisons operations swaps errors index backtrack(?!\s?[:=])s? variables "
-    r"cost pid id (?<![a-z]\s)version clauses constraints "
+    r"population comparisons operations swaps errors backtrack(?!\s?[:=])s? variables "
+    r"cost pid id (?<![a-z]\s)version clauses constraints (?<!col\s)(?<!column\s)index "
     r"(?:exit|status|error|return|with)\s?(?:code|value) "
-    r"(?<!valid\s)(?<!using\s)(?<!by\s)(?<!with\s)(?<!via\s)(?:permutations|combinations)"
+    r"(?<!valid\s)(?<!goal\s)(?<!using\s)(?<!by\s)(?<!with\s)(?<!via\s)"
+    r"(?:permutations|combinations|states)(?!\sfound)"
 )
 # These leave a measure what it is: "time taken", "node count".
 FILLER = _any_of(r"\w+ed taken made spent run done found count total size usage value score no")
@@ -55,7 +58,8 @@ LINK = _any_of("by for to in of with on at per using via and is was")
 STEP = _any_of(
     r"initial start(?:ing)? random current step iteration generation trying placing state "
     r"removing backtracking\sfrom invalid not\svalid partial conflicts?(?!\W*0) mutat\w+ crossover "
-    r"parents? child\w* offspring population individual candidate neighbou?r\w* trace attempt"
+    r"parents? child\w* offspring population individual candidate neighbou?r\w* trace attempt "
+    r"^\W*(?:input|given|original|before)(?:\sboard)?\W*$"
 )
 FINAL = _any_of("final found solved result answer")
 NULL = _any_of("none nothing null nil false no")
@@ -99,5 +103,6 @@ ERROR = _any_of(
 )
 FAILED = _any_of(
     r"fail(?:ed|ure)? wrong incorrect invalid [0-9]\sreached (?<!space\s)exhausted not\ssolved "
-    r"duplicates?(?!\s\w+ed) [✗✘❌] file\snot\sfound (?:cannot|\w*n.t|unable\sto)\s(?:open|read)"
+    r"(?<!ing\s)duplicates?(?!\s\w+ed) [✗✘❌] file\snot\sfound "
+    r"(?:cannot|\w*n.t|unable\sto)\s(?:open|read)"
 )
