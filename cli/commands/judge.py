@@ -93,7 +93,7 @@ def judge(
     )
     if judgement.unreadable and not json:
         name = "standard input" if file == "-" else printable(file)
-        raise InputError(f"{name}, ", judgement.unreadable)
+        raise InputError(name, ", " if judgement.unreadable.line else ": ", judgement.unreadable)
     print_judgement(judgement, as_json=json)
     return _EXITS.get(judgement.status, Exit.BAD_INPUT)
 

@@ -111,10 +111,10 @@ class Answer:
 
 
 class UnreadableOutput(InputError):
-    """The message names the line, and what was expected there."""
+    """The message says what was expected, and names the line if one is to blame."""
 
-    def __init__(self, line: int, *problem: str | Setting) -> None:
-        super().__init__(f"line {line:,}: ", *problem)
+    def __init__(self, line: int | None, *problem: str | Setting) -> None:
+        super().__init__("" if line is None else f"line {line:,}: ", *problem)
         self.line = line
 
 

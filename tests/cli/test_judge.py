@@ -1,5 +1,6 @@
 import errno
 import io
+import json
 import random
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from itertools import combinations, pairwise, permutations, product
 
 import pytest
 
+import nqsolve
 from nqsolve import Board, solutions
 from nqsolve.comparisons.judging import submission
 from nqsolve.comparisons.judging.diagnosis import WEAK_CHECKS
@@ -276,3 +278,16 @@ def test_real_solvers_output(cli, judge, tmp_path, target, name, command, board)
     output = subprocess.run([*command, tmp_path / name], capture_output=True, text=True).stdout
     assert output
     assert judge(board[0], output, *board[1:]).status == 0
+
+
+@pytest.mark.parametrize("task", ["all", "first"])
+def test_a_count_where_boards_were_expected_is_a_result_and_stops_no_marking(cli, tmp_path, task):
+    assert nqsolve.judge(4, "Total: 2", task=task).status == "unreadable"
+    assert nqsolve.judge(4, 2, task=task).status == "unreadable"
+    (output := tmp_path / "out.txt").write_text("Total: 2")
+    result = cli("judge", 4, output, "--task", task)
+    assert result.status == 2
+    assert f"out.txt: expected boards for --task {task}, found a count of 2" in result.err
+    assert (
+        json.loads(cli("judge", 4, output, "--task", task, "--json").out)["status"] == "unreadable"
+    )

@@ -354,3 +354,15 @@ def test_a_wrong_answer_is_never_accepted_however_it_is_decorated(data, above, b
 def test_a_right_answer_is_accepted_among_headings_and_timings(name):
     text = f"N-Queens for n = 7\n{CORRECT[name]}\nTime: 5 ms\n"
     assert judge(LOPSIDED, text).status == "accepted"
+
+
+def test_a_grid_may_have_minus_one_for_an_empty_square():
+    def drawn(*boards):
+        rows = (
+            [1 if column == queen else -1 for column in range(4)] for b in boards for queen in b
+        )
+        return "\n".join(map(str, rows))
+
+    assert judge(4, drawn((1, 3, 0, 2), (2, 0, 3, 1))).status == "accepted"
+    assert judge(4, drawn((1, 3, 0, 2), (2, 0, 1, 3))).status == "rejected"
+    assert judge(4, "[1, -1, -1, -1]\n[1, 3, 0, 2]\n[2, 0, 3, 1]").status == "rejected"

@@ -11,7 +11,12 @@ from nqsolve.comparisons.findings import Witness
 from nqsolve.comparisons.outputs.answer import SKIP_IT, Hints, Layout, UnreadableOutput
 from nqsolve.comparisons.outputs.boards import placement_of
 from nqsolve.comparisons.outputs.freeform import prose
-from nqsolve.comparisons.outputs.freeform.guessing import Conventions, could_be_grid_row, is_aside
+from nqsolve.comparisons.outputs.freeform.guessing import (
+    Conventions,
+    could_be_grid_row,
+    empty_square,
+    is_aside,
+)
 from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Marks, Numbers, Record, Text
 from nqsolve.comparisons.outputs.freeform.selecting import Selector
 
@@ -89,7 +94,8 @@ class Assembler:
             ):
                 row = self._unfinished.parts if self._unfinished else 0
                 ranked = len(values) == n + 1 and values[0] in (row, row + 1, n - row)
-                self._add_row(list(map(bool, values[ranked:])), [], "grids of 1 and 0")
+                empty = empty_square(squares := values[ranked:])
+                self._add_row([each != empty for each in squares], [], f"grids of 1 and {empty}")
             case Numbers():
                 self._add_list(record)
             case Cells():

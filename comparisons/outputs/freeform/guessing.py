@@ -124,10 +124,14 @@ def is_aside(values: Sequence[int], n: int) -> bool:
     return is_ruler(values, n) or len(values) > n + 1
 
 
+def empty_square(row: Sequence[int]) -> int:
+    return -1 if 1 in row and row.count(-1) == len(row) - 1 else 0
+
+
 def could_be_grid_row(values: Sequence[int]) -> bool:
-    """Zeros and ones, or zeros and one queen's number."""
-    zeros = values.count(0)
-    return len(values) > 2 and (zeros + values.count(1) == len(values) or zeros == len(values) - 1)
+    """Empty squares and ones, or empty squares and one queen's number."""
+    empty = values.count(empty_square(values))
+    return len(values) > 2 and (empty + values.count(1) == len(values) or empty == len(values) - 1)
 
 
 def _are_numbered(lists: list[Sequence[int]], n: int) -> bool:
