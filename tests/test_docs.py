@@ -42,6 +42,7 @@ def appears(line, printed):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_print_what_the_page_shows(page, tmp_path):
     for language, title, text in BLOCK.findall(page.read_text("utf-8")):
         if title:

@@ -49,6 +49,7 @@ def test_larger_sizes_are_skipped_as_in_a_serial_run():
     assert endings == ["timed out", "timed out", "skipped", "skipped"]
 
 
+@pytest.mark.slow
 def test_a_board_whose_worker_dies_is_sent_again_unless_it_kills_them_all(tmp_path):
     def fatal_once(board):
         if not (tmp_path / "died").exists():
@@ -61,6 +62,7 @@ def test_a_board_whose_worker_dies_is_sent_again_unless_it_kills_them_all(tmp_pa
         nqsolve.compare(4, lambda board: os.kill(os.getppid(), 9), parallel=2)
 
 
+@pytest.mark.slow
 def test_a_killed_client_leaves_no_process_and_carries_on(tmp_path):
     record = tmp_path / "runs.jsonl"
     (tmp_path / "wait.py").write_text(
@@ -96,6 +98,7 @@ def test_a_killed_client_leaves_no_process_and_carries_on(tmp_path):
     assert nqsolve.load(record).status == "agree"
 
 
+@pytest.mark.slow
 def test_a_real_scheduler_gives_the_same_verdicts_when_a_worker_is_killed(serial, tmp_path):
     with scheduling(tmp_path) as (address, _), workers(address, 2) as processes:
         victim = processes[0].pid

@@ -7,6 +7,8 @@ import pytest
 import nqsolve
 from nqsolve import Board, Skipped
 
+pytestmark = pytest.mark.slow
+
 BOARDS = [Board(6, [(0, 1)], [(5, 5)]), Board(5, blocked=[(0, 0), (3, 1)]), Board(4, [(0, 0)])]
 MODEL = """
 int: n;

@@ -9,6 +9,8 @@ import pytest
 
 import nqsolve
 
+pytestmark = pytest.mark.slow
+
 if not importlib.util.find_spec("pycsp3"):
     pytest.skip("pycsp3 is not installed", allow_module_level=True)
 

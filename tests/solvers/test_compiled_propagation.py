@@ -41,6 +41,7 @@ def test_every_lane_width():
     check_every_lane_width()
 
 
+@pytest.mark.slow
 def test_a_cpu_without_vector_extensions():
     script = "import runpy, sys; runpy.run_path(sys.argv[1])['check_every_lane_width']()"
     lesser = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}

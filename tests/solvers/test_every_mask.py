@@ -10,6 +10,8 @@ from nqsolve.solvers.catalog import BUILT_IN
 from nqsolve.solvers.contract import check_board
 from nqsolve.solvers.registry import choose
 
+pytestmark = pytest.mark.slow
+
 
 def blocked_boards(n):
     cells = [divmod(index, n) for index in range(n * n)]

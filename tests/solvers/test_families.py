@@ -124,6 +124,7 @@ def test_a_bad_seed_is_refused(seed):
         ),
     ],
 )
+@pytest.mark.slow
 def test_published_verdicts(corpus, archive, verdicts, selection):
     published, answers = read_verdicts(corpus / verdicts), set()
     for instance in read_boards([str(corpus / archive)], **selection):

@@ -79,6 +79,7 @@ def test_the_models_place_the_amount_and_keep_their_rules():
         assert len(board.queens) == 8 and obstacle(board) is None
 
 
+@pytest.mark.slow
 def test_diagonals_are_solvable_as_often_as_the_published_ones(corpus):
     theirs = nqsolve.read(corpus / "excluded-diagonals/diag-10.tar.gz", diagonals=6)
     ours = nqsolve.generate("diagonals", 10, amount=6, count=len(theirs))

@@ -5,7 +5,10 @@ from browsing import CHROMIUM, launched, watched
 
 import nqsolve
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed"),
+]
 PAIR = "propagate:forward", "propagate:arc"
 
 

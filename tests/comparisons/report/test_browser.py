@@ -8,7 +8,10 @@ from report_samples import save, sizes
 
 import nqsolve
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed"),
+]
 
 UNITS = {"s": 1, "ms": 1e-3, "min": 60}
 

@@ -83,6 +83,7 @@ def test_any_text_gives_verdicts_or_one_line(sample, at, patch):
         assert str(error).isprintable()
 
 
+@pytest.mark.slow
 def test_published_diagonals_verdicts_match_a_search(corpus):
     folder = corpus / "excluded-diagonals"
     verdicts = read_verdicts(folder / "verdicts.csv.gz")

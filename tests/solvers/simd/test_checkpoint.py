@@ -236,6 +236,7 @@ def count_and_kill(name, times):
         assert counting.exitcode == -signal.SIGKILL
 
 
+@pytest.mark.slow
 def test_the_total_is_exact_after_kills_at_20_seeded_moments(tmp_path, cli, monkeypatch):
     path, masks = tmp_path / "q.db", masks_of(Board(17))
     Checkpoint(path, Board(17), masks, joining(masks, 7)).close()  # many small units

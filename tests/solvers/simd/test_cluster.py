@@ -16,6 +16,8 @@ from nqsolve.solvers.backends.simd.masks import masks_of, masks_text
 from nqsolve.solvers.backends.simd.planning import joining
 from nqsolve.solvers.backends.simd.units import Split, units
 
+pytestmark = pytest.mark.slow
+
 MASKS = masks_of(Board(15))
 SPLIT = joining(MASKS, 8)
 

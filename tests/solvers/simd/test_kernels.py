@@ -110,6 +110,7 @@ def test_solutions_fixed_by_rotations():
 
 
 @pytest.mark.parametrize(("path", "features"), [("portable", ""), ("avx2", "+avx2,+popcnt")])
+@pytest.mark.slow
 def test_the_paths_of_cpus_with_fewer_instructions(path, features):
     if path == "avx2" and PATH != "avx512":
         pytest.skip("AVX2 is this CPU's own path, or beyond it")
@@ -123,6 +124,7 @@ print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
     assert printed.split() == [path, "14772512", "724"]
 
 
+@pytest.mark.slow
 def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
     script = """
 from nqsolve.solvers.backends.simd import cpu
