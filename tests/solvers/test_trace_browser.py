@@ -79,7 +79,7 @@ def test_a_click_takes_the_other_search_to_where_it_gave_up(page):
 def test_it_plays_to_the_end_and_stops(page):
     page.get_by_label("Speed").select_option(label="50 nodes a second")
     page.keyboard.press("Space")
-    page.locator(".sentence.end").first.wait_for()
+    page.locator(".sentence.end").nth(1).wait_for()  # one search ends before the other
     assert sentences(page) == ["Complete: 2 solutions."] * 2
     assert page.locator("#play").text_content() == "Play"
 
