@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nqsolve.board import Board
-from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
+from nqsolve.checking.published_counts import published_count
 from nqsolve.comparisons.outputs.answer import SKIP_IT, Hints, UnreadableOutput
 from nqsolve.comparisons.outputs.freeform import prose
 from nqsolve.comparisons.outputs.freeform.counts import Count, Role, counts_in
@@ -107,7 +107,6 @@ class Claims:
             (int(e.value) for e in ranked if e.role is roles[0] or e.value >= boards), None
         )
         # The count that was not asked for is accounted for if it is the published one.
-        others = ALL_SOLUTIONS if self._hints.unique else SYMMETRY_CLASSES
-        other = roles[1], others.get(self._board.n) if self._board.is_empty else None
+        other = roles[1], published_count(self._board, of_classes=not self._hints.unique)
         answer = boards if total is None else total
         return total, [e for e in stated if e.value != answer and (e.role, e.value) != other]
