@@ -366,3 +366,12 @@ def test_a_grid_may_have_minus_one_for_an_empty_square():
     assert judge(4, drawn((1, 3, 0, 2), (2, 0, 3, 1))).status == "accepted"
     assert judge(4, drawn((1, 3, 0, 2), (2, 0, 1, 3))).status == "rejected"
     assert judge(4, "[1, -1, -1, -1]\n[1, 3, 0, 2]\n[2, 0, 3, 1]").status == "rejected"
+
+
+def test_output_that_is_cut_between_a_row_and_its_column_is_not_complete():
+    cells = [*enumerate((1, 3, 0, 2)), *enumerate((2, 0, 3, 1))]
+    whole = "".join(f"row: {row}\ncol: {column}\n" for row, column in cells)
+    assert judge(4, whole).status == "accepted"
+    assert judge(4, whole + "row: 0\n").status == "unreadable"
+    assert judge(4, "row: 0\n").status == "unreadable"
+    assert judge(3, "row: 0\n").status == "unreadable"

@@ -40,7 +40,7 @@ _LONGEST_NUMBERING, _LONGEST_SENTENCE = 40, 10_000
 
 class LineScanner:
     def __init__(self, board: Board, hints: Hints, emit: Callable[[Record], None]) -> None:
-        self.brackets = Brackets(board, self._emit, self._read_parts)
+        self._brackets = Brackets(board, self._emit, self._read_parts)
         self.field_order: list[int] = []  # if a table's header names the rows out of order
         self._board, self._n, self._sink = board, board.n, emit
         self._counting, self._labels_follow = hints.layout is Layout.COUNT, False
@@ -57,7 +57,7 @@ class LineScanner:
             raise UnreadableOutput(line, f"expected text, found binary data: {quoted(text)}")
         if _BOXES.fullmatch(text):  # [ ][Q][ ][ ]
             text = re.sub(r"[])]\s*[\[(]|[][()]", "|", text)
-        if self.brackets.read(text, line):
+        if self._brackets.read(text, line):
             return
         if row := self._known.get(spaced) or pieces.parse_spaced_row(spaced, self._n):
             self._emit(row)
@@ -65,6 +65,12 @@ class LineScanner:
             self._emit(self._rule(text))
         elif len(text) > self._limit or not self._read_header(text):
             self._read_parts(text, False, spaced)
+
+    def finish(self) -> None:
+        self._brackets.finish()
+        if self._row:
+            problem = f"expected a column after {quoted(self._row.strip())}, but the output ends"
+            raise UnreadableOutput(self._line, problem)
 
     def _read_parts(self, text: str, is_heading: bool, whole_line: str = "") -> None:
         if record := self._parse(text):

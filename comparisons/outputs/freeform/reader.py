@@ -61,7 +61,7 @@ class FreeFormReader:
         return len(lists)
 
     def finish(self) -> Answer:
-        self._lines.brackets.finish()
+        self._lines.finish()
         notes: list[Remark] = []
         if self.board.n == 0 and self._sample and all(r is Break.GAP for r, _ in self._sample):
             self._take(Numbers(()))  # a blank line shows the one solution
