@@ -11,8 +11,8 @@ from nqsolve.files import check_output
 from nqsolve.notation import parse_cells
 from nqsolve.reading.sizes import is_size
 from nqsolve.reading.sources import read_board
-from nqsolve.solvers.catalog import BUILT_IN
-from nqsolve.solvers.registry import AUTO
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import AUTO
 from nqsolve.solvers.running.deadline import checked_timeout
 from nqsolve.solvers.running.search import MAX_JOBS
 

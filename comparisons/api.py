@@ -30,7 +30,7 @@ from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
 from nqsolve.comparisons.results import Settings
 from nqsolve.progress import SILENT, Progress
-from nqsolve.solvers.registry import AUTO, Choice
+from nqsolve.solvers.choosing.registry import AUTO, Choice
 from nqsolve.wording import printable
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from nqsolve.board import Board, Placement, as_board
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.long_count import LongCountOptions
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.running.execute import execute
+from nqsolve.solvers.running.long_count import LongCountOptions
 from nqsolve.solvers.running.search import Search, counting_search
 
 

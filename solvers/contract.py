@@ -8,8 +8,8 @@ from nqsolve.board import Board, Placement
 from nqsolve.checking.rules import violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import Backend, BackendInfo, Task, closing_search
-from nqsolve.solvers.registry import choose
 
 
 def check_backend(backend: str) -> None:

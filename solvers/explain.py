@@ -8,9 +8,9 @@ from nqsolve.board import Board, as_board
 from nqsolve.checking.rules import obstacle
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.progress import SILENT, Progress
-from nqsolve.solvers.auto import is_small
+from nqsolve.solvers.choosing.auto import is_small
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import choose
 from nqsolve.solvers.running.deadline import TimeLimit, checked_timeout, time_limit
 from nqsolve.solvers.running.execute import interruption_behind
 from nqsolve.solvers.running.search import Search

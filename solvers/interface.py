@@ -1,9 +1,10 @@
 """What a backend is, and what can be known about it without importing it."""
 
+import re
 import shutil
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -197,3 +198,33 @@ def closing_search(search: Iterator[Item]) -> Iterator[Iterator[Item]]:
     finally:
         if isinstance(search, Generator):
             search.close()
+
+
+def program_version(program: str) -> str | None:
+    """The first version number that `--version` prints, or None if there is none to be had."""
+    import subprocess  # slow to import
+
+    try:
+        asked = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    found = re.search(rb"[0-9]+(?:\.[0-9]+)+", asked.stdout)
+    return found[0].decode() if found else None
+
+
+def whole_option(options: Mapping[str, str], key: str) -> int:
+    """A number such as a seed, or 0 if the option is absent."""
+    text = options.get(key, "0")
+    if not (text.isascii() and text.isdigit() and len(text) <= 10 and int(text) < 2**32):
+        raise InputError(f"{key} must be a whole number below 2^32, not {quoted(text)}")
+    return int(text)
+
+
+def named_option(options: Mapping[str, str], key: str, names: Collection[str]) -> str:
+    """One of `names`, in any case. The first of them is the default."""
+    text = options.get(key, next(iter(names)))
+    if text.lower() not in names:
+        raise InputError(f"{key} must be one of {', '.join(names)}, not {quoted(text)}")
+    return text.lower()

@@ -9,8 +9,8 @@ from nqsolve.board import Board, Cell
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver
 from nqsolve.solvers.backends.sat.encodings import Clause, mixed
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import closing_search
-from nqsolve.solvers.registry import choose
 
 Line = tuple[int, int]
 """0 and a row, or 1 and a column: the first number is the place of the second in a Cell."""

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from nqsolve.cli.app import run
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

@@ -118,6 +118,10 @@ def test_a_command_only_parses_calls_and_prints():
 
 def test_only_the_catalog_and_auto_name_a_backend_that_has_special_abilities():
     engines = set(sources_in("solvers/backends"))
-    for path in set(SOURCES) - engines - {Path("solvers/catalog.py"), Path("solvers/auto.py")}:
+    for path in (
+        set(SOURCES)
+        - engines
+        - {Path("solvers/choosing/catalog.py"), Path("solvers/choosing/auto.py")}
+    ):
         assert "simd" not in [n.value for n in nodes_of(path) if isinstance(n, ast.Constant)], path
         assert not [name for name in imports_of(path) if ".backends.simd" in name], path

@@ -7,7 +7,7 @@ import typer
 
 import nqsolve
 from nqsolve.cli.app import app
-from nqsolve.solvers.catalog import ALIASES, BUILT_IN
+from nqsolve.solvers.choosing.catalog import ALIASES, BUILT_IN
 from nqsolve.solvers.contract import check_backend
 from nqsolve.writing.formats import Format
 

@@ -6,9 +6,9 @@ import textwrap
 
 from nqsolve.cli import options
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import AUTO, load_plugin, plugin_names
 from nqsolve.solvers.interface import BackendInfo, installed_version
-from nqsolve.solvers.registry import AUTO, load_plugin, plugin_names
 from nqsolve.wording import printable
 
 EXAMPLES = options.examples("nqsolve backends", "nqsolve 8 -b cpsat:textbook")
@@ -31,7 +31,7 @@ def backends() -> None:
 
 
 def _abilities(info: BackendInfo) -> str:
-    from nqsolve.solvers.program_version import program_version
+    from nqsolve.solvers.interface import program_version
 
     tasks = "all, count, first" if info.lists else "count only"
     facts = [tasks if info.exhaustive else "first only", f"n <= {info.max_size:,}"]

@@ -11,8 +11,8 @@ from nqsolve.cli.compare_options import check_outputs, command_line, parse_memor
 from nqsolve.cli.output.console import Exit, as_flag, quieten_dask
 from nqsolve.errors import InputError
 from nqsolve.reading.sources import read_boards
+from nqsolve.solvers.choosing.registry import split_names
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import split_names
 
 EXAMPLES = options.examples(
     "nqsolve compare 4..10",

@@ -17,9 +17,9 @@ from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
 from nqsolve.outcome import Complete
-from nqsolve.solvers.long_count import LongCounter, LongCountOptions
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.running.execute import execute
+from nqsolve.solvers.running.long_count import LongCounter, LongCountOptions
 from nqsolve.solvers.running.search import counting_search
 
 EXAMPLES = options.examples(

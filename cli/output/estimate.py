@@ -7,8 +7,8 @@ from nqsolve.cli.output.console import Exit, tell
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.summary import cause_of, status_of
 from nqsolve.outcome import Complete, Outcome
-from nqsolve.solvers.long_count import Estimate, LongCounter
 from nqsolve.solvers.running.execute import guarded
+from nqsolve.solvers.running.long_count import Estimate, LongCounter
 from nqsolve.wording import duration, figures, plural
 
 _STANDARD_ERRORS = 3  # samples are skewed, so two would miss more often than they seem to promise

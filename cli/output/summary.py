@@ -7,8 +7,8 @@ from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.long_count import AuditFailure
 from nqsolve.solvers.running.execute import Ending
+from nqsolve.solvers.running.long_count import AuditFailure
 from nqsolve.solvers.running.search import Search
 from nqsolve.wording import duration, plural
 

@@ -5,8 +5,8 @@ import argparse
 from measuring import NQSOLVE, Cost, cost_of, seconds_of, show
 
 from nqsolve.board import Board
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import choose
 
 
 def local_command(n: int) -> Cost:

@@ -14,8 +14,8 @@ from nqsolve.comparisons.results import ClassMembers, Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
 from nqsolve.outcome import Outcome, Skipped, StopReason
+from nqsolve.solvers.choosing.registry import AUTO, Choice
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import AUTO, Choice
 from nqsolve.solvers.running.isolation.protocol import Request
 from nqsolve.solvers.running.isolation.worker import Worker
 from nqsolve.solvers.running.search import choices_for

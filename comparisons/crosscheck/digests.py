@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nqsolve.solvers.registry import Choice
+from nqsolve.solvers.choosing.registry import Choice
 from nqsolve.wording import printable
 
 

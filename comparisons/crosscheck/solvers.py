@@ -19,11 +19,11 @@ from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, with_mistake
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.results import Settings, Verdict
 from nqsolve.errors import InputError
+from nqsolve.solvers.choosing.registry import AUTO, Choice, choice_of, is_auto, split_names
+from nqsolve.solvers.choosing.sweeps import expand
 from nqsolve.solvers.interface import BackendInfo, Task
-from nqsolve.solvers.registry import AUTO, Choice, choice_of, is_auto, split_names
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
 from nqsolve.solvers.running.isolation.worker import Worker
-from nqsolve.solvers.sweeps import expand
 
 DEFAULT_BACKENDS = ("backtrack", "cpsat", "constraint")
 MAX_SOLVERS = 1_064

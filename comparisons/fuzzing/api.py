@@ -17,9 +17,9 @@ from nqsolve.comparisons.fuzzing.result import FuzzResult
 from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError, Setting
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import Choice, choose, load_plugin, plugin_names
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import Choice, choose, load_plugin, plugin_names
 from nqsolve.wording import quoted
 
 REFERENCE = "backtrack"

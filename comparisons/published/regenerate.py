@@ -21,7 +21,7 @@ from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.report.render import figures_folder, write_report
 from nqsolve.errors import InputError
 from nqsolve.files import writing_whole
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 
 RECORD = "runs.jsonl.gz"
 # Over thousands of instances these would be much of a record, and no figure uses them.

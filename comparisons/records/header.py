@@ -14,9 +14,8 @@ import psutil
 import nqsolve
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.results import Header
-from nqsolve.solvers.catalog import BUILT_IN
-from nqsolve.solvers.interface import installed_version
-from nqsolve.solvers.program_version import program_version
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.interface import installed_version, program_version
 from nqsolve.solvers.running.search import all_cores
 
 

@@ -9,7 +9,7 @@ from pychoco.search.search_strategies import SearchStrategies
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
-from nqsolve.solvers.option_values import named_option, whole_option
+from nqsolve.solvers.interface import named_option, whole_option
 from nqsolve.solvers.running.separate import SeparateBackend
 
 CONSISTENCIES = {"neq": "NEQS", "bc": "BC", "ac": "AC", "adaptive": "DEFAULT"}

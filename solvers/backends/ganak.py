@@ -7,8 +7,7 @@ from pyganak import Counter
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
-from nqsolve.solvers.interface import Backend
-from nqsolve.solvers.option_values import whole_option
+from nqsolve.solvers.interface import Backend, whole_option
 from nqsolve.solvers.running.separate import separately
 
 

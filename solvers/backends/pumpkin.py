@@ -8,7 +8,7 @@ from pumpkin_solver import Comparator, Model, Predicate, SatisfactionResult, con
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
-from nqsolve.solvers.option_values import whole_option
+from nqsolve.solvers.interface import whole_option
 from nqsolve.solvers.running.separate import SeparateBackend
 
 

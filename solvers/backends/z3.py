@@ -8,8 +8,7 @@ import z3
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
-from nqsolve.solvers.interface import Task
-from nqsolve.solvers.option_values import whole_option
+from nqsolve.solvers.interface import Task, whole_option
 from nqsolve.solvers.running.separate import SeparateBackend
 
 

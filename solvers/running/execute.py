@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from nqsolve.board import Placement
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
+from nqsolve.solvers.choosing.registry import Unavailable
 from nqsolve.solvers.interface import PlacementArray, Task, WrongAnswer, closing_search
-from nqsolve.solvers.registry import Unavailable
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 from nqsolve.solvers.running.search import UncheckedSearch
 from nqsolve.wording import describe_error, printable

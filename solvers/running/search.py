@@ -10,8 +10,9 @@ from nqsolve.checking.rules import obstacle, violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.progress import SILENT, Progress
-from nqsolve.solvers import auto
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing import auto
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import Choice, choose, is_auto
 from nqsolve.solvers.interface import (
     Backend,
     BulkBackend,
@@ -20,8 +21,7 @@ from nqsolve.solvers.interface import (
     WrongAnswer,
     closing_search,
 )
-from nqsolve.solvers.long_count import LongCounter, LongCountOptions
-from nqsolve.solvers.registry import Choice, choose, is_auto
+from nqsolve.solvers.running.long_count import LongCounter, LongCountOptions
 from nqsolve.wording import listed, quoted
 
 MAX_JOBS = 1024

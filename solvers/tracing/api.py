@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from nqsolve.board import Board, as_board, whole
 from nqsolve.errors import InputError, Setting
 from nqsolve.progress import SILENT, Progress
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import Choice, choose, is_auto, split_names
+from nqsolve.solvers.choosing.sweeps import expand, shown_name
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import Choice, choose, is_auto, split_names
-from nqsolve.solvers.short_names import shown_name
-from nqsolve.solvers.sweeps import expand
 from nqsolve.solvers.tracing.interface import TracedBackend
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES, MOST_SEARCHES
 from nqsolve.solvers.tracing.recording import StepRecorder

@@ -11,7 +11,7 @@ from nqsolve.solvers.backends.simd.long_count import estimate
 from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import plan
 from nqsolve.solvers.backends.simd.units import Split
-from nqsolve.solvers.registry import Choice
+from nqsolve.solvers.choosing.registry import Choice
 
 
 @pytest.mark.parametrize("command", ["count", "solve"])

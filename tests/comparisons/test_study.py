@@ -9,7 +9,7 @@ import pytest
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.solvers.sweeps import expand
+from nqsolve.solvers.choosing.sweeps import expand
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -7,7 +7,7 @@ from solver_boards import nearly_full, scattered
 
 import nqsolve
 from nqsolve import Board
-from nqsolve.solvers.auto import plan
+from nqsolve.solvers.choosing.auto import plan
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import Search
 

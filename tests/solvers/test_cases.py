@@ -13,7 +13,7 @@ from nqsolve.checking.rules import violation
 from nqsolve.checking.symmetry import SYMMETRIES, representative
 from nqsolve.notation import parse_cells
 from nqsolve.outcome import outcome_to_json
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.search import Search
 

@@ -13,8 +13,8 @@ from solver_boards import nearly_full, scattered
 import nqsolve
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.symmetry import representative, symmetries_of
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import choose
 from nqsolve.solvers.running.search import Search
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.contract import check_backend
 
 SLOW = {"mip", "mip:highs", "minizinc", "ganak", "z3"}

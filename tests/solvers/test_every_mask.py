@@ -6,9 +6,9 @@ import pytest
 
 from nqsolve import Board
 from nqsolve.checking.rules import violation
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.contract import check_board
-from nqsolve.solvers.registry import choose
 
 pytestmark = pytest.mark.slow
 

@@ -9,8 +9,8 @@ import pytest
 
 import nqsolve
 from nqsolve import Backend, BackendInfo, Board, GaveUp, InputError, Skipped, Stopped
-from nqsolve.solvers import registry
 from nqsolve.solvers.backends.backtrack.masks import MaskBacktracking
+from nqsolve.solvers.choosing import registry
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 
 PLUG_INS = """

@@ -10,7 +10,7 @@ from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.rules import violation
 from nqsolve.reading.sources import Instance, read_boards
 from nqsolve.reading.verdicts import read_verdicts
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.running import background
 from nqsolve.solvers.running.deadline import TimeLimit, time_limit
 

@@ -10,7 +10,7 @@ from solver_boards import scattered
 import nqsolve
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.symmetry import SYMMETRIES
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.registry import choose
 
 BREAKERS = ["backtrack", "cpsat", "cpsat:dual", "cpsat:boolean", "constraint", "sat", "asp"]
 LOPSIDED = scattered(3, 9, 0, 14)
@@ -65,7 +65,7 @@ def test_a_part_that_gives_up_spoils_the_total():
 
 
 def test_a_listing_on_threads_can_be_left_open_at_exit():
-    script = "from nqsolve import *; from nqsolve.solvers.registry import choose\n"
+    script = "from nqsolve import *; from nqsolve.solvers.choosing.registry import choose\n"
     script += "search = choose('cpsat').create(3).solutions(Board(18)); next(search)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")

@@ -9,7 +9,7 @@ from solver_boards import scattered
 
 import nqsolve
 from nqsolve import Board, Complete, GaveUp, InputError
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.registry import choose
 
 OPTIONAL = "choco", "pumpkin", "z3", "ganak", "minizinc"
 MISSING = [why for name in OPTIONAL if (why := choose(name).info.unavailable())]

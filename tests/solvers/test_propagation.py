@@ -18,7 +18,7 @@ from nqsolve.solvers.backends.propagate.propagators.all_different import AllDiff
 from nqsolve.solvers.backends.propagate.propagators.pairs import Arc
 from nqsolve.solvers.backends.propagate.search import depth_first
 from nqsolve.solvers.backends.propagate.state import Variable
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.registry import choose
 
 LEVELS = "none", "forward", "arc", "alldiff"
 ORDERS = "rows", "smallest", "centre", "weighted"

@@ -9,7 +9,7 @@ import nqsolve
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.solvers.backends.sat import encodings
 from nqsolve.solvers.backends.sat.driver import SOLVERS
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.registry import choose
 
 ENCODINGS = ["pairwise", "sequential", "ladder", "bitwise", "commander", "product"]
 

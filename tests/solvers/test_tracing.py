@@ -12,8 +12,8 @@ from solver_boards import scattered
 
 import nqsolve
 from nqsolve import Board, InputError
-from nqsolve.solvers.catalog import BUILT_IN
-from nqsolve.solvers.registry import choose
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import choose
 
 ROOT = Path(__file__).parents[2]
 TRACED = [info.name for info in BUILT_IN if info.traced]

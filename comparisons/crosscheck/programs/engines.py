@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import ALIASES, MINIZINC_SOLVER, minizinc_family
+from nqsolve.solvers.choosing.catalog import ALIASES, MINIZINC_SOLVER, minizinc_family
 from nqsolve.wording import quoted
 
 _FAMILIES = {

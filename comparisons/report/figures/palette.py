@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 
 # From the colour-blind-safe schemes of Okabe and Ito, and of Paul Tol, less their pale colours.
 # No scheme has this many that all differ, so each colour also has its own marker.

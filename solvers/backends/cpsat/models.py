@@ -9,8 +9,7 @@ from nqsolve.board import Board
 from nqsolve.errors import InputError
 from nqsolve.solvers.backends.cpsat.driver import CpSatBackend, Model, Parameters
 from nqsolve.solvers.backends.cpsat.parts import outward
-from nqsolve.solvers.interface import Task
-from nqsolve.solvers.option_values import named_option
+from nqsolve.solvers.interface import Task, named_option
 
 # On queens, these cost more than the search that they save.
 LEAN: Parameters = {

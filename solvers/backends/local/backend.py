@@ -7,8 +7,7 @@ import numpy as np
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.backends.local.search import Numbers, search
-from nqsolve.solvers.interface import Backend, Task
-from nqsolve.solvers.option_values import whole_option
+from nqsolve.solvers.interface import Backend, Task, whole_option
 from nqsolve.solvers.running.background import awaited
 
 _STEPS_A_QUEEN, _MOST_STEPS = 2_000, 200_000

@@ -9,9 +9,8 @@ from nqsolve.errors import GaveUp, InputError
 from nqsolve.reading.text import decode, read_bytes
 from nqsolve.solvers.backends.minizinc.model import SECTION, QueensModel, users_model
 from nqsolve.solvers.backends.minizinc.program import messages, solver_entry
-from nqsolve.solvers.catalog import MINIZINC_SOLVER
-from nqsolve.solvers.interface import closing_search
-from nqsolve.solvers.option_values import named_option, whole_option
+from nqsolve.solvers.choosing.catalog import MINIZINC_SOLVER
+from nqsolve.solvers.interface import closing_search, named_option, whole_option
 from nqsolve.solvers.running.separate import SeparateBackend
 from nqsolve.wording import printable
 

@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import minizinc_family
-from nqsolve.solvers.registry import Unavailable
+from nqsolve.solvers.choosing.catalog import minizinc_family
+from nqsolve.solvers.choosing.registry import Unavailable
 from nqsolve.solvers.running.isolation.guardian import kill_trees
 from nqsolve.solvers.running.isolation.supervisor import describe_exit
 from nqsolve.solvers.running.separate import scratch_folder

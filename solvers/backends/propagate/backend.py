@@ -9,7 +9,7 @@ from nqsolve.solvers.backends.propagate.events import Listener
 from nqsolve.solvers.backends.propagate.problem import Problem
 from nqsolve.solvers.backends.propagate.relay import Relay
 from nqsolve.solvers.backends.propagate.search import depth_first
-from nqsolve.solvers.option_values import named_option, whole_option
+from nqsolve.solvers.interface import named_option, whole_option
 from nqsolve.solvers.tracing.interface import Observer, TracedBackend
 
 _ORDERS: dict[str, branching.VariableOrder] = {

@@ -9,8 +9,7 @@ from nqsolve.board import Board, Cell, Placement
 from nqsolve.solvers.backends.sat import encodings
 from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver
 from nqsolve.solvers.backends.sat.symmetry import breaking_clauses
-from nqsolve.solvers.interface import Backend, closing_search
-from nqsolve.solvers.option_values import named_option, whole_option
+from nqsolve.solvers.interface import Backend, closing_search, named_option, whole_option
 
 
 class Sat(Backend):

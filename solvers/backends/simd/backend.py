@@ -19,8 +19,8 @@ from nqsolve.solvers.backends.simd.masks import (
 from nqsolve.solvers.backends.simd.planning import ONE_UNIT_ROWS, plan
 from nqsolve.solvers.backends.simd.rotations import count_fixed
 from nqsolve.solvers.interface import BulkBackend, Task
-from nqsolve.solvers.long_count import Estimate, LongCounter
 from nqsolve.solvers.running.background import awaited
+from nqsolve.solvers.running.long_count import Estimate, LongCounter
 
 
 class Simd(BulkBackend, LongCounter):

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from nqsolve.board import Board, Placement
 from nqsolve.outcome import Outcome
+from nqsolve.solvers.choosing.registry import Choice
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import Choice
 
 
 @dataclass(frozen=True)

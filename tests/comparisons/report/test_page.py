@@ -10,7 +10,7 @@ from nqsolve import Board, Complete
 from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.report.figures.palette import styles_for
-from nqsolve.solvers.catalog import BUILT_IN
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 
 SUFFIXES = [".html", ".md", ".csv", ".tex"]
 

@@ -9,7 +9,7 @@ from nqsolve.solvers.backends.simd.count_unit import AMPLE_MEMORY, kernel_for, r
 from nqsolve.solvers.backends.simd.join import Join
 from nqsolve.solvers.backends.simd.masks import Masks, settled
 from nqsolve.solvers.backends.simd.units import Split, random_unit
-from nqsolve.solvers.long_count import Estimate
+from nqsolve.solvers.running.long_count import Estimate
 
 FEWEST_SAMPLES = 10
 # Sampling takes a thousandth of the count's time, within these limits. It does not stop because

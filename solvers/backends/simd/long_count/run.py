@@ -13,7 +13,7 @@ from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
 from nqsolve.solvers.backends.simd.planning import plan
 from nqsolve.solvers.backends.simd.units import Split
-from nqsolve.solvers.long_count import AuditFailure, Estimate, LongCounter
+from nqsolve.solvers.running.long_count import AuditFailure, Estimate, LongCounter
 from nqsolve.wording import duration, megabytes, plural
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import cache
 from pkgutil import resolve_name
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.catalog import ALIASES, BUILT_IN
+from nqsolve.solvers.choosing.catalog import ALIASES, BUILT_IN
 from nqsolve.solvers.interface import Backend, BackendInfo
 from nqsolve.wording import describe_error, printable, quoted
 
@@ -86,7 +86,7 @@ def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
         return choose(backend)
     if isinstance(backend, BackendInfo) and not backend.target.startswith("__main__:"):
         return Choice(backend)
-    from nqsolve.solvers.users_code import packaged
+    from nqsolve.solvers.choosing.users_code import packaged
 
     if isinstance(backend, BackendInfo):
         return Choice(backend, pickled=packaged(resolve_name(backend.target))[1])

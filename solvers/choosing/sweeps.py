@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.registry import split_outside_quotes
+from nqsolve.solvers.choosing.registry import AUTO, Choice, split_outside_quotes
 from nqsolve.wording import quoted
 
 MAX_CONFIGURATIONS = 1_000
@@ -50,3 +50,12 @@ def _require_few(configurations: int, text: str) -> None:
             f"{quoted(text)} stands for {configurations:,} backends, "
             f"and the limit is {MAX_CONFIGURATIONS:,}"
         )
+
+
+def shown_name(choice: Choice | None, choices: Sequence[Choice | None]) -> str:
+    """A short name that a sweep shares is followed by the options that vary. None is `auto`."""
+    if choice is None or choice.short_name is None:
+        return choice.name if choice else AUTO
+    namesakes = [other for other in choices if other and other.short_name == choice.short_name]
+    varying = (pair for pair in choice.options if any(pair not in c.options for c in namesakes))
+    return ":".join([choice.short_name, *map("=".join, varying)])

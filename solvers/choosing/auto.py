@@ -5,8 +5,8 @@
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError, Setting
+from nqsolve.solvers.choosing.registry import Choice, choose
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.registry import Choice, choose
 
 _FIRST = Setting("first")
 _LANES = 32  # the largest board for simd

@@ -1,0 +1,1 @@
+"""From a name, a sweep, a function or `auto` to a backend."""
