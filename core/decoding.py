@@ -4,15 +4,22 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 
-# A byte that is not UTF-8 is escaped as a surrogate, and then read as Windows-1252.
-_STRAY_BYTES = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
+
+def decoded(data: bytes) -> str:
+    """A whole file's text, with LF line ends and no byte-order mark."""
+    if data.isascii():  # the library takes longer to import than most boards take to solve
+        text = data.decode()
+    else:
+        from bs4.dammit import UnicodeDammit
+
+        # Any bytes are Latin-1, so it never turns to guessing.
+        encodings = ["utf-8", "cp1252", "latin-1"]
+        text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return io.StringIO(text.replace("\ufeff", ""), newline=None).read()
 
 
 class Decoder:
-    """Takes bytes in pieces of any size, and gives text with LF line ends and no byte-order mark.
-
-    Broken UTF-16 or UTF-32 becomes U+FFFD.
-    """
+    """The same for a stream, which is in UTF-8 unless it starts with a byte-order mark."""
 
     def __init__(self) -> None:
         self._opening = b""
@@ -23,9 +30,14 @@ class Decoder:
             data = self._opening = self._opening + data
             if len(data) < 4 and not last:
                 return ""
-            self._codec = io.IncrementalNewlineDecoder(_codec(data[:4]), translate=True)
-        text = self._codec.decode(data, last)
-        return text if text.isascii() else text.translate(_STRAY_BYTES).replace("\ufeff", "")
+            encoding = None
+            if not data[:4].isascii():
+                from bs4.dammit import EncodingDetector
+
+                data, encoding = EncodingDetector.strip_byte_order_mark(data)
+            codec = codecs.getincrementaldecoder(encoding or "utf-8")("replace")
+            self._codec = io.IncrementalNewlineDecoder(codec, translate=True)
+        return self._codec.decode(data, last).replace("\ufeff", "")
 
 
 def decoded_lines(pieces: Iterable[bytes], longest: int) -> Iterator[str]:
@@ -43,16 +55,3 @@ def decoded_lines(pieces: Iterable[bytes], longest: int) -> Iterator[str]:
             unended = ""
         unended += rest
     yield from io.StringIO(unended + decoder.decode(b"", last=True))
-
-
-def _codec(opening: bytes) -> codecs.IncrementalDecoder:
-    even, odd = 0 in opening[0::2], 0 in opening[1::2]
-    if opening in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        name = "utf-32"
-    elif opening[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        name = "utf-16"
-    elif even != odd:  # with no mark, UTF-16 shows as a zero beside each plain character
-        name = "utf-16-be" if even else "utf-16-le"
-    else:
-        return codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    return codecs.getincrementaldecoder(name)("replace")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from nqsolve.decoding import Decoder, decoded_lines
+from nqsolve.decoding import decoded, decoded_lines
 from nqsolve.errors import InputError
 from nqsolve.wording import printable
 
@@ -38,10 +38,8 @@ def line_at(text: str, position: int) -> int:
 
 def decode(data: bytes, name: str) -> str:
     """A whole file's text."""
-    text = Decoder().decode(data, last=True)
+    text = decoded(data)
     _check_text(text, name)
-    if text.endswith("\ufffd"):
-        raise Malformed("it is cut short in the middle of a character").within(name)
     return text.rstrip("\x1a")
 
 
@@ -116,4 +114,4 @@ def _check_text(text: str, name: str) -> None:
     if text.startswith("PK\x03\x04"):
         raise Malformed("it is a workbook or an archive, not text: save it as CSV").within(name)
     if "\0" in text:
-        raise Malformed("it is not a text file").within(name)
+        raise Malformed("it is not a text file, or is damaged: save it as UTF-8").within(name)

@@ -42,7 +42,7 @@ def test_what_learners_print(name):
     assert not answer.unfinished
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
     text = grid((1, 3, 0, 2), "♛") + "\noops 1 2 ? 4"

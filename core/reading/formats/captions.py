@@ -1,11 +1,13 @@
 """Titles and notes around a board. They are dropped only if they cannot be a part of it.
 
-The name of a cell counts as a cell, unless it follows an ordinary word, as in "Puzzle A1".
+The name of a cell counts as a cell, unless it follows a word such as "Puzzle" or, in a title, any
+ordinary word.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from string import ascii_lowercase
 
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
@@ -20,7 +22,7 @@ ABOUT_THE_FILE = "seed|title|name|author|date|source|version"
 _TOPICS = {
     "blocked": r"(?:no|blocked)\s++queens?|block(?:s|ed|ing)?|forbid(?:s|den)?|excluded?|walls?",
     "queens": r"queens?|q|givens?|(?:pre)?plac(?:ed?|ing|ement)|init",
-    "either": r"diag(?:s|onals?)?|fixed|initial|holes?|obstacles?",
+    "either": r"diag(?:s|onals?)?|fixed|initial|holes?|obstacles?|avoid|except|not|without",
     "other": rf"solutions?|answers?|time|{ABOUT_THE_FILE}",
 }
 _TOPIC = "|".join(rf"(?P<{topic}>(?:{words})\b)" for topic, words in _TOPICS.items())
@@ -43,12 +45,37 @@ _SIZE = re.compile(
     r"\W*+(?:(?:letting|int|board|grid)\W++)?"
     r"(?:(?:n\s*+(?:[=:]|be\b)|size\W++)\s*+([0-9]{1,9})|([0-9]{1,9})\s*+[x×]\s*+\2\b)"
 )
+_NAMING = re.compile(
+    "puzzle|problem|exercise|example|task|question|figure|fig|table|page|sheet|section|chapter"
+    "|appendix|part|level|class|group|room|board|instance|test|case|set|paper|homework|week"
+)
+_LINE = r"(?:row|col(?:umn)?|rank|(?:anti-?)?diag(?:onal)?)"
+_WHICH = (
+    r"(?:[0-9]{1,9}(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|last"
+    r"|top|bottom|upper|lower|(?:left|right)(?:most|-hand)?|middle|cent(?:er|re|ral)|corner|outer"
+    r"|main|long|leading|principal|odd|even)"
+)
+# "Row 2", "column c" or "the last row", but not "each row" or "8 rows".
+_PLACE = re.compile(
+    rf"\b(?:{_LINE}(?P<plural>s)?[\s:=#(\[]*+(?:(?:no|number|index)\W++)?"
+    r"(?P<which>-?[0-9]++|(?<=\W)(?:[b-z][0-9]*+|a[0-9]*+(?! queen| row| col| diag)"
+    r"|zero|one(?! queen)|two|three|four|five|six|seven|eight|nine|ten))"
+    rf"|{_WHICH}[\s-]++(?:(?:two|three|four|[0-9])\s++)?(?:{_LINE}|cell|square|corner|edge|file)s?"
+    r"|[a-z]-(?:file|column)|file [b-h]|(?:cell|square) [0-9]++(?![\s,:]++[0-9]))\b"
+)
+_AREA = re.compile(
+    r"\b(?:corners?|edges?|borders?|middle|cent(?:er|re)|anti-?diagonal|(?:the|both) diagonals?"
+    r"|diagonals? (?:is|are|from|through))\b"
+)
+_RULING = re.compile(rf"\b(?:{_TOPICS['blocked']}|avoid|empty|free|off|queens? (?:is|in|on|at))\b")
 _ROW = re.compile(r"[.*#xXqQ♛♕]{2,}|[01]{3,}")
 _BETWEEN_MARKS = re.compile(r"""[\s,;|\[\]()"']""")
 
 
-def check_captions(captions: Sequence[tuple[int, str]], boards: Sequence[Board]) -> None:
-    """Refuse a numbered line that gives a size or a cell which none of these boards has."""
+def check_captions(
+    captions: Sequence[tuple[int, str]], boards: Sequence[Board], below: bool = False
+) -> None:
+    """Refuse a line that names a row or the like, or a size or cell that no board here has."""
     _check_length(sum(len(text) for _, text in captions))
     sizes = [board.n for board in boards]
     heading, last_line = "", 0
@@ -58,7 +85,8 @@ def check_captions(captions: Sequence[tuple[int, str]], boards: Sequence[Board])
             raise Malformed(f"it says {said}, and the board is {sizes[0]}x{sizes[0]}", line)
         if line > last_line + 1 or re.search(r"[^\W\d]{3}", words):
             heading = ""
-        if _LIST.match(words) or _adds_a_cell(heading, words.replace("_", " "), boards):
+        spaced = words.replace("_", " ")
+        if _LIST.match(words) or _adds_to_board(heading, spaced, boards, below):
             raise _part_of_board(text, line)
         if _HEADING.fullmatch(words):
             heading = f"{words[-100:]}: "
@@ -92,13 +120,15 @@ def _check_length(length: int) -> None:
         raise NotABoard(f"it has a title or a note of over {MAX_CAPTION_LENGTH:,} characters")
 
 
-def _adds_a_cell(heading: str, words: str, boards: Sequence[Board]) -> bool:
+def _adds_to_board(heading: str, words: str, boards: Sequence[Board], below: bool) -> bool:
     if any(_numbers_columns(words, board.n) for board in boards):
         return False
+    if _names_a_place(heading + words, [str(board.n) for board in boards]):
+        return True
     if not heading and (two := re.fullmatch(r"\W*+([0-9]{1,9})\s++[0-9]++\W*+", words)):
         # A contest's input may give the size and one more number. Any other two are a cell.
         heading = "" if any(board.n == int(two[1]) for board in boards) else "fixed: "
-    for topic, token in _listed_cells(heading + words):
+    for topic, token in _listed_cells(heading + words, below):
         marked = [
             (topic != "blocked" and cell in board.queens)
             or (topic != "queens" and cell in board.blocked)
@@ -110,22 +140,35 @@ def _adds_a_cell(heading: str, words: str, boards: Sequence[Board]) -> bool:
     return False
 
 
+def _names_a_place(words: str, sizes: Sequence[str]) -> bool:
+    """Whether it names a row, a column or a diagonal, or a cell in words."""
+    if re.match(r"\W*+(?:solution|answer)s?\W*+:", words):
+        return False
+    words = _TOKEN.sub(lambda token: "" if token["pair"] and "r" in token[0] else token[0], words)
+    for place in _PLACE.finditer(words):
+        rules = _RULING.search(words)
+        if rules or not (place["plural"] and place["which"] in sizes):  # "rows: 8" is a size
+            return True
+    return bool(_AREA.search(words) and _RULING.search(words))
+
+
 def _numbers_columns(words: str, n: int) -> bool:
     """Whether it is a row of headings, such as Q1,Q2,Q3,Q4 or 0 1 2 3."""
-    first = re.match(r"\W*+([a-z]*+)([01])(\W++)", words)
+    first = re.match(r"\W*+(col(?:umn)? |[a-z]*+)([01a])(\W++)", words)
     if first is None or not 2 <= n <= len(words):
         return False
-    prefix, start, between = first[1], int(first[2]), first[3]
-    return between.join(f"{prefix}{start + column}" for column in range(n)) in words
+    prefix, start, between = first.groups()
+    labels = ascii_lowercase[:n] if start == "a" else range(int(start), int(start) + n)
+    return between.join(f"{prefix}{label}" for label in labels) in words
 
 
-def _listed_cells(words: str) -> Iterator[tuple[str | None, re.Match[str]]]:
+def _listed_cells(words: str, below: bool) -> Iterator[tuple[str | None, re.Match[str]]]:
     """The tokens that stand for cells, each with the topic that the line gives it, if any."""
     topic, after_word = None, False
     for token in _TOKEN.finditer(words):
         match token.lastgroup:
             case "word" | "label":
-                after_word = token.lastgroup == "word"
+                after_word = bool(token["word"]) and not (below and _is_prose(token[0]))
             case "at":  # "a queen stands on b3"
                 after_word = after_word and topic is None
             case "name" | "pair" | "spaced":
@@ -137,6 +180,10 @@ def _listed_cells(words: str) -> Iterator[tuple[str | None, re.Match[str]]]:
                 after_word = False
             case str(named):
                 topic, after_word = named, False
+
+
+def _is_prose(word: str) -> bool:
+    return word.isalpha() and not _NAMING.fullmatch(word)
 
 
 def _meanings(token: re.Match[str], n: int) -> Iterator[Cell]:
@@ -152,5 +199,5 @@ def _meanings(token: re.Match[str], n: int) -> Iterator[Cell]:
 
 
 def _part_of_board(text: str, line: int) -> Malformed:
-    cause = f"{quoted(text.strip())} looks like a part of the board: put it there, or remove it"
-    return Malformed(cause, line)
+    cause = f"{quoted(text.strip())} looks like a part of the board, so the file is ambiguous"
+    return Malformed(f"{cause}: put it there, or remove it", line)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 
 from nqsolve.board import Board, Cell
@@ -19,6 +19,7 @@ _EMPTY = " "
 _QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
 _MARKS = f".{_QUEENS}{_BLOCKS}"
 _NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
+_NOT_IN_A_ROW = re.compile(rf'[^-_{_MARKS}\s,;|"]')
 _LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
 _CORNERS = "put a . in the top-left and bottom-right cells of the board"
 _ADVICE = f"{_CORNERS}, or its size on a line above it"
@@ -43,6 +44,28 @@ def parse_grids(text: str) -> list[Board]:
     lines = text.replace("…", "...").split("\n")  # spreadsheets autocorrect three dots
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         raise NotABoard(f"it has a line of over {MAX_LINE_LENGTH:,} characters")
+    try:
+        return _grids(lines)
+    except Malformed:
+        if (dotted := _with_dots(lines)) is None:
+            raise
+    return _grids(dotted)
+
+
+def _with_dots(lines: list[str]) -> list[str] | None:
+    """The same grid, if it has - or _ for its free cells. Beside dots, those could be blocks."""
+    marks = ["" if _NOT_IN_A_ROW.search(line) else marks_in(line) for line in lines] + [""]
+    for i, row in enumerate(marks[:-1]):
+        underlines = i and lines[i - 1].strip() and not marks[i - 1] and len(set(row)) == 1
+        if underlines and len(row) != len(marks[i + 1]):
+            marks[i] = ""
+    free = [mark for mark in ".-_" if any(mark in row for row in marks)]
+    if free not in (["-"], ["_"]) or not any(a and b for a, b in pairwise(marks)):
+        return None
+    return [s.replace(free[0], ".") if row else s for s, row in zip(lines, marks, strict=False)]
+
+
+def _grids(lines: list[str]) -> list[Board]:
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
     cells = "".join(row.marks for row in rows if not row.stray)
     check_cell_count(sum(map(cells.count, _QUEENS + _BLOCKS)))
@@ -89,7 +112,9 @@ def _board(rows: list[_Row], lines: list[str], boards_in_file: int | None = None
         _check_column_order(lines[row.line - 1], row.line, n)
     for captions in titles, notes:
         _check_no_other_grid(captions, lines)
-        check_captions([(row.line, lines[row.line - 1]) for row in captions], [board])
+        check_captions(
+            [(row.line, lines[row.line - 1]) for row in captions], [board], captions is notes
+        )
     return board
 
 

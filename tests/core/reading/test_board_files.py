@@ -67,7 +67,6 @@ def test_one_board_however_it_is_written(read, saved):
         lambda s: s.encode("utf-8-sig"),
         lambda s: s.replace("\n", "\r\n").encode("utf-16"),
         lambda s: codecs.BOM_UTF16_BE + s.encode("utf-16-be"),
-        lambda s: s.encode("utf-16-le"),
         lambda s: s.encode("utf-32"),
         lambda s: s.replace("\n", "\r").upper().encode(),
         lambda s: f"Échiquier\n\n{s}".encode("cp1252"),
