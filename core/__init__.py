@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nqsolve.board import Board, Placement
+    from nqsolve.board import Board, Placement, Rules
     from nqsolve.comparisons.api import compare, load
     from nqsolve.comparisons.comparison import Comparison
     from nqsolve.comparisons.fuzzing.api import fuzz
@@ -36,6 +36,7 @@ __all__ = [
     "GaveUp",
     "InputError",
     "Placement",
+    "Rules",
     "Skipped",
     "Stopped",
     "compare",
@@ -55,7 +56,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "board": ("Board", "Placement"),
+    "board": ("Board", "Placement", "Rules"),
     "comparisons.api": ("compare", "load"),
     "comparisons.comparison": ("Comparison",),
     "comparisons.fuzzing.api": ("fuzz",),

@@ -33,19 +33,19 @@ def cell_name(cell: Cell) -> str:
     return f"{cell[0]}:{cell[1]}"
 
 
-def parse_cell(text: str, n: int) -> Cell:
-    word = text.strip().lower()
+def parse_cell(text: str, n: int, width: int | None = None) -> Cell:
+    word, width = text.strip().lower(), width or n
     if match := _ROW_COLUMN.fullmatch(word):
         row, column = int(match[1]), int(match[2])
     elif match := _CHESS.fullmatch(word):
         row, column = n - int(match[2]), column_of(match[1])
     else:
         raise InputError(f"{quoted(text)} is not a cell: write b4, or ROW:COLUMN from 0, as in 4:1")
-    if not (0 <= row < n and 0 <= column < n):
-        raise InputError(f"cell {word} is off the {n}x{n} board")
+    if not (0 <= row < n and 0 <= column < width):
+        raise InputError(f"cell {word} is off the {n}x{width} board")
     return row, column
 
 
-def parse_cells(text: str, n: int) -> list[Cell]:
+def parse_cells(text: str, n: int, width: int | None = None) -> list[Cell]:
     """Cells separated by commas, semicolons or spaces."""
-    return [parse_cell(word, n) for word in re.split(r"[,;\s]+", text) if word]
+    return [parse_cell(word, n, width) for word in re.split(r"[,;\s]+", text) if word]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nqsolve.board import Board, Cell
+from nqsolve.board import CLASSIC, Board, Cell, Rules
 
 Cells = str | tuple[int, ...]
-"""Cells numbered row * n + column: a hexadecimal bit mask or a list, whichever is shorter."""
+"""Cells numbered row * width + column: a hexadecimal bit mask or a list, whichever is shorter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,34 +16,38 @@ class PackedBoard:
     n: int
     queens: Cells = ()
     blocked: Cells = ()
+    rules: Rules = CLASSIC
 
     def unpack(self) -> Board:
         return _unpacked(self)
 
     def cells(self) -> tuple[list[Cell], list[Cell]]:
         """The givens and the blocked cells, each in order, without the cost of a `Board`."""
-        return _cells(self.queens, self.n), _cells(self.blocked, self.n)
+        width = self.rules.width or self.n
+        return _cells(self.queens, width), _cells(self.blocked, width)
 
 
 def pack(board: Board) -> PackedBoard:
-    return PackedBoard(board.n, _packed(board.queens, board.n), _packed(board.blocked, board.n))
+    queens, blocked = _packed(board.queens, board), _packed(board.blocked, board)
+    return PackedBoard(board.n, queens, blocked, board.rules)
 
 
-def _packed(cells: frozenset[Cell], n: int) -> Cells:
-    if 16 * len(cells) <= n * n:
-        return tuple(sorted(row * n + column for row, column in cells))
-    bits = bytearray(b"0" * (n * n))
+def _packed(cells: frozenset[Cell], board: Board) -> Cells:
+    width = board.width
+    if 16 * len(cells) <= board.n * width:
+        return tuple(sorted(row * width + column for row, column in cells))
+    bits = bytearray(b"0" * (board.n * width))
     for row, column in cells:
-        bits[row * n + column] = 49  # the digit 1
+        bits[row * width + column] = 49  # the digit 1
     return f"{int(bits[::-1], 2):x}"
 
 
 @lru_cache(maxsize=4)
 def _unpacked(packed: PackedBoard) -> Board:
-    return Board(packed.n, *packed.cells())
+    return Board(packed.n, *packed.cells(), packed.rules)
 
 
-def _cells(cells: Cells, n: int) -> list[Cell]:
+def _cells(cells: Cells, width: int) -> list[Cell]:
     if isinstance(cells, str):
         cells = tuple(i for i, bit in enumerate(f"{int(cells, 16):b}"[::-1]) if bit == "1")
-    return [divmod(number, n) for number in sorted(cells)]
+    return [divmod(number, width) for number in sorted(cells)]

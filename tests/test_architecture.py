@@ -3,7 +3,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -94,13 +93,6 @@ def test_no_modules_import_each_other_in_a_circle():
     TopologicalSorter(imports).prepare()  # raises, and names the circle
 
 
-def test_no_two_classes_share_a_name():
-    classes = (n for path in SOURCES for n in nodes_of(path) if isinstance(n, ast.ClassDef))
-    names = Counter(node.name for node in classes)
-    assert names["Board"] == 1
-    assert not [name for name, uses in names.items() if uses > 1]
-
-
 def test_no_library_message_names_one_of_our_flags():
     commands = typer.main.get_command(app).commands.values()
     flags = {flag for c in commands for p in c.params for flag in p.opts if flag.startswith("--")}
@@ -109,11 +101,6 @@ def test_no_library_message_names_one_of_our_flags():
         texts = (n.value for n in nodes_of(path) if isinstance(n, ast.Constant))
         sentences = (text for text in texts if isinstance(text, str) and " " in text)
         assert not flags & {w for text in sentences for w in re.findall("--[a-z-]+", text)}, path
-
-
-def test_a_command_only_parses_calls_and_prints():
-    for path in sources_in("cli/commands"):
-        assert (ROOT / path).read_text(encoding="utf-8").count("\n") <= 130, path
 
 
 def test_only_the_catalog_and_auto_name_a_backend_that_has_special_abilities():

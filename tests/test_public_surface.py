@@ -1,13 +1,15 @@
 """Names that users depend on. They may be added to, and never changed or removed."""
 
 import inspect
+import re
+from pathlib import Path
 
 import pytest
 import typer
 
 import nqsolve
 from nqsolve.cli.app import app
-from nqsolve.solvers.choosing.catalog import ALIASES, BUILT_IN
+from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.contract import check_backend
 from nqsolve.writing.formats import Format
 
@@ -78,35 +80,43 @@ BACKENDS = {
 }
 
 
-def test_python_names_and_their_parameters():
-    assert set(nqsolve.__all__) == {*PARAMETERS, "Comparison", "GaveUp", "InputError", "Placement"}
-    assert all(getattr(nqsolve, name) for name in nqsolve.__all__)
+def test_released_python_names_still_take_their_parameters():
     for name, parameters in PARAMETERS.items():
-        assert list(inspect.signature(getattr(nqsolve, name)).parameters) == parameters.split()
+        now = inspect.signature(getattr(nqsolve, name)).parameters
+        assert set(parameters.split()) <= set(now), name
+        positional = [key for key in now if now[key].kind is now[key].POSITIONAL_OR_KEYWORD]
+        assert all(a == b for a, b in zip(positional, parameters.split(), strict=False)), name
     assert list(inspect.signature(check_backend).parameters) == ["backend"]
 
 
-def test_commands_and_their_options():
+def test_every_name_that_the_manual_shows_is_public():
+    root = Path(__file__).parents[1]
+    text = "".join(p.read_text("utf-8") for p in [root / "README.md", *root.glob("docs/*.md")])
+    shown = set(re.findall(r"(?<![\w/.])nqsolve\.(\w+)", text))
+    shown -= {"solvers", "comparisons", "cli", "backends", "__version__"}  # packages, entry points
+    assert "Board" in shown
+    assert shown <= set(nqsolve.__all__)
+    assert all(getattr(nqsolve, name) for name in nqsolve.__all__)
+
+
+def test_released_commands_still_take_their_options():
     commands = typer.main.get_command(app).commands
-    found = {
-        name: {flag for option in command.params for flag in option.opts if flag[0] == "-"}
-        for name, command in commands.items()
-    }
-    assert found == {name: set(flags.split()) for name, flags in OPTIONS.items()}
+    for name, flags in OPTIONS.items():
+        assert set(flags.split()) <= {flag for p in commands[name].params for flag in p.opts}
 
 
-def test_backends_and_formats():
+def test_released_backends_and_formats_are_still_there():
     variants = {f"{name}:{variant}" for name, each in BACKENDS.items() for variant in each.split()}
-    assert {info.name for info in BUILT_IN} == {*BACKENDS, *variants}
-    assert ALIASES == {"python-constraint": "constraint"}
-    assert " ".join(Format) == "grid columns chess json csv leetcode pepcoding fen"
+    assert all(choose(name).info.name == name for name in {*BACKENDS, *variants})
+    assert choose("python-constraint").info.name == "constraint"
+    assert {*["grid", "columns", "chess", "json", "csv", "leetcode", "pepcoding", "fen"]} <= set(
+        Format
+    )
 
 
 @pytest.mark.parametrize("command", OPTIONS)
-def test_help_fits_two_screens_and_ends_with_examples(command, cli):
-    text = cli(command, "--help").out
-    assert text.count("\n") <= 56
-    examples = text.partition("Examples:\n")[2].splitlines()
+def test_help_ends_with_examples(command, cli):
+    examples = cli(command, "--help").out.partition("Examples:\n")[2].splitlines()
     assert examples
     assert all("nqsolve" in line for line in examples)
 

@@ -1,9 +1,12 @@
 """The eight symmetries of a square. No backend may use this module."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from nqsolve.board import Board, Cell, Placement
+
+Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True)
@@ -15,16 +18,32 @@ class Symmetry:
     reverses_rows: bool
     reverses_columns: bool
 
-    def of_cell(self, cell: Cell, n: int) -> Cell:
-        row, column = (cell[1], cell[0]) if self.transposes else cell
+    def of_cell(self, cell: Cell, n: int, width: int | None = None) -> Cell:
+        (row, column), width = cell, width or n
+        if self.transposes:
+            row, column, n, width = column, row, width, n
         return (
             n - 1 - row if self.reverses_rows else row,
-            n - 1 - column if self.reverses_columns else column,
+            width - 1 - column if self.reverses_columns else column,
         )
 
     def of_board(self, board: Board) -> Board:
-        queens = [self.of_cell(cell, board.n) for cell in board.queens]
-        return board.replacing(queens, [self.of_cell(cell, board.n) for cell in board.blocked])
+        n, width, rules = board.n, board.width, board.rules
+        queens = [self.of_cell(cell, n, width) for cell in board.queens]
+        blocked = [self.of_cell(cell, n, width) for cell in board.blocked]
+        if self.transposes:
+            n, width = width, n
+        if not board.is_classic:
+            regions, weights = self._of_grid(rules.regions), self._of_grid(rules.weights)
+            rules = replace(rules, width=width, regions=regions, weights=weights)
+        return Board(n, queens, blocked, rules)
+
+    def _of_grid(self, grid: Sequence[Sequence[Entry]] | None) -> list[Sequence[Entry]] | None:
+        if grid is None:
+            return None
+        rows: list[Sequence[Entry]] = list(zip(*grid, strict=True) if self.transposes else grid)
+        rows = [row[::-1] for row in rows] if self.reverses_columns else rows
+        return rows[::-1] if self.reverses_rows else rows
 
     def of_placement(self, placement: Placement) -> Placement:
         """The image of a placement that has one queen in each column."""
@@ -48,10 +67,25 @@ SYMMETRIES = (
 
 
 def symmetries_of(board: Board) -> tuple[Symmetry, ...]:
-    """The symmetries that map the givens, and the blocked cells, onto themselves."""
-    return tuple(symmetry for symmetry in SYMMETRIES if symmetry.of_board(board) == board)
+    """Those that keep the shape, the givens, the blocked cells, the weights and the borders."""
+    own = _unnamed(board)
+    return tuple(symmetry for symmetry in SYMMETRIES if _unnamed(symmetry.of_board(board)) == own)
 
 
-def representative(placement: Placement, symmetries: Iterable[Symmetry]) -> Placement:
-    """The member of a placement's class that comes first in lexicographic order."""
-    return min(symmetry.of_placement(placement) for symmetry in symmetries)
+def representative(
+    placement: Placement, symmetries: Iterable[Symmetry], board: Board | None = None
+) -> Placement:
+    """The member of a solution's class that comes first. Without `board`, of a permutation's."""
+    if board is None or (board.by_rows and board.rules.width is None):
+        return min(symmetry.of_placement(placement) for symmetry in symmetries)
+    queens, shape = board.cells_of(placement), (board.n, board.width)
+    return min(board.placement_of(s.of_cell(queen, *shape) for queen in queens) for s in symmetries)
+
+
+def _unnamed(board: Board) -> Board:
+    """The board with its regions numbered as they are met, since their names do not matter."""
+    if (regions := board.rules.regions) is None:
+        return board
+    numbers: dict[object, int] = {}
+    regions = [[numbers.setdefault(name, len(numbers)) for name in row] for row in regions]
+    return board.under(replace(board.rules, regions=regions))
