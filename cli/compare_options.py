@@ -86,7 +86,7 @@ def parse_memory(text: str | None) -> int | None:
 
 def check_outputs(save: Path | None, report: Path | None, inputs: list[str | Path]) -> None:
     if save:
-        check_output(save, inputs)
+        check_output(save, inputs, "record")
     if report:
         from nqsolve.comparisons.report.render import check_report_path
 

@@ -1,6 +1,6 @@
 """The arguments and options that several commands share, so that they mean the same in each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +12,8 @@ from nqsolve.notation import parse_cells
 from nqsolve.reading.sizes import is_size
 from nqsolve.reading.sources import read_board
 from nqsolve.solvers.choosing.catalog import BUILT_IN
-from nqsolve.solvers.choosing.registry import AUTO
+from nqsolve.solvers.choosing.registry import AUTO, choose, is_auto, split_names
+from nqsolve.solvers.choosing.sweeps import expand
 from nqsolve.solvers.running.deadline import checked_timeout
 from nqsolve.solvers.running.search import MAX_JOBS
 
@@ -79,12 +80,28 @@ def files_behind(*sources: str) -> list[str]:
     return ["/dev/stdin" if source == "-" else source for source in sources if not is_size(source)]
 
 
-def checked_output(output: Path | None, source: str) -> Path | None:
+def checked_output(
+    output: Path | None, source: str, backends: list[str] | None = None
+) -> Path | None:
     """The file to write, or None for standard output."""
     if output is None or output == Path("-"):
         return None
-    check_output(output, files_behind(source))
+    check_output(output, inputs_of(output, files_behind(source), backends))
     return output
+
+
+def inputs_of(
+    output: Path,
+    files: Iterable[str | Path],
+    backends: list[str] | None,
+    commands: Iterable[str] = (),
+) -> Iterator[Path]:
+    """For `check_output`, which asks for them only if `output` exists."""
+    from nqsolve.comparisons.crosscheck.digests import files_named, inputs_at_risk
+
+    names = (name for text in split_names(backends or ()) for name in expand(text))
+    choices = [choose(name) for name in names if not is_auto(name)]
+    yield from inputs_at_risk(output, [*files, *files_named(choices, commands)])
 
 
 def with_cells(board: Board, place: Iterable[str] | None, block: Iterable[str] | None) -> Board:

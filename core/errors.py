@@ -15,15 +15,12 @@ class Setting:
         return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
 
 
-class InputError(ValueError):
-    """The request cannot be run as given. The message is one line that names the cause.
-
-    Its arguments are the pieces of the message: text, settings, and other InputErrors.
-    """
+class WordedError(Exception):
+    """Its arguments are the pieces of the message: text, settings, and other such errors."""
 
     def worded(self, setting: Callable[[Setting], str]) -> str:
         def word(piece: object) -> str:
-            if isinstance(piece, InputError):
+            if isinstance(piece, WordedError):
                 return piece.worded(setting)
             return setting(piece) if isinstance(piece, Setting) else str(piece)
 
@@ -31,6 +28,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.worded(str)
+
+
+class InputError(WordedError, ValueError):
+    """The request cannot be run as given. The message is one line that names the cause."""
 
 
 class GaveUp(RuntimeError):

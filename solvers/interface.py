@@ -12,7 +12,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from nqsolve.board import Board, Placement
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, WordedError
 from nqsolve.wording import quoted
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ PlacementArray: TypeAlias = "NDArray[np.uint8]"
 """An array with one placement in each row."""
 
 
-class WrongAnswer(RuntimeError):
+class WrongAnswer(WordedError, RuntimeError):
     """A backend gave a placement that is not a solution, or a total that cannot be right."""
 
 
@@ -45,6 +45,9 @@ class Backend(ABC):
 
     gives_least = True
     """Whether `representatives` includes each class's least member, so none need be remembered."""
+
+    suspect = False
+    """Whether it runs a user's model, whose totals are shown only if a built-in backend agrees."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -68,7 +68,7 @@ def count(
 ) -> Exit:
     """Count the solutions of a board, on all cores."""
     if checkpoint:
-        check_output(checkpoint, options.files_behind(source))
+        check_output(checkpoint, options.files_behind(source), "checkpoint")
     long_count = LongCountOptions(checkpoint, audit, scheduler, estimate, parse_memory(memory))
     deadline = Deadline(timeout)
     board = load_within(deadline, source, place, block, diagonals)

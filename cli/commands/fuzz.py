@@ -83,7 +83,8 @@ def fuzz(
     programs = programs_of(external or (), each or (), ignore_exit_status, ignore or (), as_flag)
     if output:
         board_files = options.files_behind(replay) if replay else []
-        check_output(output, [*board_files, *(program.source for program in programs)])
+        files = [*board_files, *(str(program.source) for program in programs)]
+        check_output(output, options.inputs_of(output, files, backend, external or ()))
     with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:
         if board:
             return fuzzing.print_replay(fuzzer.replay(board), as_json)

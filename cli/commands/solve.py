@@ -70,7 +70,7 @@ def solve(
     """List the solutions of a board."""
     if first and limit not in (None, 1):
         raise InputError("--first means one solution, so it cannot go with --limit")
-    if output := options.checked_output(output, source):
+    if output := options.checked_output(output, source, backend):
         format = format_for(output, format, labelled)
     merged = format is Format.PEPCODING
     labelled = labelled or merged

@@ -3,8 +3,8 @@
 import sys
 import textwrap
 
-from nqsolve.cli.output.console import Exit, look_of, tell
-from nqsolve.errors import InputError
+from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
+from nqsolve.errors import InputError, WordedError
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.execute import Ending
@@ -69,6 +69,8 @@ def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: boo
             unknown = "the total" if seen or search.task is Task.COUNT else "whether there is one"
             say(f"{cause_of(ending)} after {plural(seen, noun)}: {unknown} is unknown {how}.")
         case Failed(error):
+            if isinstance(ending.error, WordedError):
+                error = ending.error.worded(as_flag)
             tell(f"nqsolve: {search.choice.name} failed: {error}")
     if stats:
         for key, value in search.backend.statistics.items():

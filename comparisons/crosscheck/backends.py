@@ -8,6 +8,7 @@ from time import perf_counter
 
 from nqsolve.board import Board, Placement
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.comparisons.crosscheck.digests import model_file
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.results import ClassMembers, Run, Settings, SolverInfo
@@ -97,8 +98,10 @@ class BackendSolver:
     def _checked(
         self, worker: Worker, run: Run, family: str, board: Board, task: Task
     ) -> CheckedRun:
-        # A backend may give several members of a class, and need not filter them itself.
-        classes = self._settings.classes and ClassMembers.ANY
+        # A backend may give several members of a class. A user's model is held to what it gives.
+        classes = self._settings.classes
+        if classes and not (self._choice and model_file(self._choice)):
+            classes = ClassMembers.ANY
         if worker.spooled_bytes <= _FEW_BYTES and not worker.misfits and not classes:
             start = perf_counter()
             if faultless := _faultless_set(board, tuple(sorted(worker.placements()))):
@@ -119,7 +122,7 @@ class BackendSolver:
             return run.outcome
 
         repeats: tuple[Finding, ...] = ()
-        if classes:  # even so, it may not give the very same board twice
+        if classes is ClassMembers.ANY:  # even so, it may not give the very same board twice
             with closing(checked(run, family, board, task, fill)) as by_board:
                 repeats = tuple(f for f in by_board.own_findings() if f.fault is Fault.REPEATED)
             if by_board.run.stopped_by is StopReason.DISK:

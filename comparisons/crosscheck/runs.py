@@ -1,15 +1,17 @@
 """What a solver is, and what one of its runs leaves to be judged."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Protocol
 
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import Finding, Mistake
+from nqsolve.comparisons.findings import Fault, Finding, Mistake
 from nqsolve.comparisons.results import ClassMembers, Run, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
+from nqsolve.errors import Setting
 from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 
@@ -44,6 +46,27 @@ def with_mistakes(findings: Iterable[Finding], runs: Iterable[CheckedRun]) -> tu
         if name in first_runs:
             named[index] = replace(named[index], mistakes=first_runs[name].mistakes())
     return tuple(named)
+
+
+def with_symmetry_named(finding: Finding, runs: Sequence[CheckedRun]) -> Finding:
+    """Say so if each solution that a backend lacks is the image of one that it gave."""
+    sets = [(run.run.backend, run.solutions) for run in runs if run.solutions]
+    own = next((solutions for name, solutions in sets if name == finding.backend), None)
+    if finding.fault is not Fault.MISSING or own is None:
+        return finding
+    whole = next((s for _, s in sets if s.distinct == own.distinct + finding.total), None)
+    with suppress(DiskError):
+        if whole and _class_count(own) == _class_count(whole):
+            mistake = Mistake("loses only symmetric solutions", Setting("cover"))
+            return replace(finding, mistakes=(mistake,))
+    return finding
+
+
+def _class_count(solutions: SolutionSet) -> int:
+    with SolutionSet(solutions.board, of_classes=True) as classes:
+        for array in solutions.arrays():
+            classes.add(array)
+        return classes.distinct
 
 
 class Solver(Protocol):

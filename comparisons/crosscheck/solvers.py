@@ -15,7 +15,12 @@ from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.digests import with_model_described
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
-from nqsolve.comparisons.crosscheck.runs import CheckedRun, Solver, with_mistakes
+from nqsolve.comparisons.crosscheck.runs import (
+    CheckedRun,
+    Solver,
+    with_mistakes,
+    with_symmetry_named,
+)
 from nqsolve.comparisons.crosscheck.verdicts import decide
 from nqsolve.comparisons.results import Settings, Verdict
 from nqsolve.errors import InputError
@@ -51,7 +56,12 @@ class SolverGroup:
             proof, published = with_proof(board, self.settings, checked, published)
         with closing(proof) if proof else nullcontext():
             verdict = decide(board, task, checked, published, count_on, programs, proof, self.peers)
-        return replace(verdict, findings=with_mistakes(verdict.findings, checked))
+        findings = with_mistakes(verdict.findings, checked)
+        if not self.settings.classes:
+            findings = tuple(
+                f if f.backend in programs else with_symmetry_named(f, checked) for f in findings
+            )
+        return replace(verdict, findings=findings)
 
     def _count(self, name: str, board: Board) -> int | None:
         if self.settings.classes:  # a narrower board has other symmetries

@@ -138,7 +138,7 @@ def solve(report: Report, folder: Path, extra: list[str]) -> None:
 
 
 def _publish(source: Path, target: Path, without: tuple[str, ...]) -> None:
-    with writing_whole(target) as stream, gzip.GzipFile("", "wb", 9, stream, 0) as packed:
+    with writing_whole(target, "record") as stream, gzip.GzipFile("", "wb", 9, stream, 0) as packed:
         checksums = Checksums()
         for _, entry in entries(source):
             assert isinstance(entry, dict)

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -14,7 +13,7 @@ from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.comparisons.records.reader import MAX_BYTES, MAX_LINE, entries, read_record
 from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
 from nqsolve.errors import InputError, Setting
-from nqsolve.files import check_output, naming, writing_whole
+from nqsolve.files import check_output, locked, naming, writing_whole
 from nqsolve.packed_board import PackedBoard
 from nqsolve.wording import printable
 
@@ -58,11 +57,11 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
     if path is None:
         yield Recorder(header)
         return
-    check_output(path)
+    check_output(path, continues="record")
     if path.exists() and not path.is_file():
         raise InputError(f"cannot keep a record in {printable(str(path))}: it is not a plain file")
     with ExitStack() as locks:
-        locks.enter_context(_locked(path))
+        locks.enter_context(locked(path))
         recorder = Recorder(header)
         if path.exists() and path.stat().st_size:
             earlier = read_record(path)
@@ -71,10 +70,10 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
             recorder.saved = {(result.name, result.packed): result for result in earlier.boards}
             recorder.size = _rewrite(path)
         else:
-            with writing_whole(path) as stream, _compressing(path, stream) as lines:
+            with writing_whole(path, "record") as stream, _compressing(path, stream) as lines:
                 first = Checksums().signed(schema.header_to_json(header))
                 recorder.size = lines.write(_line(first))
-        locks.enter_context(_locked(path))  # the name now belongs to a new file
+        locks.enter_context(locked(path))  # the name now belongs to a new file
         with naming(path), path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
             is_new = header.command not in before.command.split("\n")
@@ -88,7 +87,7 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
 
 def _rewrite(path: Path) -> int:
     """Leave only whole lines, in UTF-8, so that more can be appended. Returns their size."""
-    with writing_whole(path) as stream, _compressing(path, stream) as lines:
+    with writing_whole(path, "record") as stream, _compressing(path, stream) as lines:
         return sum(lines.write(_line(entry)) for _, entry in entries(path))
 
 
@@ -113,24 +112,6 @@ def _conditions(header: Header) -> dict[str | Setting, object]:
         **{f"{library} version": version for library, version in header.versions.items()},
         "processor": header.machine.get("cpu"),
     }
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Two commands that append to one record would interleave their boards."""
-    if os.name != "posix":  # Windows itself refuses to replace a file that is open
-        yield
-        return
-    import fcntl
-
-    with path.open("ab") as handle:  # a lock file of its own would survive kill -9
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another nqsolve is writing {printable(str(path))}") from None
-        except OSError:
-            pass  # a file system without locks
-        yield
 
 
 @contextmanager

@@ -4,11 +4,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError, Setting
+from nqsolve.files import same_file
 from nqsolve.reading.archives import DamagedMember, Lister, Member, Parts, is_archive
 from nqsolve.reading.formats.any_format import parse_puzzles
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
@@ -53,6 +55,18 @@ def read_one(source: str, diagonals: int | None) -> Board:
     except Malformed as error:
         raise error.within(name) from None
     return puzzle.board
+
+
+def is_board_in(folder: Path, path: Path) -> bool:
+    """Whether reading the folder would take this file, under any name, as a board or a bad one."""
+    for file in folder.rglob("*"):
+        member = Member(file.parts, partial(read_bytes, file))
+        if same_file(path, file) and _may_be_board(member):
+            with suppress(InputError):
+                if not FileSet(None, ())._puzzles(member, file.name):
+                    continue
+            return True
+    return False
 
 
 class FileSet:

@@ -67,7 +67,7 @@ def save_files(
     if folder:
         path.mkdir(parents=True, exist_ok=True)
     for file in missing:
-        with writing_whole(file) as stream:
+        with writing_whole(file, one_of_many=file is not missing[-1]) as stream:
             stream.write(files[file])
 
 

@@ -29,7 +29,7 @@ class LongCountOptions:
         if self.checkpoint == Path("-"):
             raise InputError("a checkpoint is a file, so it cannot be standard output")
         if self.checkpoint:
-            check_output(self.checkpoint)
+            check_output(self.checkpoint, continues="checkpoint")
 
     @property
     def asked(self) -> Setting | None:

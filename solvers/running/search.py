@@ -8,11 +8,11 @@ from nqsolve.board import Board, Placement, whole
 from nqsolve.checking.published_counts import published_count
 from nqsolve.checking.rules import obstacle, violation
 from nqsolve.checking.symmetry import representative, symmetries_of
-from nqsolve.errors import GaveUp, InputError
+from nqsolve.errors import GaveUp, InputError, Setting
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.choosing import auto
 from nqsolve.solvers.choosing.catalog import BUILT_IN
-from nqsolve.solvers.choosing.registry import Choice, choose, is_auto
+from nqsolve.solvers.choosing.registry import AUTO, Choice, choose, is_auto
 from nqsolve.solvers.interface import (
     Backend,
     BulkBackend,
@@ -22,9 +22,10 @@ from nqsolve.solvers.interface import (
     closing_search,
 )
 from nqsolve.solvers.running.long_count import LongCounter, LongCountOptions
-from nqsolve.wording import listed, quoted
+from nqsolve.wording import listed, printable, quoted
 
 MAX_JOBS = 1024
+_COVER = ". To check its symmetry breaking, use compare with ", Setting("cover")
 
 
 def all_cores() -> int:
@@ -107,7 +108,7 @@ class UncheckedSearch:
         return self.backend.batches(self.board)
 
     def count(self, unique: bool = False) -> int:
-        if not unique:
+        if not unique or self.backend.suspect:
             count = self.backend.count(self.board)
         elif (classes := self.backend.count_classes(self.board)) is not None:
             count = classes
@@ -160,10 +161,16 @@ class Search(UncheckedSearch):
         if (placement := super().first()) is not None:
             return self._checked(placement)
         self._vouch_for(0, unique=False)
+        if self.backend.suspect and (lost := Search(self.board, AUTO, Task.FIRST).first()):
+            shown = printable(str(list(lost)), 200)
+            raise WrongAnswer(f"the model finds nothing, but {shown} is a solution", *_COVER)
         return None
 
     def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
         if self.obstacle:
+            return
+        if self.backend.suspect:
+            yield from self._confirmed(unique)
             return
         total = 0
         with closing_search(self._classes(few) if unique else super().placements()) as found:
@@ -182,8 +189,36 @@ class Search(UncheckedSearch):
         if self.obstacle and not saves:
             return 0
         self._refuse_unsound()
+        if self.backend.suspect:
+            return sum(1 for _ in self._confirmed(unique))
         self._vouch_for(total := super().count(unique), unique)
         return total
+
+    def _confirmed(self, unique: bool) -> Iterator[Placement]:
+        """All that a user's model gives. It ends only if that is each solution, or class, once."""
+        symmetries, given, classes = symmetries_of(self.board), set[Placement](), set[Placement]()
+        with closing_search(self.backend.solutions(self.board)) as found:
+            for placement in map(self._checked, found):
+                least = representative(placement, symmetries)
+                if placement in given:
+                    raise WrongAnswer("the model gives a solution twice")
+                if unique and least in classes:
+                    raise WrongAnswer("the model gives two solutions of one class", *_COVER)
+                given.add(placement)
+                classes.add(least)
+                self._seen += 1
+                yield placement
+        if len(given) != (total := self._second_count(unique)):
+            noun = "symmetry classes" if unique else "solutions"
+            fault = f"the model gives {len(given):,} of the {total:,} {noun}"
+            if not unique and len(classes) == self._second_count(unique=True):
+                raise WrongAnswer(f"{fault}, and loses only symmetric ones", *_COVER)
+            raise WrongAnswer(fault)
+
+    def _second_count(self, unique: bool) -> int:
+        if (published := published_count(self.board, unique)) is not None:
+            return published
+        return Search(self.board, AUTO, Task.COUNT, self._jobs).count(unique)
 
     def _checked_arrays(self, arrays: Iterator[PlacementArray]) -> Iterator[PlacementArray]:
         from nqsolve.checking.compiled_rules import BulkCheck

@@ -1,4 +1,6 @@
 import errno
+import gzip
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +64,21 @@ def test_users_text_cannot_control_a_terminal():
     assert printable("é\x1b[2J\n") == "é\\x1b[2J\\n"
     assert len(quoted("x" * 999)) == 62
     assert describe_error(ValueError("two\nlines")) == "ValueError: two lines"
+
+
+@pytest.mark.parametrize("name", ["record-1.jsonl", "checkpoint-2-ranked.db"])
+@pytest.mark.parametrize("packed", [False, True])
+def test_stored_results_are_never_replaced(old, name, packed):
+    stored = (Path(__file__).parents[1] / "fixtures" / name).read_bytes()
+    old.write_bytes(gzip.compress(stored) if packed else stored)
+    with pytest.raises(InputError, match=f"is a {name.partition('-')[0]}"), writing_whole(old):
+        pass
+
+
+def test_the_drafts_of_killed_commands_go_and_a_live_one_stays(old):
+    old.with_name(".out.txt.0123abcd.part").write_text("half")
+    with writing_whole(old) as first:
+        first.write(b"first")
+        with writing_whole(old) as second:
+            second.write(b"second")
+    assert old.read_text() == "first" and list(old.parent.iterdir()) == [old]

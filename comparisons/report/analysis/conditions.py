@@ -17,6 +17,8 @@ def conditions(settings: Settings, lines: Sequence[Configuration]) -> Iterator[s
             "Counts are of symmetry classes: each solver had to give "
             f"{_MEMBERS[settings.classes]} solution of each class."
         )
+        if settings.classes is ClassMembers.ONE:
+            yield "Further members were dropped for backends, but not for programs or models."
     if settings.cluster:
         yield "The boards ran on a cluster, so times may come from different or shared machines."
     elif settings.parallel > 1:

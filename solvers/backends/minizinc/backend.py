@@ -44,6 +44,7 @@ class MiniZinc(SeparateBackend):
         self.arguments = ["--solver", solver["id"]]
         self.base = named_option(options, "base", ("0", "1")) if "base" in options else None
         ours = "model" not in options
+        self.suspect = not ours
         for key in {"array", "base"} if ours else {"consistency", "search"}:
             if key in options:
                 raise InputError(f"{key} {'needs' if ours else 'does not go with'} model=FILE")

@@ -35,7 +35,7 @@ class Checkpoint:
     """
 
     def __init__(self, path: Path, board: Board, masks: Masks, split: Split) -> None:
-        check_output(path)
+        check_output(path, continues="checkpoint")
         self._name = printable(str(path))
         if path.exists() and not path.is_file():
             raise InputError(f"{self._name} cannot be a checkpoint: it is not an ordinary file")
