@@ -15,7 +15,11 @@ External = Annotated[
 ]
 Each = Annotated[
     list[str] | None,
-    typer.Option("--each", metavar="GLOB", help="One program for each file, filled in at {each}."),
+    typer.Option(
+        "--each",
+        metavar="GLOB",
+        help="Mark these submissions, confined: a folder, a zip or a pattern.",
+    ),
 ]
 IgnoreExitStatus = Annotated[
     bool,
@@ -25,10 +29,20 @@ Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="REGEX", help="Skip these lines of a program's output."),
 ]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option("--allow", metavar="PATH", help="Let the submissions read this too."),
+]
+Trust = Annotated[bool, typer.Option("--trust", help="Run the submissions with all your rights.")]
 
 
 def flags(
-    external: list[str] | None, each: list[str] | None, any_status: bool, ignore: list[str] | None
+    external: list[str] | None,
+    each: list[str] | None,
+    any_status: bool,
+    ignore: list[str] | None,
+    allow: list[str] | None,
+    trust: bool,
 ) -> dict[str, object]:
     """These options, for a command that repeats them."""
     return {
@@ -36,4 +50,6 @@ def flags(
         "--external": external,
         "--ignore-exit-status": any_status,
         "--ignore": ignore,
+        "--allow": allow,
+        "--trust": trust,
     }

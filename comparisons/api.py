@@ -15,8 +15,13 @@ from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool
 from nqsolve.comparisons.crosscheck.parallel.dask_pool import DaskPool
 from nqsolve.comparisons.crosscheck.parallel.local_pool import LocalPool
 from nqsolve.comparisons.crosscheck.parallel.process import Setup
-from nqsolve.comparisons.crosscheck.programs.commands import Program, programs_of, timeout_for
-from nqsolve.comparisons.crosscheck.programs.each import Pattern
+from nqsolve.comparisons.crosscheck.programs.commands import (
+    Program,
+    programs_of,
+    skip_after_for,
+    timeout_for,
+)
+from nqsolve.comparisons.crosscheck.programs.submissions import Pattern, paths_of
 from nqsolve.comparisons.crosscheck.settings import settings_for
 from nqsolve.comparisons.crosscheck.solvers import (
     DEFAULT_BACKENDS,
@@ -43,6 +48,8 @@ def compare(
     each: Pattern | Iterable[Pattern] = (),
     ignore_exit_status: bool = False,
     ignore: str | Iterable[str] = (),
+    allow: Pattern | Iterable[Pattern] = (),
+    trust: bool = False,
     repeat: int = 1,
     timeout: float | None = None,
     memory: int | None = None,
@@ -64,16 +71,16 @@ def compare(
     or to carry on from. A disagreement is a result, not an exception.
     """
     # The record repeats these, and an iterator can be read only once.
-    each = [os.fspath(p) for p in ([each] if isinstance(each, str | os.PathLike) else each)]
+    each, allow = paths_of(each), paths_of(allow)
     ignore = ignore if isinstance(ignore, str) else list(ignore)
-    programs = programs_of(external, each, ignore_exit_status, ignore)
+    programs = programs_of(external, each, ignore_exit_status, ignore, allow=allow, trust=trust)
     settings = settings_for(
         task,
         repeat,
         timeout_for(programs, timeout),
         memory,
         jobs,
-        skip_after,
+        skip_after_for(programs, skip_after),
         unique=unique,
         cover=cover,
         certify=certify,
@@ -97,10 +104,13 @@ def compare(
         "unique": unique or None,
         "cover": cover or None,
         "scheduler": scheduler,
-        "external": list(dict.fromkeys(program.command for program in programs)) or None,
+        "external": list(dict.fromkeys(program.command for program in programs if program.command))
+        or None,
         "each": each or None,
         "ignore_exit_status": ignore_exit_status or None,
         "ignore": ignore or None,
+        "allow": allow or None,
+        "trust": trust or None,
         "diagonals": diagonals,
         "match": patterns or None,
         "expect": expect and os.fspath(expect),

@@ -71,6 +71,7 @@ class Run:
     valid: int | None = None  # how many different valid placements it gave, if it gave any kind
     detail: str | None = None  # why it gave up, in its own words
     silence: Silence | None = None  # for a program that printed nothing
+    transcript: str | None = None  # a submission's command, and the start of what it printed
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property
@@ -208,6 +209,7 @@ class SolverInfo:
     family: str
     model: str
     program: bool = False
+    submission: bool = False  # a program that is one of a class
     own_code: bool = False  # a caller's function or class; as a program's, its model has a digest
     backend: str | None = None  # the backend's name, without its options
     options: Mapping[str, str] = field(default_factory=dict)

@@ -18,7 +18,7 @@ EXAMPLES = options.examples(
     "nqsolve compare 4..10",
     "nqsolve compare 4..12 -b backtrack,cpsat,sat --repeat 5 --report report.html",
     "nqsolve compare 1..8 -b backtrack --external 'python queens.py {n}'",
-    "nqsolve compare 4..8 -b backtrack --each 'work/*.py' --external 'python {each} {n}'",
+    "nqsolve compare 1..8 --each submissions --report marks.html",
     "nqsolve compare diag-10.tar.gz --diagonals 1..9 --task first --expect verdicts.csv.gz",
 )
 
@@ -35,6 +35,8 @@ def compare(
     each: program_options.Each = None,
     ignore_exit_status: program_options.IgnoreExitStatus = False,
     ignore: program_options.Ignore = None,
+    allow: program_options.Allow = None,
+    trust: program_options.Trust = False,
     task: Annotated[
         Task,
         typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
@@ -68,18 +70,30 @@ def compare(
     from nqsolve.cli.output.progress import ProgressBar
     from nqsolve.comparisons.api import run_comparison
     from nqsolve.comparisons.crosscheck.boards import BoardSelection
-    from nqsolve.comparisons.crosscheck.programs.commands import programs_of, timeout_for
+    from nqsolve.comparisons.crosscheck.programs.commands import (
+        programs_of,
+        skip_after_for,
+        timeout_for,
+    )
     from nqsolve.comparisons.crosscheck.settings import settings_for
     from nqsolve.comparisons.crosscheck.solvers import DEFAULT_BACKENDS, choices_of
 
-    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or (), as_flag)
+    programs = programs_of(
+        external or (),
+        each or (),
+        ignore_exit_status,
+        ignore or (),
+        as_flag,
+        allow=allow or (),
+        trust=trust,
+    )
     settings = settings_for(
         task,
         repeat,
         timeout_for(programs, timeout),
         parse_memory(memory),
         jobs or 1,
-        skip_after,
+        skip_after_for(programs, skip_after),
         unique=unique,
         cover=cover,
         certify=certify,
@@ -100,7 +114,7 @@ def compare(
         "--memory": memory,
         "--jobs": jobs,
         "--skip-after": skip_after,
-        **program_options.flags(external, each, ignore_exit_status, ignore),
+        **program_options.flags(external, each, ignore_exit_status, ignore, allow, trust),
         "--place": place,
         "--block": block,
         "--match": match,
@@ -116,7 +130,7 @@ def compare(
     choices = choices_of(backend or DEFAULT_BACKENDS)
     if scheduler is not None:
         quieten_dask()
-    with ProgressBar() as bar:
+    with ProgressBar(logged=bool(each)) as bar:
         comparison = run_comparison(
             selection, choices, programs, settings, call, save, bar, scheduler, require or ()
         )

@@ -32,6 +32,8 @@ def fuzz(
     each: program_options.Each = None,
     ignore_exit_status: program_options.IgnoreExitStatus = False,
     ignore: program_options.Ignore = None,
+    allow: program_options.Allow = None,
+    trust: program_options.Trust = False,
     task: Annotated[
         Task | None, typer.Option("--task", metavar="TASK", case_sensitive=False, help=_TASK_HELP)
     ] = None,
@@ -80,7 +82,15 @@ def fuzz(
     settings = settings_for(task or Task.ALL, 1, *limits, unique=unique)
     kinds = board_kinds(max_size, size, cells, unique)
     board = None if replay is None else read_board(replay)
-    programs = programs_of(external or (), each or (), ignore_exit_status, ignore or (), as_flag)
+    programs = programs_of(
+        external or (),
+        each or (),
+        ignore_exit_status,
+        ignore or (),
+        as_flag,
+        allow=allow or (),
+        trust=trust,
+    )
     if output:
         board_files = options.files_behind(replay) if replay else []
         files = [*board_files, *(str(program.source) for program in programs)]
@@ -91,7 +101,7 @@ def fuzz(
         fuzzing.announce(fuzzer.result)
         with ProgressBar() as bar:
             result = fuzzer.search(runs, bar)
-    flags = program_options.flags(None, None, ignore_exit_status, ignore)
+    flags = program_options.flags(None, None, ignore_exit_status, ignore, allow, trust)
     flags |= {"--unique": unique, "--jobs": jobs}
     saved = fuzzing.save_boards(result, output, programs, flags, cells)
     return fuzzing.print_search(result, saved, fuzzer.active, as_json)

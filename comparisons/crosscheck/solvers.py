@@ -15,6 +15,7 @@ from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.digests import with_model_described
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
+from nqsolve.comparisons.crosscheck.programs.student import StudentSolver
 from nqsolve.comparisons.crosscheck.runs import (
     CheckedRun,
     Solver,
@@ -108,7 +109,12 @@ def start_solvers(
             name = unique(_shown_name(choice, choices))
             described = with_model_described(choice) if choice else None
             backends.append(BackendSolver(name, described, workers, settings))
-        external = [ProgramSolver(unique(p.name), p, supervisor, settings) for p in programs]
+        external = [
+            (StudentSolver if p.submission else ProgramSolver)(
+                unique(p.name), p, supervisor, settings
+            )
+            for p in programs
+        ]
         for backend in backends:
             backend.check_options()
         solvers: list[Solver] = [*backends, *external]

@@ -6,7 +6,7 @@ from random import randrange
 
 from nqsolve.board import Board, as_board
 from nqsolve.comparisons.crosscheck.programs.commands import Program, programs_of
-from nqsolve.comparisons.crosscheck.programs.each import Pattern
+from nqsolve.comparisons.crosscheck.programs.submissions import Pattern
 from nqsolve.comparisons.crosscheck.settings import settings_for, whole_within
 from nqsolve.comparisons.crosscheck.solvers import BackendLike, choices_of, start_solvers
 from nqsolve.comparisons.findings import CellKind
@@ -32,6 +32,8 @@ def fuzz(
     each: Pattern | Iterable[Pattern] = (),
     ignore_exit_status: bool = False,
     ignore: str | Iterable[str] = (),
+    allow: Pattern | Iterable[Pattern] = (),
+    trust: bool = False,
     task: str | None = None,
     unique: bool = False,
     runs: int = 200,
@@ -50,7 +52,7 @@ def fuzz(
     """
     settings = settings_for(task or "all", 1, timeout, memory, jobs, unique=unique)
     runs, kinds = whole_within("runs", runs, 1, 10**9), board_kinds(max_size, size, cells, unique)
-    programs = programs_of(external, each, ignore_exit_status, ignore)
+    programs = programs_of(external, each, ignore_exit_status, ignore, allow=allow, trust=trust)
     asked = settings.task if task else None
     with start_fuzzer(backends, programs, settings, seed, asked, kinds) as fuzzer:
         result = fuzzer.search(runs) if replay is None else fuzzer.replay(as_board(replay))

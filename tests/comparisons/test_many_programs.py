@@ -165,11 +165,16 @@ def test_a_right_total_hides_no_invalid_board_in_a_later_run_or_a_cut_record(han
         "if os.path.exists('ran'): print('0 1 2 3')\n"
         "open('ran', 'w').close(); print('Total: 2')"
     )
-    assert marked(4, command="", repeat=2).findings[0].fault == "invalid"
+    fickle = RUN_EACH.format(each="fickle.py")
+
+    def verdict_of(**options):
+        return nqsolve.compare(4, "backtrack", external=fickle, **options).boards[0].verdict
+
+    assert verdict_of(repeat=2).findings[0].fault == "invalid"
     record = tmp_path / "runs.jsonl"
-    verdict = marked(4, command="", save=record)
+    verdict = verdict_of(save=record)
     record.write_text("".join(record.read_text().splitlines(keepends=True)[:-1]))
-    assert marked(4, command="", save=record) == verdict
+    assert verdict_of(save=record) == verdict
     assert verdict.findings[0].fault == "invalid"
 
 

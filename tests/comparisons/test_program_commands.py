@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from nqsolve import InputError
-from nqsolve.comparisons.crosscheck.programs.commands import programs_of
-from nqsolve.comparisons.crosscheck.programs.words import split_words
+from nqsolve.comparisons.crosscheck.programs.commands import programs_of, split_words
 
 PYTHON = shlex.quote(sys.executable)
 
@@ -36,11 +35,6 @@ def one(command):
 )
 def test_windows_commands_split_as_windows_splits_them(command, words):
     assert split_words(command, windows=True) == words
-
-
-def test_an_open_quotation_is_refused_on_windows():
-    with pytest.raises(ValueError, match="closing"):
-        split_words('q "a b', windows=True)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +131,7 @@ def test_patterns_and_commands_pair_off_in_order(folder):
 
 
 def test_a_pattern_that_reaches_files_twice_loses_none(folder, monkeypatch):
-    monkeypatch.setattr("nqsolve.comparisons.crosscheck.programs.each.MAX_PROGRAMS", 4)
+    monkeypatch.setattr("nqsolve.comparisons.crosscheck.programs.submissions.MAX_PROGRAMS", 4)
     for name in "a/in/1.sh", "a/in/2.sh", "b/in/3.sh", "b/in/4.sh":
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()

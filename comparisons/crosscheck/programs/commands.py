@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -9,15 +10,28 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import mslex
+
 from nqsolve.comparisons.crosscheck.digests import digest_note
 from nqsolve.comparisons.crosscheck.programs import engines
+from nqsolve.comparisons.crosscheck.programs.confinement import (
+    Confinement,
+    readable_for,
+    require_confinement,
+)
 from nqsolve.comparisons.crosscheck.programs.dzn import Parameters, parameters_of
-from nqsolve.comparisons.crosscheck.programs.each import Pattern, files_by_name, files_for
+from nqsolve.comparisons.crosscheck.programs.languages import project_of
 from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder, Word, is_code, parsed
-from nqsolve.comparisons.crosscheck.programs.words import split_words
+from nqsolve.comparisons.crosscheck.programs.submissions import (
+    Pattern,
+    Submission,
+    paired,
+    paths_of,
+    submissions_of,
+)
 from nqsolve.comparisons.outputs.answer import patterns_of
 from nqsolve.errors import InputError, Setting
-from nqsolve.wording import printable, quoted
+from nqsolve.wording import plural, printable, quoted
 
 _CLASS_TIMEOUT = 60.0
 _EXTERNAL = Setting("external")
@@ -35,12 +49,16 @@ class Program:
     """Plain data, so that it can be sent to another process."""
 
     name: str
-    command: str  # as it was typed
+    command: str  # as it was typed; empty for a submission that is run as its language needs
     words: tuple[Word, ...]
     stdin: Placeholder | None  # what `<` feeds it
     source: Path  # its script, or else its executable
     engine: str | None = None  # the family of a well-known solver
-    file: str | None = None  # what {each} stands for
+    file: str | None = None  # where its submission lies
+    submission: Submission | None = None
+    confinement: Confinement | None = None
+    home: Path | None = None  # each run works in a copy of this folder, if there is one
+    typed: str | None = None  # its standard input, with {n} for the size
     parameters: Parameters = Parameters()  # noqa: RUF009 (immutable)
     ignore_exit_status: bool = False
     ignore: tuple[re.Pattern[str], ...] = ()  # lines of its output to skip
@@ -56,11 +74,27 @@ class Program:
         return bool(self.placeholders - _NOT_A_BOARD)
 
     @property
+    def is_copied(self) -> bool:
+        """Whether it runs from a copy of its submission, and not from where it lies."""
+        own = self.submission
+        return own is not None and (bool(self.confinement) or own.zipped or not self.command)
+
+    @property
+    def each(self) -> str:
+        """What {each} stands for."""
+        if self.submission and self.submission.own and self.is_copied:
+            return f".{os.sep}{self.submission.own[0]}"
+        return self.file or ""
+
+    @property
     def description(self) -> str:
-        digest = digest_note(self.source)
+        own = self.submission
+        digest = f" (SHA-256 {own.digest})" if own and self.is_copied else digest_note(self.source)
         how = "run with its exit status ignored, as" if self.ignore_exit_status else "run as"
-        command = self.command.replace("{each}", self.file) if self.file else self.command
+        command = self.command.replace("{each}", self.each) if self.file else self.command
         ignored = "".join(f", skipping lines that match {quoted(p.pattern)}" for p in self.ignore)
+        if not self.command:
+            return f"A submission{digest}{ignored}, run as its language needs."
         return f"An external program{digest}{ignored}, {how}: {printable(command)}"
 
 
@@ -70,42 +104,109 @@ def programs_of(
     ignore_exit_status: bool = False,
     ignore: str | Iterable[str] = (),
     word_setting: Callable[[Setting], str] = str,
+    *,
+    allow: Pattern | Iterable[Pattern] = (),
+    trust: bool = False,
 ) -> list[Program]:
-    """A program for each command, or for each file if the command has {each}."""
-    groups, patterns = files_by_name(each), patterns_of(ignore)
+    """A program for each command, or for each submission if the command has {each}.
+
+    With no command, each submission is built and run as its language needs.
+    """
+    typed = [external] if isinstance(external, str) else list(dict.fromkeys(external))
+    allowed, patterns = _allowed(allow), patterns_of(ignore)
+    anywhere = [Path(Path.cwd().anchor)] if trust else []
+    groups = submissions_of(each, not typed, [*allowed, *anywhere])
+    if (allowed or trust) and not groups:
+        raise InputError(Setting("trust" if trust else "allow"), " goes with ", Setting("each"))
+    if groups and not trust:
+        require_confinement()
     commands: list[tuple[Program, str | None, list[str]]] = []
-    for command in [external] if isinstance(external, str) else dict.fromkeys(external):
+    for command in typed:
         if not isinstance(command, str):
             raise InputError(_EXTERNAL, f" takes commands as text, not {quoted(command)}")
         name, rest = _named(command)
         words = _split(rest)
-        program = _program(name, command, words, bool(groups))
-        program = replace(
-            program,
-            ignore_exit_status=ignore_exit_status,
-            ignore=patterns,
-            word_setting=word_setting,
-        )
-        commands.append((program, name, words))
+        commands.append((_program(name, command, words, bool(groups)), name, words))
     names = Counter(name for _, name, _ in commands if name)
     if twice := next((name for name in names if names[name] > 1), None):
         raise InputError(_EXTERNAL, f": two programs are named {quoted(twice)}")
     with_each = sum(Placeholder.EACH in program.placeholders for program, _, _ in commands)
-    if groups and not with_each:
+    if groups and typed and not with_each:
         example = Setting("external", "'python {each} {n}'")
         raise InputError(Setting("each"), " needs a command with {each}, as in ", example)
-    files, programs = iter(files_for(with_each, groups)), list[Program]()
+    classes, programs = iter(paired(with_each or 1, groups)), list[Program]()
+    private = [Path.cwd(), *(Path(each.path) for group in groups for each in group)]
+
+    def confinement(tools: Iterable[str], named: Iterable[Path] = ()) -> Confinement | None:
+        if trust:
+            return None
+        return Confinement((*readable_for(tools, named, private), *allowed), may_link=bool(typed))
+
+    if not typed and groups:
+        submissions = next(classes)
+        confined = confinement(_tools_for(submissions))
+        for each_one in submissions:
+            name, path = printable(each_one.name), each_one.path
+            programs.append(Program(name, "", (), None, Path(path), None, path, each_one, confined))
     for program, name, words in commands:
         if Placeholder.EACH in program.placeholders:
-            programs += (_for_file(program, name, words, *file) for file in next(files).items())
+            program, named = (program, []) if trust else _with_full_paths(program)
+            confined = confinement(re.findall(r"[\w./+-]+", " ".join(words)), named)
+            program = replace(program, confinement=confined)
+            programs += (_for_submission(program, name, words, one) for one in next(classes))
         else:
             programs.append(program)
-    return programs
+    return [
+        replace(
+            p, ignore_exit_status=ignore_exit_status, ignore=patterns, word_setting=word_setting
+        )
+        for p in programs
+    ]
 
 
 def timeout_for(programs: Sequence[Program], timeout: float | None) -> float | None:
     """In a class, one endless loop must not hold up the rest."""
     return _CLASS_TIMEOUT if timeout is None and any(p.file for p in programs) else timeout
+
+
+def skip_after_for(programs: Sequence[Program], skip_after: int | None) -> int | None:
+    """A learner's program may hang where there is no solution, and be right on larger boards."""
+    return 0 if skip_after is None and any(p.file for p in programs) else skip_after
+
+
+def split_words(command: str, windows: bool = os.name == "nt") -> list[str]:
+    """As the user's shell would split it. Raises ValueError where that would refuse it."""
+    return mslex.split(command, like_cmd=False) if windows else shlex.split(command)
+
+
+def _allowed(allow: Pattern | Iterable[Pattern]) -> list[Path]:
+    paths = [Path(p).expanduser() for p in paths_of(allow)]
+    for path in paths:
+        if not os.path.exists(path):  # noqa: PTH110 (never raises)
+            raise InputError(Setting("allow"), f": {quoted(path)} does not exist")
+    return [path.resolve() for path in paths]
+
+
+def _tools_for(submissions: Iterable[Submission]) -> list[str]:
+    """A compiler that is missing is the marker's error, and must be nobody's zero."""
+    needed = Counter(p.language for p in map(project_of, submissions) if p)
+    for language, count in needed.items():
+        if missing := next((tool for tool in language.tools if not shutil.which(tool)), None):
+            whose = plural(count, f"{language.name} submission")
+            raise InputError(f"cannot mark {whose}: {missing} is not installed, or not on the PATH")
+    return [tool for language in needed for tool in language.tools]
+
+
+def _with_full_paths(program: Program) -> tuple[Program, list[Path]]:
+    """A confined program starts in another folder. It may read the files that its command names."""
+    words, named = list(program.words), []
+    for index, word in enumerate(program.words):
+        text = word[0]
+        is_path = word == (text,) and (index > 0 or os.sep in text) and text not in (".", "..")
+        if is_path and os.path.exists(text):  # noqa: PTH110
+            named.append(Path(text).absolute())
+            words[index] = (str(named[-1]),)
+    return replace(program, words=tuple(words)), named
 
 
 def _named(command: str) -> tuple[str | None, str]:
@@ -177,15 +278,17 @@ def _require_found(words: Sequence[str]) -> None:
             raise InputError(_EXTERNAL, f": the script {quoted(script)} cannot be found")
 
 
-def _for_file(
-    program: Program, prefix: str | None, words: Sequence[str], name: str, path: str
+def _for_submission(
+    program: Program, prefix: str | None, words: Sequence[str], submission: Submission
 ) -> Program:
+    name, path = f"{prefix}:{submission.name}" if prefix else submission.name, submission.path
+    program = replace(
+        program, name=printable(name), file=path, source=Path(path), submission=submission
+    )
     in_code = any("{each}" in word and is_code(words, i) for i, word in enumerate(words))
-    if in_code and not _SAFE_IN_CODE.fullmatch(path):
+    if in_code and not _SAFE_IN_CODE.fullmatch(program.each):
         advice = "rename the file, or pass {each} to the script as an argument"
-        raise InputError(f"the name {quoted(path)} would be read as code: {advice}")
-    name = printable(f"{prefix}:{name}" if prefix else name)
-    program = replace(program, name=name, file=path, source=Path(path))
+        raise InputError(f"the name {quoted(program.each)} would be read as code: {advice}")
     return _with_parameters(program, [*words, path])
 
 

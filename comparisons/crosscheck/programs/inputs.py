@@ -61,7 +61,7 @@ def write_inputs(
     program: Program, board: Board, unique: bool, folder: Path
 ) -> tuple[dict[Placeholder, str], Path]:
     """The value of each placeholder, and the file for standard input."""
-    values = {Placeholder.N: str(board.n), Placeholder.EACH: program.file or ""}
+    values = {Placeholder.N: str(board.n), Placeholder.EACH: program.each}
     for placeholder in program.placeholders - set(values):
         path = folder / f"board.{_SUFFIXES.get(placeholder, placeholder)}"
         values[placeholder] = str(path)
@@ -72,7 +72,8 @@ def write_inputs(
         return values, Path(values[program.stdin])
     is_told = program.placeholders - {Placeholder.EACH, Placeholder.OUTFILE}
     stdin = folder / "stdin"
-    stdin.write_bytes(b"%d\n" % board.n if program.stdin or not is_told else b"")
+    typed = "{n}\n" if program.stdin or not is_told else ""
+    stdin.write_bytes((program.typed or typed).format(n=board.n).encode())
     return values, stdin
 
 

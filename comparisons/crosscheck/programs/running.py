@@ -1,11 +1,16 @@
 """One run of a program, within its limits."""
 
 import os
+import re
 import shutil
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
+from typing import Any
+
+import psutil
 
 from nqsolve.board import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
@@ -29,6 +34,7 @@ class Execution:
     status: int
     cut_short: Stopped | Failed | None  # by one of nqsolve's limits
     output: Path  # its standard output, or the file that {outfile} named
+    errors: Path
     to_file: bool  # whether it is the latter
     last_words: str  # the line that is most likely to say what went wrong
     seconds: float
@@ -50,17 +56,29 @@ def execute(
     words = [filled(word, values) for word in program.words]
     stdout, stderr, limit = folder / "stdout", folder / "stderr", output_limit(board.n)
     output = Path(values.get(Placeholder.OUTFILE, stdout))
-    (scratch := folder / "tmp").mkdir()
-    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    scratch, memory = folder / "tmp", settings.memory
+    if program.home:
+        shutil.copytree(program.home, scratch, symlinks=True)
+    else:
+        scratch.mkdir()
+    if program.confinement:
+        output.touch()
+        memory = memory or psutil.virtual_memory().total // 2
+    reads = [stdin, *folder.glob("board.*")]
 
     def overflowing() -> bool:
         return sum(map(_size, {stdout, stderr, output})) > limit
 
     # Files, unlike pipes, never make it wait. Appending lets it open /dev/stdout by name as well.
-    with stdin.open("rb") as given, stdout.open("ab") as out, stderr.open("ab") as errors:
+    with (
+        stdin.open("rb") as given,
+        stdout.open("ab") as out,
+        stderr.open("ab") as errors,
+        _surroundings(program, scratch, reads, [stdout, stderr, output]) as options,
+    ):
         cpu_before, start = children_cpu_seconds(), perf_counter()
-        process = supervisor.start(words, stdin=given, stdout=out, stderr=errors, env=environment)
-    watch = Watch(process, memory=settings.memory, overflowing=overflowing)
+        process = supervisor.start(words, stdin=given, stdout=out, stderr=errors, **options)
+    watch = Watch(process, memory=memory, overflowing=overflowing)
     watch.allow(settings.timeout)
     with supervisor.watching(watch):
         status = process.wait()
@@ -80,12 +98,28 @@ def execute(
         status,
         cut_short,
         output,
+        stderr,
         output != stdout,
         _last_line(stderr) or (_last_line(stdout) if output != stdout else ""),
         round(seconds, 6),
         None if cpu is None or cpu_before is None else round(cpu - cpu_before, 6),
         watch.peak_bytes or None if seconds >= _SHORTEST_SAMPLED else None,
     )
+
+
+def _surroundings(
+    program: Program, scratch: Path, reads: Sequence[Path], writes: Sequence[Path]
+) -> AbstractContextManager[dict[str, Any]]:
+    if program.confinement:
+        return program.confinement.applied(scratch, reads, writes)
+    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    return nullcontext({"env": environment, "cwd": scratch if program.home else None})
+
+
+def head(path: Path, size: int = 2_000) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(size).decode(errors="replace")
+    return ""
 
 
 def tail(path: Path) -> str:
@@ -96,7 +130,10 @@ def tail(path: Path) -> str:
 
 
 def _last_line(path: Path) -> str:
-    return printable(tail(path).rpartition("\n")[2].strip(), 200)
+    """Java and Node name the error first, and follow it with a trace."""
+    text = tail(path)
+    errors = re.findall(r"(?m)^(?:Exception in thread .*|\w*Error\b.*)", text)
+    return printable((errors or text.split("\n"))[-1].strip(), 200)
 
 
 def _size(path: Path) -> int:

@@ -13,7 +13,7 @@ from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.inputs import refusal, takes_model
 from nqsolve.comparisons.crosscheck.programs.reading import Output
-from nqsolve.comparisons.crosscheck.programs.running import execute, tail
+from nqsolve.comparisons.crosscheck.programs.running import Execution, execute, tail
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
 from nqsolve.comparisons.outputs.answer import Answer, Hints
 from nqsolve.comparisons.results import ClassMembers, Run, Settings, Silence, SolverInfo
@@ -51,7 +51,7 @@ class ProgramSolver:
             return self._not_started(error)
 
     def _run(self, board: Board, task: Task, folder: Path) -> CheckedRun:
-        ended = execute(self._program, board, folder, self._supervisor, self._settings)
+        ended = self._execute(board, folder)
         # At n = 1, `0` is the right board or a wrong count.
         ambiguous = board.n == 1 and re.search(r"(?m)\b0\s*$", tail(ended.output)) is not None
         counting = ambiguous and not takes_model(self._program) and not self._lists()
@@ -67,6 +67,9 @@ class ProgramSolver:
             result = replace(result, run=self._with_answer(result.run, output.answer))
         crashed = isinstance(result.run.outcome, Failed)
         return result if crashed else replace(result, mistakes=output.mistakes)
+
+    def _execute(self, board: Board, folder: Path) -> Execution:
+        return execute(self._program, board, folder, self._supervisor, self._settings)
 
     def _with_answer(self, run: Run, answer: Answer) -> Run:
         numbers = {

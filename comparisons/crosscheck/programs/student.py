@@ -1,0 +1,319 @@
+"""A submission as a solver. It is built, and tried on two sizes to see how it takes n."""
+
+import os
+import re
+import shlex
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from nqsolve.board import Board
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.comparisons.crosscheck.programs.commands import Program
+from nqsolve.comparisons.crosscheck.programs.inputs import refusal
+from nqsolve.comparisons.crosscheck.programs.languages import LANGUAGES, Project, project_of
+from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder, Word
+from nqsolve.comparisons.crosscheck.programs.reading import Output
+from nqsolve.comparisons.crosscheck.programs.running import Execution, execute, head, tail
+from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
+from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
+from nqsolve.comparisons.outputs.answer import Hints
+from nqsolve.comparisons.results import Run, Settings
+from nqsolve.errors import InputError, Setting
+from nqsolve.outcome import Complete, Failed, StopReason
+from nqsolve.solvers.interface import Task
+from nqsolve.solvers.running.isolation.supervisor import Supervisor, was_killed
+from nqsolve.wording import listed, printable
+
+_SMALL, _LARGE = 4, 5  # the sizes of a trial
+_TRIAL_SECONDS = 5.0
+_BUILD_SECONDS = 120.0
+_SHOWN_LINES = 14
+_ENTER = "\n" * 1_000  # for each "press Enter"
+# The usual one, then for a loop over lines, a loop until 0, a number of cases, and two sides.
+_TYPED = ("{n}\n" + _ENTER, "{n}\n", "{n}\n0\n", "1\n{n}\n", "{n}\n{n}\n" + _ENTER)
+_READS_INPUT = re.compile(r"(?i)input|stdin|scanf|cin\b|System\.in|read|gets|getchar|console\(")
+_READS_ARGUMENT = re.compile(
+    r"(?<!\* )(?<!\*)\b(argv|args?)\s*\[\s*\w|sys\.argv|process\.argv"
+    r"|\b(argparse|click|typer)\b"
+)
+_DECLARED_SIZE = re.compile(
+    r"(?i)(?:\b(?:n|\w*size|\w*queens?)\s*(?::\s*int\s*)?=\s*|#define\s+\w+\s+|"
+    r"(?:queen|solve)\w*\s*\(\s*)(\d\d?)\b"
+)
+_DECLINES = re.compile(
+    r"(?i)(least|minimum|than|between|must|[<>≥≤])\D{0,20}[34](?!\.?\d)|\b4\s*(or |and |to |-\s*\d)"
+    r"|too small|invalid (input|size|board size|value|n\b)"
+)
+_TIMES = re.compile(r"(?im)\d+\.\d+(e-?\d+)?|^.*(time|took|elapsed|seconds|\bms\b).*")
+
+
+@dataclass
+class _Way:
+    """One way to give a program its size, and what it printed when it was tried."""
+
+    program: Program
+    runs: dict[int, Execution] = field(default_factory=dict)
+
+
+class _BuildError(Exception):
+    """The compiler's output."""
+
+
+class StudentSolver(ProgramSolver):
+    def __init__(
+        self, name: str, program: Program, supervisor: Supervisor, settings: Settings
+    ) -> None:
+        super().__init__(name, program, supervisor, settings)
+        assert program.submission
+        self.info = replace(self.info, submission=True)
+        self._submission = program.submission
+        self._project: Project | None = None
+        self._problem = program.submission.problem
+        if not (self._problem or program.command):
+            self._project = project_of(program.submission)
+            if not self._project:
+                names = listed(language.name for language in LANGUAGES).replace(" and ", " or ")
+                self._problem = f"it holds no program in {names}"
+        self._way: _Way | None = None
+        self._failure: Run | None = None  # of its build
+        self._only: int | None = None  # its hard-coded size
+        self._transcripts: dict[Board, str] = {}
+
+    def run(self, board: Board, task: Task) -> CheckedRun:
+        if reason := self._problem or refusal(self._program, board, self._unique):
+            return skipped(self.info, reason)
+        if not (self._way or self._failure):
+            self._prepare()
+        if self._failure:
+            return CheckedRun(replace(self._failure), self.info.family)
+        if self._only not in (None, board.n):
+            return skipped(self.info, f"it solves only n = {self._only}")
+        if board.n < _SMALL and self._declines:
+            return skipped(self.info, f"it declines n < {_SMALL}")
+        result = super().run(board, task)
+        transcript = self._transcripts.pop(board, None)
+        return replace(result, run=replace(result.run, transcript=transcript))
+
+    def _execute(self, board: Board, folder: Path) -> Execution:
+        """A trial that ran its course is not run again."""
+        assert self._way
+        ended = self._way.runs.get(board.n) if self._settings.repeat == 1 else None
+        if ended is None or ended.cut_short:
+            ended = self._launch(self._program, board, folder, self._settings)
+        self._transcripts[board] = _transcript(self._program, board.n, ended)
+        return ended
+
+    def _launch(
+        self, program: Program, board: Board, folder: Path, settings: Settings
+    ) -> Execution:
+        ended = execute(program, board, folder, self._supervisor, settings)
+        shutil.rmtree(folder / "tmp", ignore_errors=True)
+        # As with `sys.exit(1)` after "No solution": a status with no complaint is no crash.
+        is_quiet = self._project and not was_killed(ended.status) and not ended.last_words
+        return replace(ended, status=0) if is_quiet and tail(ended.output) else ended
+
+    def _prepare(self) -> None:
+        try:
+            self._way = self._chosen_way()
+        except _BuildError as error:
+            lines = str(error).splitlines()
+            cause = next(
+                (line for line in lines[1:] if re.search("error|undefined", line)), lines[-1]
+            )
+            failure = Failed(f"does not build: {printable(cause.strip(), 200)}")
+            self._failure = Run(self.info.name, failure, transcript=str(error))
+        else:
+            self._program = self._way.program
+
+    def _chosen_way(self) -> _Way:
+        """The first way in which it solves the size that it is given, or else the likeliest."""
+        tried = []
+        for way in map(_Way, self._programs()):
+            if way.program.sees_whole_board or Placeholder.DZN in way.program.placeholders:
+                return way
+            large = self._trial(way, _LARGE)
+            if self._solves(large, _LARGE) and not self._solves(self._trial(way, _SMALL), _LARGE):
+                return way
+            tried.append(way)
+        way = max(tried, key=self._promise)
+        if self._promise(way) == (False, False, False):
+            self._require_working_tools()
+        self._only = self._hard_coded_size(way)
+        return way
+
+    def _promise(self, way: _Way) -> tuple[bool, bool, bool]:
+        ended = way.runs[_LARGE]
+        is_normal = (
+            not was_killed(ended.status) if way.program.ignore_exit_status else not ended.status
+        )
+        is_normal = is_normal and not ended.cut_short
+        return self._read(ended, _LARGE)[0] > 0, is_normal, is_normal and bool(tail(ended.output))
+
+    def _programs(self) -> Iterator[Program]:
+        """The ways that its source leaves open, each built only when its turn comes."""
+        program = self._program
+        if not self._project:
+            program = replace(program, home=self._home({}) if program.is_copied else None)
+            if program.stdin is None and program.placeholders <= {Placeholder.EACH}:
+                yield from (replace(program, typed=typed) for typed in _TYPED[:2])
+            else:
+                yield program if program.stdin else replace(program, typed=_ENTER)
+            return
+        failure, is_built = None, False
+        for recipe in self._project.recipes():
+            words: tuple[Word, ...] = tuple((word,) for word in recipe.run)
+            try:
+                home = self._built(self._home(recipe.files), recipe.build)
+            except _BuildError as error:
+                failure = error
+                continue
+            any_status, is_built = program.ignore_exit_status or recipe.any_status, True
+            built = replace(program, words=words, home=home, ignore_exit_status=any_status)
+            takes_argument = recipe.calls or _READS_ARGUMENT.search(self._source)
+            if takes_argument:
+                yield replace(built, words=(*words, (Placeholder.N,)), typed=_ENTER)
+            if not recipe.calls:
+                ways = _TYPED if _READS_INPUT.search(self._source) else _TYPED[:1]
+                yield from (replace(built, typed=typed) for typed in ways)
+        if failure and not is_built:
+            self._require_working_tools()
+            raise failure
+
+    def _home(self, added: Mapping[str, str]) -> Path:
+        home = self._folder()
+        files = {**self._submission.files, **{name: text.encode() for name, text in added.items()}}
+        for name, data in files.items():
+            try:
+                (home / name).parent.mkdir(parents=True, exist_ok=True)
+                (home / name).write_bytes(data)
+                (home / name).chmod(0o700)
+            except (FileExistsError, IsADirectoryError, NotADirectoryError, ValueError):
+                continue  # a zip may hold names that no folder can
+        return home
+
+    def _built(self, home: Path, command: Sequence[str]) -> Path:
+        if not command:
+            return home
+        ended = self._run_tool(command, home)
+        if ended.cut_short or ended.status:
+            text = "it took too long or too much memory" if ended.cut_short else head(ended.errors)
+            raise _BuildError(f"$ {shlex.join(command)}\n{_excerpt(text)}")
+        return ended.output.with_name("tmp")
+
+    def _run_tool(self, command: Sequence[str], home: Path) -> Execution:
+        confinement = self._program.confinement
+        confinement = confinement and replace(confinement, may_link=True)
+        words = tuple((word,) for word in command)
+        tool = replace(self._program, words=words, home=home, confinement=confinement)
+        limits = Settings(timeout=_BUILD_SECONDS)
+        ended = execute(tool, Board(1), self._folder(), self._supervisor, limits)
+        if getattr(ended.cut_short, "reason", None) is StopReason.DISK:
+            raise InputError("the disk is full: set TMPDIR to a roomier folder")
+        return ended
+
+    def _require_working_tools(self) -> None:
+        """A compiler that cannot even start is the marker's error, and must be nobody's zero."""
+        for tool in self._project.language.tools if self._project else ():
+            ended = self._run_tool(
+                [tool, "-version" if "java" in tool[:4] else "--version"], self._folder()
+            )
+            if ended.status:
+                advice = "; if it lacks a folder, name that with ", Setting("allow")
+                raise InputError(f"{tool} does not work: {ended.last_words}", *advice)
+
+    def _folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._supervisor.folder))
+
+    def _trial(self, way: _Way, n: int) -> Execution:
+        if n not in way.runs:
+            timeout = min(_TRIAL_SECONDS, self._settings.timeout or _TRIAL_SECONDS)
+            limits = replace(self._settings, timeout=timeout)
+            try:
+                way.runs[n] = self._launch(way.program, Board(n), self._folder(), limits)
+            except PermissionError as error:
+                advice = "TMPDIR must name a folder whose programs may run"
+                raise InputError(f"cannot start {error.filename}: {advice}") from None
+        return way.runs[n]
+
+    def _read(self, ended: Execution, n: int) -> tuple[int, int, int | None]:
+        """Taken as an answer for this size: its boards, its valid ones, and its total."""
+        if ended.cut_short:
+            return 0, 0, None
+        board, hints = Board(n), Hints(ignore=self._program.ignore)
+        output = Output(self._program, board, Task.ALL, replace(ended, status=0), hints, False)
+        result = checked(Run("", Complete(0)), "", board, Task.ALL, output.read_into)
+        result.close()
+        answer = output.answer
+        return (answer.boards, result.run.valid or 0, answer.count) if answer else (0, 0, None)
+
+    def _solves(self, ended: Execution, n: int) -> bool:
+        boards, valid, total = self._read(ended, n)
+        return valid > 0 if boards else total == ALL_SOLUTIONS[n]
+
+    def _hard_coded_size(self, way: _Way) -> int | None:
+        """It shows boards of one size whatever it is asked, or has no means of being asked."""
+        runs = [self._trial(way, n) for n in (_SMALL, _LARGE)]
+        texts = {_TIMES.sub("", head(ended.output, 1 << 16)).strip() for ended in runs}
+        is_deaf = not (_READS_INPUT.search(self._source) or _READS_ARGUMENT.search(self._source))
+        declared = [int(n) for n in _DECLARED_SIZE.findall(self._source) if int(n) >= _SMALL]
+        if any(ended.cut_short for ended in runs):  # it may need longer than a trial allows
+            is_slow = is_deaf and declared and not way.program.placeholders & {Placeholder.N}
+            return declared[0] if is_slow else None
+        sizes = list(dict.fromkeys([*declared, *range(_SMALL, 17)]))
+        for n in sizes:
+            if all(self._read(ended, n)[1] for ended in runs):
+                return n
+        if len(texts) > 1 or not any(texts):
+            return None
+        shown = next((n for n in declared if self._read(runs[0], n)[0]), None)
+        if shown or not (is_deaf and self._project):
+            return shown
+        total = self._read(runs[0], 8)[2]
+        counted = (n for n in declared or sizes if total and ALL_SOLUTIONS.get(n) == total)
+        return next(counted, declared[0] if declared else None)
+
+    @cached_property
+    def _source(self) -> str:
+        if self._project:
+            return self._project.code
+        return b"\n".join(self._submission.files.values())[: 1 << 20].decode("latin-1")
+
+    @cached_property
+    def _declines(self) -> bool:
+        """Whether it answers n = 1 with a limit on n, where it has no such words for n = 5."""
+        assert self._way
+        if self._only or _LARGE not in self._way.runs:
+            return False
+        one, usual = self._trial(self._way, 1), self._way.runs[_LARGE]
+        said = ""
+        for text, other in (
+            (head(one.output), head(usual.output)),
+            (one.last_words, usual.last_words),
+        ):
+            said += text[len(os.path.commonprefix([text, other])) :] + "\n"  # noqa: RUF071
+        return bool(_DECLINES.search(said)) and not self._read(one, 1)[1]
+
+
+def _transcript(program: Program, n: int, ended: Execution) -> str:
+    """The command, and the start of what it printed. No path of the marker's is shown."""
+    values = {Placeholder.N: str(n), Placeholder.EACH: program.each}
+    words = [
+        "".join(values.get(p, f"{{{p}}}") if isinstance(p, Placeholder) else p for p in word)
+        for word in program.words
+    ]
+    command = shlex.join(Path(word).name if os.path.isabs(word) else word for word in words)  # noqa: PTH117
+    if typed := (program.typed or "").format(n=n).split():
+        command = "printf '" + "\\n".join(typed) + f"\\n' | {command}"
+    errors = tail(ended.errors) if ended.status else ""
+    text = "\n".join(filter(None, [f"$ {command}", _excerpt(head(ended.output)), _excerpt(errors)]))
+    return text.replace(f"{ended.errors.with_name('tmp')}{os.sep}", "")
+
+
+def _excerpt(text: str) -> str:
+    lines = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text).expandtabs().rstrip().splitlines()
+    shown = [printable(line, 200) for line in lines[:_SHOWN_LINES]]
+    return "\n".join([*shown, "..."] if lines[_SHOWN_LINES:] else shown)
