@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from nqsolve.errors import InputError
-from nqsolve.files import check_output
 from nqsolve.wording import quoted
 
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:([kmgt])(i?)b?)?\s*", re.IGNORECASE)
@@ -67,9 +66,11 @@ Save = Annotated[
         metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz file, or resume from it."
     ),
 ]
-ReportFile = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Write a .html, .md, .csv, .tex, .pdf or .xml report."),
+ReportFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Write a .html, .md, .csv, .tex, .pdf or .xml report. It may repeat."
+    ),
 ]
 
 
@@ -82,18 +83,6 @@ def parse_memory(text: str | None) -> int | None:
     power = "kmgt".index((match[2] or "m").lower()) + 1
     size: float = float(match[1]) * (1024 if match[3] else 1000) ** power
     return min(max(1, int(size)), 10**17)
-
-
-def check_outputs(save: Path | None, report: Path | None, inputs: list[str | Path]) -> None:
-    if save:
-        check_output(save, inputs, "record")
-    if report:
-        from nqsolve.comparisons.report.render import check_report_path
-
-        check_report_path(report)
-        check_output(report, inputs)
-        if save and save.resolve() == report.resolve():
-            raise InputError("--save and --report need different files")
 
 
 def command_line(command: str, operands: Iterable[str], flags: Mapping[str, object]) -> str:

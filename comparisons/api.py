@@ -10,6 +10,7 @@ from pathlib import Path
 from nqsolve.board import Board
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection, items_of
+from nqsolve.comparisons.crosscheck.digests import files_named, inputs_at_risk
 from nqsolve.comparisons.crosscheck.loop import CrossCheck
 from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool
 from nqsolve.comparisons.crosscheck.parallel.dask_pool import DaskPool
@@ -22,6 +23,7 @@ from nqsolve.comparisons.crosscheck.programs.commands import (
     timeout_for,
 )
 from nqsolve.comparisons.crosscheck.programs.submissions import Pattern, paths_of
+from nqsolve.comparisons.crosscheck.rechecking import reusable
 from nqsolve.comparisons.crosscheck.settings import settings_for
 from nqsolve.comparisons.crosscheck.solvers import (
     DEFAULT_BACKENDS,
@@ -34,6 +36,8 @@ from nqsolve.comparisons.records.header import header_for
 from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
 from nqsolve.comparisons.results import Settings
+from nqsolve.errors import InputError, Setting
+from nqsolve.files import check_output
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.choosing.registry import AUTO, Choice
 from nqsolve.wording import printable
@@ -89,8 +93,11 @@ def compare(
     )
     choices = choices_of(backends)
     patterns = [match] if isinstance(match, str) else list(match)
+    named = boards if isinstance(boards, list | tuple) else [boards]
     selection = BoardSelection(
-        items_of(boards, diagonals, patterns), Path(expect) if expect else None
+        items_of(boards, diagonals, patterns),
+        Path(expect) if expect else None,
+        sources=[os.fspath(item) for item in named if isinstance(item, str | os.PathLike)],
     )
     options = {
         "task": settings.task.value,
@@ -132,7 +139,7 @@ def compare(
 def load(path: str | os.PathLike[str]) -> Comparison:
     """The comparison that a record holds. Nothing is run."""
     results = read_record(path)
-    return Comparison(results.header, results.boards)
+    return Comparison(results.header, results.boards, boards_left=results.boards_left)
 
 
 def run_comparison(
@@ -145,8 +152,21 @@ def run_comparison(
     progress: Progress = SILENT,
     scheduler: str | None = None,
     require: Sequence[str] = (),
+    reports: Sequence[Path] = (),
 ) -> Comparison:
-    """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done."""
+    """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done.
+
+    The `reports` that the caller will write are checked before any work is done.
+    """
+    files = [*selection.sources, selection.expect, *(program.file for program in programs)]
+    commands = (program.command for program in programs)
+    inputs = (*map(str, filter(None, files)), *files_named(choices, commands))
+    if save:
+        check_output(save, inputs_at_risk(save, inputs), "record")
+    for report in reports:
+        check_output(report, inputs_at_risk(report, inputs))
+        if save and save.resolve() == report.resolve():
+            raise InputError(Setting("save"), " and ", Setting("report"), " need different files")
     start = partial(start_solvers, choices, programs, settings)
     with start() as solvers, ExitStack() as stack:
         setup = Setup(start, tuple(solver.info for solver in solvers.by_name.values()))
@@ -156,12 +176,15 @@ def run_comparison(
             if not pool.capacity():
                 progress.note("The scheduler has no workers yet; waiting for one.")
         boards, unreadable = selection.load(progress)
-        with recording(save, header_for(solvers, call, unreadable)) as recorder:
+        recheck = partial(reusable, solvers, boards, required, progress)
+        with recording(save, header_for(solvers, call, unreadable), boards, recheck) as recorder:
             check = CrossCheck(boards, solvers, recorder, progress)
             with suppress(KeyboardInterrupt):
                 check.run_all(pool)
     left = len(boards) - len(results := check.results)
-    return Comparison(recorder.header, results, check.reused, left, required=required)
+    return Comparison(
+        recorder.header, results, check.reused, inputs, required=required, boards_left=left
+    )
 
 
 def _pool(setup: Setup, parallel: int, scheduler: str | None) -> BoardPool | None:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from nqsolve.comparisons.gate import shortfalls, solvers_named
+from nqsolve.comparisons.crosscheck.digests import inputs_at_risk
+from nqsolve.comparisons.gate import gaps, shortfalls, solvers_named
 from nqsolve.comparisons.report.analysis.regressions import Regression, kinds_named, regressions
 from nqsolve.comparisons.report.formats.terminal import describe
 from nqsolve.comparisons.results import Results
+from nqsolve.files import check_output
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,7 +17,7 @@ class Comparison(Results):
     """The result of `nqsolve.compare`. It prints as a table, and draws itself in a notebook."""
 
     reused: int = field(default=0, compare=False)  # boards taken whole from a record
-    boards_left: int = field(default=0, compare=False)  # boards that Ctrl-C left undone
+    inputs: tuple[str, ...] = field(default=(), compare=False)  # which no report may replace
 
     def write_report(
         self, path: str | PathLike[str], *, title: str = "", gallery: bool = True
@@ -23,13 +25,14 @@ class Comparison(Results):
         """Write a .html, .md, .csv or .tex file, the figures as .pdf, or JUnit as .xml."""
         from nqsolve.comparisons.report.render import write_report  # slow to import
 
+        check_output(Path(path), inputs_at_risk(Path(path), self.inputs))
         write_report([self], Path(path), title=title, gallery=gallery)
 
     def require(self, *names: str) -> None:
         """Raise AssertionError unless these solvers, or all, were confirmed on every board."""
         infos = self.header.backends
         solvers = solvers_named(names, infos) if names else [info.name for info in infos]
-        lines = [*shortfalls(self, solvers), *self.header.unreadable]
+        lines = [*shortfalls(self, solvers), *gaps(self), *self.header.unreadable]
         if lines:
             raise AssertionError("\n".join(lines))
 

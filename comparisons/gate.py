@@ -1,13 +1,80 @@
-"""The gate for a solver's CI: whether named solvers were confirmed on every board."""
+"""The one verdict on a whole comparison, behind a report's banner, the last line and the status."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 
-from nqsolve.comparisons.results import BoardResult, Results, SolverInfo
+from nqsolve.comparisons.results import BoardResult, Results, SolverInfo, Status
 from nqsolve.errors import InputError
 from nqsolve.outcome import Failed, Skipped
+from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.wording import listed, plural, printable, quoted
 
 _BOARDS_SHOWN = 5
+_BUILT_IN = {None, *(info.name for info in BUILT_IN)}  # `auto` has no backend of its own
+
+
+class Grade(StrEnum):
+    WELL = "well"
+    WRONG = "wrong"  # a wrong answer, a crash, or a regression
+    UNREADABLE = "unreadable"  # a board file
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Overall:
+    grade: Grade
+    reason: str = ""  # what is amiss besides the boards' own verdicts, as sentences
+
+    def leading(self, on_boards: str, status: Status) -> str:
+        """With a sentence on the boards, which comes first only if it is the worse news."""
+        parts = [on_boards, self.reason] if status is Status.DISAGREE else [self.reason, on_boards]
+        return " ".join(filter(None, parts))
+
+
+def overall(results: Results, show: Callable[[str], str] = printable) -> Overall:
+    """A built-in backend may time out on the larger boards. A user's solver must pass them all."""
+    runs = [run for board in results.boards for run in board.runs]
+    crashed = dict.fromkeys(run.backend for run in runs if isinstance(run.outcome, Failed))
+    tried = {run.backend for run in runs if not isinstance(run.outcome, Skipped)}
+    passed = Counter[str]()
+    for board in results.boards:
+        passed.update(set(board.verdict.between) - {r.backend for r in board.runs if not r.sound})
+    confirmed = {run.backend for run in runs if run.sound}
+    short = [
+        info.name
+        for info in results.header.backends
+        if (
+            passed[info.name] < len(results.boards)
+            if is_users(info) or info.name in results.required
+            else info.name in tried - confirmed
+        )
+    ]
+    reasons = [f"Failed: {listed(map(show, crashed), 4)} crashed."] if crashed else []
+    reasons += gaps(results)
+    if results.status is Status.DISAGREE or crashed:
+        return Overall(Grade.WRONG, " ".join(reasons))
+    if short and results.status is Status.AGREE:
+        total = plural(len(results.boards), "board")
+        who = (f"{show(name)} was confirmed on {passed[name]:,} of {total}" for name in short)
+        reasons.append(f"Inconclusive: {listed(who, 4)}.")
+    grade = Grade.UNSURE if reasons or results.status is not Status.AGREE else Grade.WELL
+    return Overall(Grade.UNREADABLE if results.header.unreadable else grade, " ".join(reasons))
+
+
+def gaps(results: Results) -> Iterator[str]:
+    """Why it lacks boards that were asked for."""
+    if not results.is_whole:
+        yield "Incomplete: the comparison was interrupted, or its record was cut short."
+    if unreadable := results.header.unreadable:
+        yield f"Incomplete: {plural(len(unreadable), 'file')} could not be read."
+
+
+def is_users(info: SolverInfo) -> bool:
+    """Whether it is a user's program, function, plug-in or model."""
+    is_model = info.backend == "minizinc" and "model" in info.options
+    return info.program or info.own_code or is_model or info.backend not in _BUILT_IN
 
 
 def solvers_named(names: Iterable[str], infos: Sequence[SolverInfo]) -> tuple[str, ...]:

@@ -253,12 +253,19 @@ class Results:
     header: Header
     boards: tuple[BoardResult, ...]
     required: tuple[str, ...] = field(default=(), kw_only=True)  # solvers that must be confirmed
+    boards_left: int = field(default=0, kw_only=True)  # asked for, and not among `boards`
 
     @property
     def status(self) -> Status:
         """Disagree if any board does, agree if all do, and otherwise inconclusive."""
         found = {result.verdict.status for result in self.boards}
-        return Status.of(Status.DISAGREE in found, found == {Status.AGREE})
+        return Status.of(Status.DISAGREE in found, found == {Status.AGREE} and self.is_whole)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every board that was asked for was run to its verdict."""
+        stops = (result.verdict.stopped_by for result in self.boards)
+        return not self.boards_left and StopReason.INTERRUPTED not in stops
 
     @property
     def crashed(self) -> bool:

@@ -7,7 +7,7 @@ import typer
 
 from nqsolve.cli import compare_options as shared
 from nqsolve.cli import options, program_options
-from nqsolve.cli.compare_options import check_outputs, command_line, parse_memory
+from nqsolve.cli.compare_options import command_line, parse_memory
 from nqsolve.cli.output.console import Exit, as_flag, quieten_dask
 from nqsolve.errors import InputError
 from nqsolve.reading.sources import read_boards
@@ -58,13 +58,13 @@ def compare(
     scheduler: shared.Scheduler = None,
     require: shared.Require = None,
     save: shared.Save = None,
-    report: shared.ReportFile = None,
+    report: shared.ReportFiles = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> Exit:
     """Cross-check and time backends: by default backtrack, cpsat and constraint.
 
     Each runs in a process of its own, on one thread unless --jobs says otherwise. The exit status
-    is 0 if every board is confirmed, 1 on a disagreement or a crash, and 3 if one is unconfirmed.
+    is 0 if all is confirmed, 1 on a disagreement or a crash, and 3 if something is unconfirmed.
     """
     from nqsolve.cli.output.comparison import exit_status, print_comparison
     from nqsolve.cli.output.progress import ProgressBar
@@ -100,8 +100,11 @@ def compare(
         parallel=parallel,
         scheduler=scheduler,
     )
-    inputs = [*options.files_behind(*sources), expect, *(program.file for program in programs)]
-    check_outputs(save, report, list(filter(None, inputs)))
+    reports = list(dict.fromkeys(report or ()))
+    for path in reports:
+        from nqsolve.comparisons.report.render import check_report_path
+
+        check_report_path(path)
     if expect and (place or block):
         raise InputError("--place and --block change the boards that --expect has verdicts on")
     flags = {
@@ -126,13 +129,23 @@ def compare(
     }
     call = command_line("compare", sources, flags)
     change = partial(options.with_cells, place=place, block=block)
-    selection = BoardSelection(read_boards(sources, diagonals, match or ()), expect, change)
+    boards = read_boards(sources, diagonals, match or ())
+    selection = BoardSelection(boards, expect, change, options.files_behind(*sources))
     choices = choices_of(backend or DEFAULT_BACKENDS)
     if scheduler is not None:
         quieten_dask()
     with ProgressBar(logged=bool(each)) as bar:
         comparison = run_comparison(
-            selection, choices, programs, settings, call, save, bar, scheduler, require or ()
+            selection,
+            choices,
+            programs,
+            settings,
+            call,
+            save,
+            bar,
+            scheduler,
+            require or (),
+            reports,
         )
-    print_comparison(comparison, as_json, save, report)
+    print_comparison(comparison, as_json, save, reports)
     return exit_status(comparison)

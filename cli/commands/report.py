@@ -51,11 +51,19 @@ def report(
 ) -> Exit:
     """Render saved runs as a report, without solving.
 
-    With two records, it shows what got faster, slower or different.
+    With two records, it shows what got faster, slower or different. The exit status is
+    that of the verdict, as for `compare`.
     """
+    from nqsolve.cli.output.comparison import EXITS
+    from nqsolve.comparisons.gate import Grade, overall
     from nqsolve.comparisons.records.reader import read_record
     from nqsolve.comparisons.report.analysis.pairs import check_record_count
-    from nqsolve.comparisons.report.analysis.regressions import kinds_named, regressions
+    from nqsolve.comparisons.report.analysis.regressions import (
+        kinds_named,
+        regressions,
+        verdict_on_change,
+    )
+    from nqsolve.comparisons.report.analysis.study import Study
 
     kinds = kinds_named(fail_on or ())
     check_record_count(len(records))
@@ -76,10 +84,14 @@ def report(
         if len(set(names)) < len(names):
             names = [str(record) for record in records]
         gallery = not no_gallery
-        write_report(comparisons, output, names, title=title, gallery=gallery, regressions=found)
-        verdict = f"{latest.status}, with a crash" if latest.crashed else latest.status
-        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {verdict}.")
+        write_report(comparisons, output, names, title=title, gallery=gallery, fail_on=kinds)
+        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
     if found is not None:
         for line in found or [f"No regression beyond the noise. Checked: {listed(kinds)}."]:
             tell(line)
-    return Exit.WRONG if found else Exit.OK
+    verdict = overall(latest)
+    if len(comparisons) == 2:
+        verdict = verdict_on_change(Study(comparisons[0]), Study(latest), kinds)
+    if verdict.grade is not Grade.WELL and verdict.reason:
+        tell(verdict.reason)
+    return EXITS[verdict.grade]

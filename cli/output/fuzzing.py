@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nqsolve.cli.compare_options import command_line
-from nqsolve.cli.output.comparison import EXITS
 from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
 from nqsolve.cli.output.streams import printing_verdict
@@ -30,6 +29,9 @@ _ALL_IT_DOES = {Task.COUNT: "only counts", Task.FIRST: "gives one solution"}
 class SavedBoard(NamedTuple):
     path: Path
     replay: str  # the command that shows the fault again
+
+
+EXITS = {Status.AGREE: Exit.OK, Status.DISAGREE: Exit.WRONG, Status.INCONCLUSIVE: Exit.NO_ANSWER}
 
 
 def announce(result: FuzzResult) -> None:

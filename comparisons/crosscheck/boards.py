@@ -27,6 +27,7 @@ class BoardSelection:
     items: Iterable[Instance | Unreadable | PassedOver]
     expect: Path | None = None  # a file of published verdicts
     change: Callable[[Board], Board] = lambda board: board
+    sources: Sequence[str] = ()  # the files and folders that the items come from
 
     def load(self, progress: Progress) -> tuple[list[PendingBoard], list[str]]:
         """The boards, and a message for each malformed file. The other boards still run."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from nqsolve.comparisons.crosscheck.one_board import BoardChecker, BoardTask
 from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool, check_in_batches
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
+from nqsolve.comparisons.gate import is_users
 from nqsolve.comparisons.records.writer import Recorder
 from nqsolve.comparisons.results import BoardResult, PendingBoard, Run
 from nqsolve.outcome import Complete, Failed, Stopped, StopReason
@@ -114,9 +115,10 @@ class CrossCheck:
 
     def _is_faultless(self, run: Run) -> bool:
         """Whether a saved run is known to have given nothing invalid and nothing twice."""
-        # A total that a program states, or one of classes, need not be how many boards it gave.
-        is_program = self._solvers.by_name[run.backend].info.program
-        counts_its_boards = not is_program and not self._solvers.settings.classes
+        if is_users(self._solvers.by_name[run.backend].info):  # it may have changed since
+            return False
+        # A total of classes need not be how many boards it gave.
+        counts_its_boards = not self._solvers.settings.classes
         match run.outcome:
             case Stopped(StopReason.DISK) | Failed():
                 return False

@@ -1,11 +1,11 @@
 """Reading a record: the JSON Lines file, plain or gzipped, in which a comparison is saved."""
 
-import gzip
 import json
 import zlib
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -34,34 +34,49 @@ from nqsolve.wording import printable
 
 MAX_LINE = 256 << 20
 MAX_BYTES = 2 << 30
+_GZIP = 31  # zlib's name for the format
 
 _BASIS_OF = {Task.ALL: Basis.SETS, Task.COUNT: Basis.COUNTS, Task.FIRST: Basis.SOLVABILITY}
 _UNFINISHED = "the comparison was interrupted before this board was finished"
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
 
+@dataclass(frozen=True)
+class Record:
+    results: Results
+    planned: set[str]  # the ids of all the boards that its commands were asked for
+    lines: int  # how many can be read
+
+
 def read_record(path: str | PathLike[str]) -> Results:
     """The comparison that a record holds. A board that was left half done is inconclusive."""
-    path, name = Path(path), printable(str(path))
-    lines = entries(path)
-    header = _header(name, next(lines, (1, None))[1])
+    return open_record(Path(path)).results
+
+
+def open_record(path: Path) -> Record:
+    name, lines, source = printable(str(path)), entries(path), _Source(path)
+    number, first = next(lines, (1, None))
+    reader = _RecordReader(_header(name, first))
     if path.is_file():  # measure it first: parsing up to the limit would take gigabytes
-        deque(_pieces(path), maxlen=0)
-    reader = _RecordReader(header)
-    for number, entry in lines:
+        deque(source, maxlen=0)
+    count = 0
+    for number, entry in chain([(number, first)], lines):  # noqa: B020
         try:
-            reader.take(entry)
+            reader.take(entry, is_header=not count)
         except _MALFORMED as error:
+            if source.is_torn and count:  # a damaged tail may expand to anything
+                break
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
             message = f"{name}, line {number}: the record is damaged ({printable(cause, 80)})"
             raise InputError(message) from None
-    return reader.results()
+        count += 1
+    return Record(reader.results(source.is_torn), reader.planned, count)
 
 
 def entries(path: Path) -> Iterator[tuple[int, object]]:
     """Each line's number and JSON value, or None if it has none. A torn last line is left out."""
     try:
-        for number, line in enumerate(decoded_lines(_pieces(path), MAX_LINE), 1):
+        for number, line in enumerate(decoded_lines(_Source(path), MAX_LINE), 1):
             try:
                 yield number, json.loads(line)
             except (ValueError, RecursionError):
@@ -72,21 +87,43 @@ def entries(path: Path) -> Iterator[tuple[int, object]]:
         raise InputError(f"{printable(str(path))} has a line that is longer than {limit}") from None
 
 
-def _pieces(path: Path) -> Iterator[bytes]:
-    name, size = printable(str(path)), 0
-    try:
-        with path.open("rb") as stream:
-            source = gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
-            while piece := source.read1(1 << 16):
-                if (size := size + len(piece)) > MAX_BYTES:
-                    raise InputError(f"{name} is larger than the limit of {MAX_BYTES >> 30} GiB")
-                yield piece
-    except EOFError:  # a gzip stream whose writer was killed
-        return
-    except (zlib.error, gzip.BadGzipFile):
-        raise InputError(f"{name} is not an nqsolve record, or is damaged") from None
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+@dataclass
+class _Source:
+    """A record's bytes, as far as they can be read."""
+
+    path: Path
+    is_torn: bool = False  # it is gzipped, and ends in damage or too soon
+
+    def __iter__(self) -> Iterator[bytes]:
+        name, size = printable(str(self.path)), 0
+        try:
+            with self.path.open("rb") as file:
+                is_gzip = file.peek(2)[:2] == b"\x1f\x8b"
+                pieces = iter(lambda: file.read1(1 << 14), b"")
+                for piece in self._expanded(pieces) if is_gzip else pieces:
+                    if (size := size + len(piece)) > MAX_BYTES:
+                        limit = f"the limit of {MAX_BYTES >> 30} GiB"
+                        raise InputError(f"{name} is larger than {limit}")
+                    yield piece
+        except OSError as error:
+            raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+
+    def _expanded(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        """The gzip module would lose the good lines that share a read with the damage."""
+        member = zlib.decompressobj(_GZIP)
+        for piece in pieces:
+            while piece:
+                member = zlib.decompressobj(_GZIP) if member.eof else member
+                before = member.copy()
+                try:
+                    yield member.decompress(piece)
+                except zlib.error:
+                    self.is_torn = True
+                    with suppress(zlib.error):
+                        yield from (before.decompress(bytes([byte])) for byte in piece)
+                    return
+                piece = member.unused_data
+        self.is_torn = not member.eof
 
 
 def _header(name: str, entry: object) -> Header:
@@ -114,12 +151,17 @@ class _RecordReader:
         self._results: dict[tuple[str, PackedBoard], BoardResult] = {}
         self._pending: PendingBoard | None = None  # the board whose verdict is still to come
         self._runs: list[Run] = []
+        self.planned: set[str] = set()
 
-    def take(self, entry: object) -> None:
+    def take(self, entry: object, is_header: bool) -> None:
         if not isinstance(entry, dict):
             raise ValueError("it is not a JSON object")
         self._checksums.verify(entry)
-        if "board" in entry:
+        if "planned" in entry:
+            self.planned.update(convert(entry["planned"], list[str]))
+        if is_header:
+            self._checksums = Checksums()
+        elif "board" in entry:
             self._abandon()
             self._pending = schema.board_from_json(entry["board"])
         elif "format" in entry:
@@ -141,12 +183,15 @@ class _RecordReader:
             if contradiction := next(contradictions(result, self._solvers), None):
                 raise ValueError(contradiction)
 
-    def results(self) -> Results:
+    def results(self, is_torn: bool) -> Results:
         self._abandon()
         messages = dict.fromkeys(chain.from_iterable(self._unreadable.values()))
         commands = "\n".join(self._unreadable)
         header = replace(self._header, command=commands, unreadable=tuple(messages))
-        return Results(header, tuple(self._results.values()))
+        boards = tuple(self._results.values())
+        # Before version 3 a record did not list its boards, so only a tear shows a loss.
+        left = len(self.planned - set(map(schema.board_id, boards))) if self.planned else is_torn
+        return Results(header, boards, boards_left=int(left))
 
     def _abandon(self) -> None:
         if self._pending:

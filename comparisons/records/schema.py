@@ -4,6 +4,7 @@ A field that is added to one of them with a default is written, read and validat
 """
 
 import dataclasses
+import hashlib
 import re
 from typing import Any
 
@@ -16,7 +17,7 @@ from nqsolve.packed_board import Cells
 
 Json = dict[str, Any]
 
-VERSION = 2
+VERSION = 3
 RECORD_FORMAT = "nqsolve-record"
 _COUNTS = ("count", "valid", "total")  # written as strings, which no JSON reader rounds
 _MASK = re.compile("[1-9a-f][0-9a-f]*")
@@ -32,7 +33,9 @@ _RunLine = msgspec.defstruct(
 def comparison_to_json(results: Results) -> Json:
     return header_to_json(results.header) | {
         "format": "nqsolve-comparison",
+        "version": 2 if results.header.settings.classes else 1,
         "status": results.status,
+        "boards_left": results.boards_left,
         "boards": [_result_to_json(result) for result in results.boards],
     }
 
@@ -48,9 +51,7 @@ def _result_to_json(result: BoardResult) -> Json:
 
 
 def header_to_json(header: Header) -> Json:
-    # A reader of version 1 would take counts of classes for counts of solutions.
-    version = VERSION if header.settings.classes else 1
-    return {"format": RECORD_FORMAT, "version": version, **msgspec.to_builtins(header)}
+    return {"format": RECORD_FORMAT, "version": VERSION, **msgspec.to_builtins(header)}
 
 
 def header_from_json(fields: Json) -> Header:
@@ -66,6 +67,12 @@ def board_to_json(board: PendingBoard | BoardResult) -> Json:
     packed = fields.pop("packed")
     cells = {"queens": packed.queens or None, "blocked": packed.blocked or None}
     return _written({"name": board.name, "n": packed.n} | cells | fields)
+
+
+def board_id(board: PendingBoard | BoardResult) -> str:
+    """What stands for a board in the list of those that a command was asked for."""
+    fields = board_to_json(PendingBoard(board.name, board.packed))
+    return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()[:12]
 
 
 def board_from_json(fields: Json) -> PendingBoard:

@@ -2,19 +2,33 @@
 
 import gzip
 import json
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+from nqsolve.comparisons.gate import is_users
 from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.records.integrity import Checksums
-from nqsolve.comparisons.records.reader import MAX_BYTES, MAX_LINE, entries, read_record
-from nqsolve.comparisons.results import BoardResult, Gallery, Header, PendingBoard, Run, Verdict
+from nqsolve.comparisons.records.reader import MAX_BYTES, MAX_LINE, entries, open_record
+from nqsolve.comparisons.results import (
+    BoardResult,
+    Gallery,
+    Header,
+    PendingBoard,
+    Results,
+    Run,
+    SolverInfo,
+    Verdict,
+)
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, locked, naming, writing_whole
 from nqsolve.packed_board import PackedBoard
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+from nqsolve.solvers.choosing.registry import AUTO
 from nqsolve.wording import printable
 
 
@@ -52,8 +66,16 @@ class Recorder:
 
 
 @contextmanager
-def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
-    """Start a record, or carry one on. Any other file is refused and left untouched."""
+def recording(
+    path: Path | None,
+    header: Header,
+    boards: Sequence[PendingBoard] = (),
+    reusable: Callable[[Results], Iterable[BoardResult]] = lambda earlier: earlier.boards,
+) -> Iterator[Recorder]:
+    """Start a record of these boards, or carry one on. Any other file is left untouched.
+
+    `reusable` picks the saved boards that still hold, or refuses the record.
+    """
     if path is None:
         yield Recorder(header)
         return
@@ -62,33 +84,41 @@ def recording(path: Path | None, header: Header) -> Iterator[Recorder]:
         raise InputError(f"cannot keep a record in {printable(str(path))}: it is not a plain file")
     with ExitStack() as locks:
         locks.enter_context(locked(path))
-        recorder = Recorder(header)
+        recorder, planned = Recorder(header), [schema.board_id(board) for board in boards]
         if path.exists() and path.stat().st_size:
-            earlier = read_record(path)
-            _require_same_conditions(printable(str(path)), earlier.header, header)
-            recorder.header = earlier.header
-            recorder.saved = {(result.name, result.packed): result for result in earlier.boards}
-            recorder.size = _rewrite(path)
+            record = open_record(path)
+            recorder.header = record.results.header
+            _require_same_conditions(printable(str(path)), recorder.header, header)
+            recorder.saved = {(r.name, r.packed): r for r in reusable(record.results)}
+            recorder.size = _rewrite(path, record.lines)
+            planned = [board for board in planned if board not in record.planned]
         else:
             with writing_whole(path, "record") as stream, _compressing(path, stream) as lines:
-                first = Checksums().signed(schema.header_to_json(header))
-                recorder.size = lines.write(_line(first))
+                first = Checksums().signed(schema.header_to_json(header) | {"planned": planned})
+                recorder.size, planned = lines.write(_line(first)), []
         locks.enter_context(locked(path))  # the name now belongs to a new file
         with naming(path), path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
             is_new = header.command not in before.command.split("\n")
-            if is_new or header.unreadable != before.unreadable:
-                recorder.write({"command": header.command, "unreadable": header.unreadable})
+            if is_new or planned or header.unreadable != before.unreadable:
+                command = {"command": header.command, "unreadable": header.unreadable}
+                recorder.write(command | {"planned": planned})
                 recorder.header = replace(before, unreadable=header.unreadable)
             yield recorder
+            os.fsync(stream.fileno())
         if _is_gzip(path):  # flushing each line has cost it much of its compression
             _rewrite(path)
 
 
-def _rewrite(path: Path) -> int:
-    """Leave only whole lines, in UTF-8, so that more can be appended. Returns their size."""
+def _rewrite(path: Path, count: int | None = None) -> int:
+    """Leave its readable lines, in UTF-8 and as today's version, to append to. Gives their size."""
     with writing_whole(path, "record") as stream, _compressing(path, stream) as lines:
-        return sum(lines.write(_line(entry)) for _, entry in entries(path))
+        header, size = True, 0
+        for _, entry in islice(entries(path), count):
+            if header:
+                entry = Checksums().signed(cast(schema.Json, entry) | {"version": schema.VERSION})
+            header, size = False, size + lines.write(_line(entry))
+        return size
 
 
 def _require_same_conditions(name: str, old: Header, new: Header) -> None:
@@ -99,17 +129,28 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
             change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
             raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
     for before, after in zip(old.backends, new.backends, strict=True):
-        own = after.program or after.own_code or after.short_name or "model" in after.options
-        if own and (before.model, before.options) != (after.model, after.options):
+        if (is_users(after) or after.short_name) and _identity(before) != _identity(after):
             change = f"{printable(before.name)} has changed since {name} was recorded"
             raise InputError(f"{change}: save to another file")
 
 
+def _identity(info: SolverInfo) -> object:
+    """A release may reword the description of its own backend."""
+    return info.options, info.model if is_users(info) else None
+
+
 def _conditions(header: Header) -> dict[str | Setting, object]:
+    """Of the versions, only those of what ran. Saved runs of another nqsolve are tried again."""
+    ran = {info.backend for info in header.backends}
+    idle = {"nqsolve", *(name for info in BUILT_IN for name in (info.library, info.program))}
+    for info in BUILT_IN:
+        if info.name in ran or AUTO in (solver.family for solver in header.backends):
+            idle -= {info.library, info.program}
+    versions = {name: version for name, version in header.versions.items() if name not in idle}
     return {
         "backends": ", ".join(info.name for info in header.backends),
         **{Setting(key): value for key, value in vars(header.settings).items()},
-        **{f"{library} version": version for library, version in header.versions.items()},
+        **{f"{library} version": version for library, version in versions.items()},
         "processor": header.machine.get("cpu"),
     }
 

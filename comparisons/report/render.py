@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from nqsolve.comparisons.report.analysis.pairs import check_comparable, check_record_count
+from nqsolve.comparisons.report.analysis.regressions import Regression, regressions
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import Document
 from nqsolve.comparisons.report.formats.junit import junit
@@ -56,24 +57,25 @@ def write_report(
     title: str = "",
     note: str = "",
     gallery: bool = True,
-    regressions: Sequence[str] | None = None,
+    fail_on: Sequence[Regression] = (),
 ) -> None:
     """Report on one comparison, or on what changed from the first of two to the second.
 
     `names` label the comparisons. `note` is plain text to go under the title, such as a credit.
-    `gallery` is whether to draw a small board's solutions. `regressions` become a JUnit test.
+    `gallery` is whether to draw a small board's solutions. `fail_on` names fatal regressions.
     """
     check_report_path(path)
     studies = _studies(comparisons)
     names = names or (("before", "after") if len(studies) == 2 else ("",))
-    document = partial(_document, studies, names, title, note, gallery)
+    document = partial(_document, studies, names, title, note, gallery, fail_on)
     match _FORMATS[path.suffix.lower()]:
         case "csv":
             content = spreadsheet(studies, names).encode()
         case "latex":
             content = "\n".join(map(latex, paper_tables(studies))).encode()
         case "junit":
-            content = junit(studies[-1], comparisons[-1].required, regressions).encode()
+            found = regressions(comparisons[0], comparisons[-1], fail_on) if fail_on else None
+            content = junit(studies[-1], comparisons[-1].required, found).encode()
         case "pdf":  # matplotlib is slow to import, so only the formats with charts load it
             from nqsolve.comparisons.report.formats.pdf import pdf
 
@@ -112,11 +114,16 @@ def _studies(comparisons: Sequence[Results]) -> list[Study]:
 
 
 def _document(
-    studies: Sequence[Study], names: Sequence[str], title: str, note: str, gallery: bool
+    studies: Sequence[Study],
+    names: Sequence[str],
+    title: str,
+    note: str,
+    gallery: bool,
+    fail_on: Sequence[Regression] = (),
 ) -> Document:
     study = studies[-1]
     sections = [
-        changes.changes(studies[0], study, names) if len(studies) == 2 else None,
+        changes.changes(studies[0], study, names, fail_on) if len(studies) == 2 else None,
         programs(study.marks),
         summary(study),
         drawn_boards.disagreements(study),

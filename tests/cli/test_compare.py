@@ -69,7 +69,7 @@ def test_a_report_names_a_malformed_file_until_it_is_mended(cli, tmp_path, monke
         cli("compare", *boards, "-b", "backtrack", "--save", "r.jsonl", "--report", "now.md")
         cli("report", "r.jsonl", "-o", "later.md")
         texts = [(tmp_path / name).read_text() for name in ("now.md", "later.md")]
-        return ["1 file could not be read. `bad.param" in text for text in texts]
+        return ["could not be read: `bad.param" in text for text in texts]
 
     assert reports_after("good.param", "bad.param") == [True, True]
     assert reports_after("good.param") == [False, True]

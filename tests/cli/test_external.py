@@ -77,7 +77,7 @@ def test_a_wrong_count_is_narrowed_through_the_file(cli, program):
         ("print(*solve(4), 'Total: 3', sep='\\n')", 1, "states a total of 3"),
         ("while True: print('spam ' * 9999, file=sys.stderr)", 1, "more than the limit"),
         ("print('0 1 2 3', flush=True); time.sleep(60)", 1, "gave 1 invalid board"),
-        ("print('1 3 0 2\\n2 0', end='', flush=True); time.sleep(60)", 0, "(timed out)"),
+        ("print('1 3 0 2\\n2 0', end='', flush=True); time.sleep(60)", 3, "(timed out)"),
     ],
 )
 def test_a_misbehaving_program_spoils_only_its_own_run(cli, program, code, status, text):

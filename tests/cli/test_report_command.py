@@ -8,7 +8,7 @@ def test_two_records_with_one_name_are_told_apart(cli, tmp_path):
         save(sizes(), tmp_path / folder / "runs.jsonl")
     records = [tmp_path / folder / "runs.jsonl" for folder in ("old", "new")]
     result = cli("report", *records, "-o", tmp_path / "r.CSV")
-    assert (result.status, result.out) == (0, "")
+    assert (result.status, result.out) == (1, "")
     assert "6 boards, verdict: disagree" in result.err
     assert all(str(record) in (tmp_path / "r.CSV").read_text() for record in records)
 
@@ -16,7 +16,7 @@ def test_two_records_with_one_name_are_told_apart(cli, tmp_path):
 @pytest.mark.parametrize(
     "arguments, cause",
     [
-        ("runs.csv -o runs.csv", "is an input"),
+        ("runs.csv -o runs.csv", "is a record"),
         ("runs.csv -o r.docx", ".html, .md, .csv or .tex"),
         ("runs.csv -o nowhere/r.html", "folder does not exist"),
         ("runs.csv -o notes.md", "it is not a folder"),

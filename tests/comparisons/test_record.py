@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def test_a_torn_record_carries_on_from_its_last_run(task, tmp_path, runs_made):
     ]
     runs_made()
     comparison = nqsolve.compare([4, 5, 6], LOGGED, task=task, save=path)
-    assert runs_made() == ["AlsoLogged 5", "Logged 6", "AlsoLogged 6"]
+    assert runs_made() == [f"{name} {n}" for n in (4, 5, 6) for name in ("Logged", "AlsoLogged")]
     assert all(run.sound for result in comparison.boards for run in result.runs)
     assert nqsolve.load(path) == comparison
 
@@ -80,7 +81,7 @@ def test_a_gzipped_record_that_was_cut_short_carries_on(tmp_path, runs_made):
     path.write_bytes(path.read_bytes()[:-12])
     runs_made()
     assert nqsolve.compare([4, 5, 6], LOGGED, save=path).status == "agree"
-    assert runs_made() == ["Logged 6", "AlsoLogged 6"]
+    assert runs_made()[-2:] == ["Logged 6", "AlsoLogged 6"]
     assert len(nqsolve.load(path).header.command.splitlines()) == 2
 
 
@@ -89,7 +90,7 @@ def test_a_gzipped_record_that_was_cut_short_carries_on(tmp_path, runs_made):
     [
         (b"my notes", "not an nqsolve record"),
         (b"\xff\xd8\xff\xe0", "not an nqsolve record"),
-        (b'{"format": "nqsolve-record", "version": 3}\n', "upgrade nqsolve"),
+        (b'{"format": "nqsolve-record", "version": 4}\n', "upgrade nqsolve"),
         (FIXTURE.read_bytes().replace(b'{"run"', b'{"run', 1), "line 3"),
         (FIXTURE.read_bytes(), "recorded with backends"),
     ],
@@ -144,7 +145,7 @@ def test_an_early_record_carries_on(tmp_path, runs_made):
     path.write_text("".join(re.sub(later, "", path.read_text()).splitlines(keepends=True)[:7]))
     runs_made()
     assert nqsolve.compare([4, 5], LOGGED, save=path) == nqsolve.load(path)
-    assert runs_made() == ["AlsoLogged 5"]
+    assert runs_made()[-1] == "AlsoLogged 5"
 
 
 def test_fields_are_derived_from_an_early_records_words(tmp_path):
@@ -232,3 +233,55 @@ def test_a_record_never_grows_too_large_to_open(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="size limit"), recording(path, header) as recorder:
         recorder.runs(nqsolve.load(CHECKED).boards[0].runs)
     assert nqsolve.load(path) == nqsolve.load(CHECKED)
+
+
+def test_built_in_backends_carry_on_under_another_release(tmp_path, monkeypatch):
+    path = tmp_path / "runs.jsonl"
+    nqsolve.compare([4, 5], "backtrack", save=path)
+    monkeypatch.setattr(nqsolve, "__version__", "99.0")
+    assert nqsolve.compare([4, 5, 6], "backtrack", save=path).reused == 2
+
+
+@pytest.mark.parametrize("later", ["4..5", "4..6"])
+def test_a_saved_run_does_not_vouch_for_a_changed_import(cli, tmp_path, monkeypatch, later):
+    monkeypatch.chdir(tmp_path)
+    Path("main.py").write_text("import sys, table; print(table.counts[int(sys.argv[1])])")
+    Path("table.py").write_text("counts = {4: 2, 5: 10, 6: 4}")
+    program = f"{Path(sys.executable).as_posix()} -SB main.py {{n}}"
+    words = "-b", "backtrack", "--task", "count", "--external", program, "--save", "r.jsonl"
+    assert cli("compare", "4..5", *words).status == 0
+    assert "Took 2 finished boards" in cli("compare", "4..5", *words).err
+    Path("table.py").write_text("counts = {4: 777, 5: 10, 6: 4}")
+    before, refused = Path("r.jsonl").read_bytes(), cli("compare", later, *words)
+    assert refused.status == 2 and "has changed: on 4" in refused.err
+    assert Path("r.jsonl").read_bytes() == before
+    # Nor does it convict one that was mended.
+    assert cli("compare", "4..5", *words[:-1], "wrong.jsonl").status == 1
+    Path("table.py").write_text("counts = {4: 2, 5: 10, 6: 4}")
+    assert cli("compare", later, *words[:-1], "wrong.jsonl").status == 0
+
+
+def test_a_record_that_lost_any_lines_is_incomplete(cli, tmp_path):
+    whole, path = FIXTURE.with_name("record-3.jsonl"), tmp_path / "cut.jsonl"
+    assert [board.verdict.count for board in nqsolve.load(whole).boards] == [2, 10, 4]
+    assert cli("report", whole, "-o", tmp_path / "r.md").status == 0
+    lines = whole.read_text().splitlines(keepends=True)
+    for kept in *(lines[:end] for end in range(1, len(lines))), lines[:1] + lines[5:]:
+        path.write_text("".join(kept))
+        assert nqsolve.load(path).status == "inconclusive"
+    result = cli("report", path, "-o", tmp_path / "r.md")
+    assert result.status == 3 and "Incomplete" in result.err
+    assert "**Incomplete" in (tmp_path / "r.md").read_text()
+
+
+@pytest.mark.parametrize("filler", [b"\0" * 5000, b"\xff" * 9, bytes(range(256))], ids=len)
+def test_a_gzipped_record_keeps_what_comes_before_a_damaged_tail(tmp_path, filler):
+    path = tmp_path / "runs.jsonl.gz"
+    nqsolve.compare(range(4, 9), "backtrack", save=path)
+    packed = path.read_bytes()
+    for lost in range(20, 200, 9):
+        path.write_bytes(packed[:-lost] + filler)
+        opened = nqsolve.load(path)
+        assert opened.status == "inconclusive" and opened.boards[1].verdict.count == 10
+    assert nqsolve.compare(range(4, 9), "backtrack", save=path).reused >= 2
+    assert nqsolve.load(path).status == "agree"

@@ -1,7 +1,6 @@
 """Sweeps, symmetry classes and the gate."""
 
 import itertools
-import json
 import sys
 from pathlib import Path
 
@@ -136,10 +135,9 @@ def test_a_program_is_held_to_the_members_that_were_asked_for(cli, flag, printed
     assert cli("compare", 4, "-b", "backtrack", "--external", command, flag).status == status
 
 
-def test_a_record_of_classes_has_version_2_and_opens(tmp_path):
+def test_a_record_of_classes_opens(tmp_path):
     nqsolve.compare(range(4, 7), "backtrack", unique=True, save=tmp_path / "runs.jsonl")
     for path in tmp_path / "runs.jsonl", FIXTURES / "record-2.jsonl":
-        assert json.loads(path.read_text().splitlines()[0])["version"] == 2
         assert [board.verdict.count for board in nqsolve.load(path).boards] == [1, 2, 1]
     with pytest.raises(InputError, match="save to another file"):
         nqsolve.compare(4, "backtrack", save=tmp_path / "runs.jsonl")

@@ -7,7 +7,6 @@ from nqsolve.comparisons.results import BoardResult, ClassMembers, Settings
 from nqsolve.outcome import StopReason
 from nqsolve.wording import plural
 
-CUT_SHORT = "The comparison was interrupted, so this record may lack some of its boards."
 _MEMBERS = {ClassMembers.ONE: "exactly one", ClassMembers.ANY: "at least one"}
 
 

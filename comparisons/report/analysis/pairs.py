@@ -13,7 +13,9 @@ from nqsolve.errors import InputError
 
 class Change(StrEnum):
     DIFFERENT = "different answer"
+    STILL_WRONG = "wrong in both"
     LOST = "no longer solved"
+    REPAIRED = "repaired"
     GAINED = "newly solved"
     SLOWER = "slower"
     FASTER = "faster"
@@ -75,14 +77,18 @@ def by_label(pairs: Iterable[Pair]) -> dict[str, list[Pair]]:
 
 
 def _change(old: Measurement, new: Measurement) -> Change:
+    if old.state is State.WRONG and new.state is State.CONFIRMED:
+        return Change.REPAIRED
     if old.telling.finished and new.telling.finished:
         prints = {old.telling.fingerprint, new.telling.fingerprint} - {None}
         if old.count != new.count or len(prints) > 1:
             return Change.DIFFERENT
     if (old.state is State.WRONG) != (new.state is State.WRONG):
         return Change.DIFFERENT
+    if new.state is State.WRONG:
+        return Change.STILL_WRONG
     if not old.timing or not new.timing:
-        if old.telling.finished and new.telling.finished and old.state is not State.WRONG:
+        if old.telling.finished and new.telling.finished:
             return Change.UNCONFIRMED
         return Change.LOST if old.timing else Change.GAINED if new.timing else Change.UNSOLVED
     if old.timing.ties_with(new.timing):

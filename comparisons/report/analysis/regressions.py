@@ -1,10 +1,11 @@
 """The gate between two records: what got slower, unsolved or different, beyond the noise."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from nqsolve.comparisons.gate import Grade, Overall, overall
 from nqsolve.comparisons.report.analysis.measurements import ENOUGH_SAMPLES, Measurement, Timing
 from nqsolve.comparisons.report.analysis.pairs import (
     Change,
@@ -14,7 +15,7 @@ from nqsolve.comparisons.report.analysis.pairs import (
     pairs_of,
 )
 from nqsolve.comparisons.report.analysis.study import Study
-from nqsolve.comparisons.results import Results, State
+from nqsolve.comparisons.results import Results, State, Status
 from nqsolve.errors import InputError
 from nqsolve.wording import duration, listed, plural, printable, quoted
 
@@ -50,10 +51,33 @@ def kinds_named(words: Iterable[str]) -> list[Regression]:
     return [kind for kind in Regression if kind in names]
 
 
+def verdict_on_change(
+    before: Study, after: Study, kinds: Sequence[Regression], show: Callable[[str], str] = printable
+) -> Overall:
+    """The newer record's own verdict, unless the change is worse news.
+
+    A regression of the `kinds` named fails. With none named, only a different answer does.
+    """
+    verdict = overall(after.results, show)
+    if after.status is Status.DISAGREE:
+        verdict = Overall(verdict.grade, f"The newer record has wrong answers. {verdict.reason}")
+    elif after.status is Status.INCONCLUSIVE and not verdict.reason:
+        verdict = Overall(verdict.grade, "The newer record has unconfirmed boards.")
+    found = _regressions(before, after, kinds or list(Regression))
+    if not found:
+        return Overall(verdict.grade, verdict.reason.strip())
+    fails = kinds or verdict.grade is Grade.WRONG or any(_different(list(pairs_of(before, after))))
+    reason = f"Worse than the older record ({show(found[0])}). {verdict.reason}"
+    return Overall(Grade.WRONG if fails else Grade.UNSURE, reason.strip())
+
+
 def regressions(before: Results, after: Results, kinds: Iterable[Regression]) -> list[str]:
     """A line for each reason to fail. What could not be checked fails too, whatever the kinds."""
     check_comparable(before, after)
-    old, new = Study(before), Study(after)
+    return _regressions(Study(before), Study(after), kinds)
+
+
+def _regressions(old: Study, new: Study, kinds: Iterable[Regression]) -> list[str]:
     pairs, limit = list(pairs_of(old, new)), new.settings.timeout
     found = {
         Regression.SLOWER: _slower(pairs, limit),
@@ -132,7 +156,7 @@ def _slower(pairs: Sequence[Pair], limit: float | None) -> Iterator[str]:
             old, new = _total([p.before for p in timed]), _total([p.after for p in timed])
             if _exceeds(old, new, _margin(min(len(old.samples), len(new.samples)))):
                 yield f"{label} on {plural(len(timed), 'result')} in all: {_times(old, new)}"
-        elif any(p.before.telling.finished and p.after.state is not State.TIMED_OUT for p in own):
+        elif any(_should_be_timed(pair) for pair in own):
             yield f"{label} cannot be timed: none of its answers is confirmed in both records"
         for pair in own:
             then, now = pair.before.timing, pair.after.timing
@@ -141,6 +165,11 @@ def _slower(pairs: Sequence[Pair], limit: float | None) -> Iterator[str]:
             at_least = Timing.of([limit]) if limit and pair.after.state is State.TIMED_OUT else None
             if then and at_least and _exceeds(then, at_least, TOTAL_OF_FEW_SAMPLES):
                 yield f"{_where(pair)}: {duration(then.median)} before, timed out now"
+
+
+def _should_be_timed(pair: Pair) -> bool:
+    is_exempt = pair.change is Change.REPAIRED or pair.after.state is State.TIMED_OUT
+    return pair.before.telling.finished and not is_exempt
 
 
 def _margin(samples: int) -> Margin:

@@ -55,13 +55,13 @@ class SolverSummary:
 
 class Study:
     def __init__(self, comparison: Results) -> None:
-        self.status = comparison.status
+        self.results, self.status = comparison, comparison.status
         self.header = comparison.header
         self.settings = comparison.header.settings
         self.configurations = configurations_of(self.header.backends)
         self.families = {line.label: line.family for line in self.configurations}
         self.proofs = list(proofs(comparison.boards))
-        self.is_cut_short = any(map(is_cut_short, comparison.boards))
+        self.is_cut_short = not comparison.is_whole
         self.marks = marks_of(comparison)
         self.is_crowded = is_crowded(self.families)
         self.styles = styles_for(self.families)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from nqsolve.comparisons.gate import is_confirmed, why_unconfirmed
-from nqsolve.comparisons.report.analysis.conditions import CUT_SHORT, conditions
+from nqsolve.comparisons.gate import Grade, gaps, is_confirmed, overall, why_unconfirmed
+from nqsolve.comparisons.report.analysis.conditions import conditions
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
 from nqsolve.comparisons.report.analysis.study import Study
@@ -40,10 +40,15 @@ def junit(study: Study, required: Collection[str], regressions: Sequence[str] | 
         files = (JUnitCase(f"file {k}", "error", [why]) for k, why in enumerate(unreadable, 1))
         _suite(root, "unreadable files", files)
     if study.is_cut_short:
-        _suite(root, "comparison", [JUnitCase("ran to the end", "error", [CUT_SHORT])])
+        _suite(root, "comparison", [JUnitCase("ran to the end", "error", [*gaps(study.results)])])
     if regressions is not None:
         case = JUnitCase("since the older record", "failure" if regressions else None, regressions)
         _suite(root, "regressions", [case])
+    verdict = overall(study.results)
+    is_red = root.findall("*/*/failure") or root.findall("*/*/error")
+    if verdict.grade is not Grade.WELL and not is_red:
+        reason = verdict.reason or "A board could not be confirmed."
+        _suite(root, "comparison", [JUnitCase("confirmed", "error", [reason])])
     for key in "tests", "failures", "errors":
         root.set(key, str(sum(int(suite.attrib[key]) for suite in root)))
     indent(root)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from nqsolve.comparisons.findings import Fault
+from nqsolve.comparisons.gate import overall
 from nqsolve.comparisons.report.analysis.conditions import conditions, proofs
 from nqsolve.comparisons.report.analysis.configurations import configurations_of
 from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
@@ -25,7 +26,7 @@ def describe(comparison: Results) -> str:
     faults = [printable(f"{r.name}: {r.verdict.message}.") for r in wrong if comparison.boards[1:]]
     rate = [pass_rate(marks)] if marks else []
     tables = [*marks_table(marks), *table(rest), ""]
-    return "\n".join([*tables, *notes(rest), *faults, *rate, summary(rest)])
+    return "\n".join([*tables, *notes(rest), *faults, *rate, last_line(comparison, rest)])
 
 
 def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:
@@ -62,12 +63,17 @@ def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tupl
             yield result.name, "Inconclusive", result.verdict.message
 
 
-def summary(comparison: Results) -> str:
+def last_line(comparison: Results, shown: Results) -> str:
+    """`shown` is the part of the comparison that the table has."""
+    return overall(comparison).leading(_summary(shown), comparison.status)
+
+
+def _summary(comparison: Results) -> str:
     results = comparison.boards
     if len(results) == 1:
         verdict = results[0].verdict
         text = f"{verdict.status.capitalize()}: {verdict.message}."
-    elif comparison.status is Status.AGREE:
+    elif comparison.status is Status.AGREE and results:
         bases = sorted({result.verdict.basis for result in results}, reverse=True)
         text = f"All {len(results):,} boards agree on {listed(bases)}."
     else:

@@ -8,6 +8,7 @@ from statistics import geometric_mean
 
 from nqsolve.comparisons.report.analysis.measurements import Measurement
 from nqsolve.comparisons.report.analysis.pairs import Change, Pair, by_label, pairs_of
+from nqsolve.comparisons.report.analysis.regressions import Regression, verdict_on_change
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
     Block,
@@ -25,27 +26,28 @@ from nqsolve.comparisons.report.figures.scales import MOST_POINTS, sizes
 from nqsolve.comparisons.report.labels import board_name, counted, names, times
 from nqsolve.comparisons.report.sections.crowds import leaders, leaders_note
 from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
+from nqsolve.comparisons.report.sections.summary import TONES
 from nqsolve.comparisons.report.sections.tables import FINGERPRINT_DIGITS, MAX_ROWS
 from nqsolve.wording import plural
 
 _TONES: dict[Change, Tone] = {
-    **dict.fromkeys((Change.DIFFERENT, Change.LOST, Change.SLOWER), "bad"),
-    **dict.fromkeys((Change.GAINED, Change.FASTER), "good"),
+    **dict.fromkeys((Change.DIFFERENT, Change.STILL_WRONG, Change.LOST, Change.SLOWER), "bad"),
+    **dict.fromkeys((Change.REPAIRED, Change.GAINED, Change.FASTER), "good"),
 }
 
 
-def changes(before: Study, after: Study, labels: Sequence[str]) -> Section:
+def changes(
+    before: Study, after: Study, labels: Sequence[str], kinds: Sequence[Regression]
+) -> Section:
     pairs = list(pairs_of(before, after))
     tally = Counter(pair.change for pair in pairs)
     which = f"From {name(labels[0])} to {name(labels[1])}"
     counts = ", ".join(f"{change}: {tally[change]:,}" for change in Change if tally[change])
     headline = f"{which}, over {plural(len(pairs), 'result')} in both. {counts.capitalize()}."
-    lacking = _result_count(before) > len(pairs) or after.is_cut_short
-    worse = tally[Change.SLOWER] or tally[Change.LOST] or tally[Change.UNCONFIRMED]
-    tone: Tone = "unsure" if worse or lacking else "good"
     if not pairs:
-        headline, tone = f"{which}: the records share no board and backend.", "unsure"
-    blocks: list[Block] = [Paragraph(headline, "bad" if tally[Change.DIFFERENT] else tone)]
+        headline = f"{which}: the records share no board and backend."
+    verdict = verdict_on_change(before, after, kinds, lambda text: name(text, 200))
+    blocks: list[Block] = [Paragraph(f"{verdict.reason} {headline}".strip(), TONES[verdict.grade])]
     if notes := list(_circumstances(before, after, len(pairs))):
         blocks.append(Bullets(notes))
     if pairs:
@@ -147,7 +149,10 @@ def _details(pairs: Sequence[Pair]) -> Iterator[Table]:
 
 
 def _side(found: Measurement, pair: Pair) -> Entry:
-    if pair.change is Change.DIFFERENT and found.telling.finished:
+    if (
+        pair.change in (Change.DIFFERENT, Change.STILL_WRONG, Change.REPAIRED)
+        and found.telling.finished
+    ):
         answer = "a solution" if found.count is None else counted(found.count, pair.result.verdict)
         mark = (found.telling.fingerprint or "")[:FINGERPRINT_DIGITS]
         return Entry(

@@ -3,15 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from nqsolve.comparisons.report.analysis.conditions import CUT_SHORT, conditions
+from nqsolve.comparisons.gate import Grade, overall
+from nqsolve.comparisons.report.analysis.conditions import conditions
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
 from nqsolve.comparisons.report.analysis.published_score import score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
-from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, name
+from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, Tone, name
 from nqsolve.comparisons.report.labels import board_name, names, times
 from nqsolve.comparisons.report.sections.transitions import hardest_regions
 from nqsolve.comparisons.results import Basis, State, Status
-from nqsolve.outcome import Failed
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import duration, listed, plural
 
@@ -19,6 +19,12 @@ _ONE_SAMPLE = (
     "Each time is a single sample, so short times and small differences are uncertain. "
     "Repeating each run would measure the spread."
 )
+TONES: dict[Grade, Tone] = {
+    Grade.WELL: "good",
+    Grade.WRONG: "bad",
+    Grade.UNREADABLE: "unsure",
+    Grade.UNSURE: "unsure",
+}
 _AGREEMENT = {
     Basis.SETS: "gave exactly the same solutions",
     Basis.COUNTS: "gave the same count",
@@ -46,51 +52,48 @@ def summary(study: Study) -> Section:
 
 def warnings(study: Study) -> Iterator[str]:
     """What a table must say when it stands alone, without this section."""
-    if study.status is Status.DISAGREE:
+    if overall(study.results).grade is not Grade.WELL:
         yield _verdict(study).text
     yield from _gaps(study)
     yield from _flattered(study)
 
 
 def _gaps(study: Study) -> Iterator[str]:
-    """Why the record may lack boards that were asked for."""
-    if study.is_cut_short:
-        yield CUT_SHORT
     if unreadable := study.header.unreadable:
-        files, example = plural(len(unreadable), "file"), name(unreadable[0], 300)
-        which = "." if len(unreadable) == 1 else ". The first:"
-        yield f"{files} could not be read{which} {example}"
+        which = "The file" if len(unreadable) == 1 else "The first file"
+        yield f"{which} that could not be read: {name(unreadable[0], 300)}"
 
 
 def _verdict(study: Study) -> Paragraph:
+    verdict = overall(study.results, name)
+    return Paragraph(verdict.leading(_on_boards(study), study.status), TONES[verdict.grade])
+
+
+def _on_boards(study: Study) -> str:
     total = len(study.boards)
     statuses = Counter(board.result.verdict.status for board in study.boards)
     boards = plural(total, "board")
     if not total:
-        return Paragraph("Inconclusive: this record holds no boards.", "unsure")
+        return "Inconclusive: this record holds no boards."
     if study.status is Status.DISAGREE:
         findings = (f for board in study.boards for f in board.result.verdict.findings)
         wrong = dict.fromkeys(finding.backend for finding in findings if finding.convicts)
         blame = f"{names(wrong)} gave wrong answers" if wrong else "nothing shows who is wrong"
-        return Paragraph(
-            f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}.", "bad"
-        )
-    runs = (run for board in study.boards for run in board.result.runs)
-    crashed = dict.fromkeys(run.backend for run in runs if isinstance(run.outcome, Failed))
-    but = f" However, {names(crashed)} crashed." if crashed else ""
-    if study.status is Status.INCONCLUSIVE:
-        return Paragraph(
-            f"Inconclusive: {statuses[Status.INCONCLUSIVE]:,} of {boards} could not be confirmed. "
-            f"No answer contradicts another.{but}",
-            "unsure",
+        return f"Disagreement on {statuses[Status.DISAGREE]:,} of {boards}: {blame}."
+    if unsure := statuses[Status.INCONCLUSIVE]:
+        return (
+            f"Inconclusive: {unsure:,} of {boards} could not be confirmed. "
+            "No answer contradicts another."
         )
     which = "The board is" if total == 1 else f"All {boards} are"
+    if study.is_cut_short:
+        which = f"The {boards} in it {'is' if total == 1 else 'are'}"
     bases = {b.result.verdict.basis for b in study.boards if len(b.ranking) > 1}
     weakest = max(bases, key=list(Basis).index, default=None)
     how = f": the backends that finished {_AGREEMENT[weakest]}" if weakest else ""
     if weakest and study.settings.classes:
         how += ", up to symmetry"
-    return Paragraph(f"{which} confirmed{how}.{but}", "unsure" if crashed else "good")
+    return f"{which} confirmed{how}."
 
 
 def _witnesses(study: Study) -> Iterator[str]:

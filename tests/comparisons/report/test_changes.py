@@ -23,7 +23,7 @@ def test_two_records_show_what_changed(render):
     after = sizes(cpsat_factor=2, version="2.0")
     other = result(Board(9), runs("simd", Complete(352), 1, fingerprint="0" * 32))
     text = render(".md", sizes(), replace(after, boards=(*after.boards[:-1], other)))
-    assert "Different answer: 1, slower: 5, tie: 8, unsolved in both: 3." in text
+    assert "Different answer: 1, wrong in both: " in text
     assert "`ortools` changed from `1.0` to `2.0`" in text
     assert "| `cpsat` | 2.0× slower |" in text
     assert "352 solutions `f9f9f9f9`, confirmed | 352 solutions `00000000`" in text

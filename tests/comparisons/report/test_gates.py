@@ -35,7 +35,9 @@ def cases(study, path):
 )
 def test_junit(tmp_path, odd, required, expected):
     study = replace(seeded([1.0, odd], 2), required=("mine:seed=2",) if required else ())
-    assert cases(study, tmp_path / "r.xml") == {"mine": [expected] * 2, "other": [""] * 2}
+    found = cases(study, tmp_path / "r.xml")
+    assert found.pop("comparison", None) == (["Error"] if expected == "Skipped" else None)
+    assert found == {"mine": [expected] * 2, "other": [""] * 2}
 
 
 def test_junit_shows_a_crash_in_one_repeat_and_an_unreadable_file(tmp_path):
@@ -114,12 +116,13 @@ def test_an_unknown_kind_is_refused():
         record().require_no_regression(record(), "slow")
 
 
-def test_the_command_needs_no_output_and_fails_only_when_asked(cli, tmp_path):
+def test_the_command_needs_no_output(cli, tmp_path):
     old, new = save(sizes(), tmp_path / "old"), save(sizes(cpsat_factor=2), tmp_path / "new")
     failed = cli("report", old, new, "--fail-on", "slower,unsolved,different")
     assert failed.status == 1 and "slower: cpsat on 9: 2.43 s before, 4.86 s now" in failed.err
-    assert cli("report", old, new, "--fail-on", "unsolved,different").status == 0
-    assert cli("report", old, new, "-o", tmp_path / "r.csv").status == 0
+    passed = cli("report", old, new, "--fail-on", "unsolved,different")
+    assert "No regression" in passed.err and "has wrong answers" in passed.err
+    assert passed.status == 1
     assert cli("report", old, new, "--fail-on", "slower", "-o", tmp_path / "r.xml").status == 1
     assert list(JUnitXml.fromfile(str(tmp_path / "r.xml")))[-1].failures == 1
     for words in [old], [old, "--fail-on", "slower"], [old, new, "--fail-on", ""]:

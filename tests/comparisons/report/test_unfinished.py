@@ -31,7 +31,7 @@ def as_programs(study):
 
 @pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".xml"])
 def test_a_report_says_that_the_comparison_was_interrupted(render, tmp_path, suffix):
-    warning = "may lack some of its boards"
+    warning = "Incomplete: the comparison was interrupted"
     assert warning in render(suffix, interrupted(two_sizes("a"), tmp_path / "cut"))
     assert warning not in render(suffix, two_sizes("a"))
 
@@ -53,7 +53,7 @@ def test_an_interrupted_record_fails_the_gate(tmp_path, kind):
 def test_a_newer_record_that_lacks_results_is_not_good_news(render):
     before = timed(a=[1, 2], b=[1, 2])
     assert '<p class="good">From' in render(".html", before, before)
-    assert '<p class="unsure">From' in render(".html", before, timed(a=[1, 2]))
+    assert '<p class="unsure">Worse' in render(".html", before, timed(a=[1, 2]))
 
 
 @pytest.mark.parametrize("boards", [[4], [4, 5]])
@@ -93,4 +93,4 @@ def test_a_crash_stays_in_a_table_that_is_cut(render):
 def test_the_report_command_mentions_a_crash(cli, tmp_path):
     own = runs("a", Complete(2), 1) + runs("b", Failed("boom"), 1)
     record = save(comparison([result(Board(4), own)]), tmp_path / "runs")
-    assert "agree, with a crash" in cli("report", record, "-o", tmp_path / "r.csv").err
+    assert "Failed: b crashed" in cli("report", record, "-o", tmp_path / "r.csv").err
