@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nqsolve.errors import GaveUp, InputError
     from nqsolve.outcome import Complete, Failed, Skipped, Stopped
     from nqsolve.reading.api import read
-    from nqsolve.solvers.api import count, first, solutions
+    from nqsolve.solvers.api import best, count, first, solutions
     from nqsolve.solvers.explain import explain
     from nqsolve.solvers.exporting.api import export
     from nqsolve.solvers.generating.api import generate
@@ -39,6 +39,7 @@ __all__ = [
     "Rules",
     "Skipped",
     "Stopped",
+    "best",
     "compare",
     "count",
     "explain",
@@ -65,7 +66,7 @@ _HOMES = {
     "errors": ("GaveUp", "InputError"),
     "outcome": ("Complete", "Failed", "Skipped", "Stopped"),
     "reading.api": ("read",),
-    "solvers.api": ("count", "first", "solutions"),
+    "solvers.api": ("best", "count", "first", "solutions"),
     "solvers.explain": ("explain",),
     "solvers.exporting.api": ("export",),
     "solvers.generating.api": ("generate",),

@@ -22,10 +22,15 @@ MAX_SIZE = 20_000_000
 MAX_PUZZLE_SIZE = 200  # rows and columns, under any rules but the classic ones
 MAX_WEIGHT = 1_000_000
 ATTACKS = "lines", "touch", "torus", "knight"
-VARIATIONS = frozenset(
-    {"rectangle", "stars", "regions", "walls", "queens", "weights", *ATTACKS[1:]}
-)
-"""The ways in which rules can differ from the classic ones. A backend names those that it takes."""
+VARIATIONS = {
+    "rectangle": "rectangles",
+    "regions": "regions",
+    "stars": "stars",
+    "walls": "walls",
+    "queens": "another number of queens",
+    "weights": "weights",
+} | {attack: f"the {attack} attack" for attack in ATTACKS[1:]}
+"""How rules can differ from the classic ones, and in words. A backend names those that it takes."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,19 +4,27 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from nqsolve.board import Board, Placement, as_board
-from nqsolve.solvers.interface import Task
+from nqsolve.board import Board, Cell, Placement, as_board
+from nqsolve.errors import InputError
+from nqsolve.outcome import Complete, Stopped, StopReason
+from nqsolve.solvers.interface import Task, closing_search
 from nqsolve.solvers.running.deadline import Deadline
-from nqsolve.solvers.running.execute import execute
+from nqsolve.solvers.running.execute import execute, guarded
 from nqsolve.solvers.running.long_count import LongCountOptions
+from nqsolve.solvers.running.optimum import Best, BestStatus
 from nqsolve.solvers.running.search import Search, counting_search
+
+Solution = Placement | tuple[Cell, ...]
+"""The column of each row's queen, or if the rules let a row have none or several, their cells."""
 
 
 def solutions(
     board: Board | int, backend: str = "auto", *, unique: bool = False
-) -> Iterator[Placement]:
+) -> Iterator[Solution]:
     """Every solution, lazily. With `unique`, one of each class under the board's symmetries."""
-    return Search(as_board(board), backend, Task.ALL).placements(unique)
+    board = as_board(board)
+    placements = Search(board, backend, Task.ALL).placements(unique)
+    return placements if board.by_rows else _as_cells(board, placements)
 
 
 def count(
@@ -39,6 +47,26 @@ def count(
     return execute(search, timeout=deadline.left, unique=unique).count()
 
 
-def first(board: Board | int, backend: str = "auto") -> Placement | None:
+def first(board: Board | int, backend: str = "auto") -> Solution | None:
     """One solution, or None if there is none. A backend that gives up raises `GaveUp`."""
-    return Search(as_board(board), backend, Task.FIRST).first()
+    placement = Search(board := as_board(board), backend, Task.FIRST).first()
+    return placement if placement is None or board.by_rows else tuple(board.cells_of(placement))
+
+
+def best(board: Board, backend: str = "auto", *, timeout: float | None = None) -> Best:
+    """The most queens, or the heaviest placement. After `timeout` seconds, the best so far."""
+    if not as_board(board).optimises:
+        raise InputError("there is nothing to maximise: the rules need queens='max', or weights")
+    deadline, search = Deadline(timeout), Search(board, backend, Task.FIRST)
+    if search.obstacle:
+        return Best(BestStatus.NO_SOLUTION, board, None, None, None)
+    ending = guarded(lambda: Complete(int(search.first() is not None)), timeout=deadline.left)
+    if ending.outcome not in (Stopped(StopReason.TIME, 0), Stopped(StopReason.GAVE_UP, 0)):
+        ending.count()  # raises whatever else cut it short
+    assert search.best is not None
+    return search.best
+
+
+def _as_cells(board: Board, placements: Iterator[Placement]) -> Iterator[Solution]:
+    with closing_search(placements):
+        yield from (tuple(board.cells_of(placement)) for placement in placements)

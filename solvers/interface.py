@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import VARIATIONS, Board, Placement
 from nqsolve.errors import InputError, WordedError
-from nqsolve.wording import quoted
+from nqsolve.wording import listed, quoted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -60,6 +60,7 @@ class Backend(ABC):
         self.statistics: dict[str, int | float] = {}
         self.build_seconds = 0.0
         self.seen = 0  # how far `count` has got, to report if it is stopped
+        self.bound: int | None = None  # it has shown that no placement has a higher value
         for key in self.options:
             if self.option_names is not None and key not in self.option_names:
                 known = ", ".join(self.option_names) or "none"
@@ -81,6 +82,13 @@ class Backend(ABC):
     def first(self, board: Board) -> Placement | None:
         with closing_search(self.solutions(board)) as placements:
             return next(placements, None)
+
+    def improvements(self, board: Board) -> Iterator[Placement] | None:
+        """Ever better placements of a board that optimises. Ending claims that the last is best.
+
+        With None, it is asked for a `first` placement of one value after another.
+        """
+        return None
 
     def representatives(self, board: Board) -> Iterator[Placement]:
         """At least one solution of each class under the board's own symmetries, and none twice."""
@@ -144,6 +152,10 @@ class BackendInfo:
     extra: str | None = None  # the optional part of nqsolve that installs `library`
     traced: bool = False  # it can report each step of its search
     long_counts: bool = False  # it is a LongCounter
+    rules: Collection[str] = ()  # which of the VARIATIONS on the classic rules it takes
+    max_puzzle: int = 64  # the most rows or columns under such rules
+    posts_groups: Literal["never", "puzzles", "always"] = "never"  # when it uses the shared model
+    arguments: tuple[str, ...] = ()  # for the class, after the options and the jobs
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "family", self.family or self.name.partition(":")[0])
@@ -174,8 +186,25 @@ class BackendInfo:
             return f"{self.name} only counts solutions, and cannot show any"
         if task is not Task.FIRST and not self.exhaustive:
             return f"{self.name} finds one solution only, and cannot list or count them"
-        if not board.is_empty and not self.constrained:
+        if (board.queens or board.blocked) and not self.constrained:
             return f"{self.name} takes no givens or blocked cells"
+        if unknown := sorted(board.rules.variations.difference(self.rules)):
+            return f"{self.name} does not take {listed(VARIATIONS[name] for name in unknown)}"
+        if board.optimises and not (self.exhaustive and self.lists):
+            return f"{self.name} cannot show that a placement is the best"
+        if board.is_classic:
+            return self.size_refusal(board, task)
+        if max(board.n, board.width) > (limit := min(self.max_puzzle, self.max_size)):
+            return f"{self.name} takes such puzzles with up to {limit} rows and columns"
+        return None
+
+    def shares_model(self, board: Board) -> bool:
+        """Whether its answer on this board rests on the model that other backends use too."""
+        return self.posts_groups == "always" or (
+            self.posts_groups == "puzzles" and not board.is_classic
+        )
+
+    def size_refusal(self, board: Board, task: Task) -> str | None:
         if board.n > self.max_size:
             return f"{self.name} takes boards up to n = {self.max_size:,}"
         if task is not Task.FIRST and board.n > (self.max_enumerated or self.max_size):

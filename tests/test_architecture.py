@@ -112,3 +112,9 @@ def test_only_the_catalog_and_auto_name_a_backend_that_has_special_abilities():
     ):
         assert "simd" not in [n.value for n in nodes_of(path) if isinstance(n, ast.Constant)], path
         assert not [name for name in imports_of(path) if ".backends.simd" in name], path
+
+
+def test_the_checker_and_one_backtracker_know_nothing_of_the_shared_model():
+    for path in sources_in("core/checking") + sources_in("solvers/backends/backtrack"):
+        shared = "nqsolve.solvers.model", "nqsolve.solvers.exporting"
+        assert not [name for name in imports_of(path) if name.startswith(shared)], path

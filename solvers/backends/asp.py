@@ -1,4 +1,4 @@
-"""Answer set programming with clingo. The logic program is in exporting/asp.py."""
+"""Answer set programming with clingo. It runs the logic program that `export` writes."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import clingo
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
-from nqsolve.solvers.exporting.asp import asp
+from nqsolve.solvers.exporting import booleans, classic
 from nqsolve.solvers.interface import Backend, Task, closing_search
 from nqsolve.solvers.running.background import awaited, streamed
 from nqsolve.wording import quoted
@@ -52,16 +52,15 @@ class Asp(Backend):
     def search(self, board: Board, models: int, unique: bool = False) -> Iterator[Placement]:
         control = _control({"models": str(models)} | self.options)
         with self.building():
-            program = "\n".join(asp(board, unique))
+            program = "\n".join((classic if board.is_classic else booleans).asp(board, unique))
             awaited(lambda: control.add(program))
             awaited(control.ground)  # it cannot be interrupted, so an interrupt leaves it behind
             atoms = (atom.symbol for atom in control.symbolic_atoms.by_signature("queen", 2))
-            cells = {atom: [term.number for term in atom.arguments] for atom in atoms}
+            cells = {atom: (atom.arguments[0].number, atom.arguments[1].number) for atom in atoms}
 
         def work(emit: Callable[[Placement], None]) -> None:
             def on_model(model: clingo.Model) -> None:
-                queens = sorted(cells[atom] for atom in model.symbols(shown=True))
-                emit(tuple(column for _, column in queens))
+                emit(board.placement_of(cells[atom] for atom in model.symbols(shown=True)))
 
             result = control.solve(on_model=on_model)
             effort = control.statistics["solving"]["solvers"]

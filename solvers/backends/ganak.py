@@ -1,13 +1,15 @@
 """Ganak, an exact model counter. It counts solutions without ever showing one."""
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations, product
+from itertools import count
 
 from pyganak import Counter
 
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp
+from nqsolve.solvers.backends.sat.encodings import between, pairwise
 from nqsolve.solvers.interface import Backend, whole_option
+from nqsolve.solvers.model import model_of
 from nqsolve.solvers.running.separate import separately
 
 
@@ -34,14 +36,9 @@ class Ganak(Backend):
 
 
 def clauses(board: Board) -> Iterator[list[int]]:
-    """One variable for each cell and no others, so models and solutions pair off."""
-    lines = range(board.n)
-    variable = {cell: number for number, cell in enumerate(product(lines, lines), 1)}
-    for line in lines:
-        yield [variable[line, column] for column in lines]
-        yield [variable[row, line] for row in lines]
-    for (r, c), (row, column) in combinations(variable, 2):
-        if r == row or c == column or row - r == abs(column - c):
-            yield [-variable[r, c], -variable[row, column]]
-    yield from ([variable[cell]] for cell in sorted(board.queens))
-    yield from ([-variable[cell]] for cell in sorted(board.blocked))
+    """The cells decide every other variable, so models and solutions pair off."""
+    model, fresh = model_of(board), count(1)
+    variable = dict(zip(model.cells, fresh, strict=False))
+    for group in model.groups:
+        literals = [variable[cell] for cell in group.cells]
+        yield from map(list, between(group.least, group.most, literals, fresh, pairwise))

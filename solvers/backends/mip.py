@@ -1,15 +1,15 @@
 """Integer programming, on the SCIP and HiGHS solvers that OR-Tools ships."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from ortools.linear_solver.pywraplp import Solver  # type: ignore[import-untyped]
+from ortools.linear_solver.pywraplp import MPSolverParameters, Solver  # type: ignore[import-untyped]
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.interface import Backend, Task
+from nqsolve.solvers.model import Model, model_of
 from nqsolve.solvers.running.background import awaited
 
 
@@ -22,46 +22,64 @@ class ScipMip(Backend):
     def prepare(self, board: Board, task: Task) -> None:
         _warm_up(type(self))
 
-    def model(self, solver: Any, board: Board) -> dict[Cell, Any]:
-        n, cells, lines = board.n, {}, defaultdict(list)
-        for r in range(n):
-            for c in range(n):
-                cells[r, c] = solver.IntVar(0, int((r, c) not in board.blocked), "")
-                for line in ("row", r), ("column", c), ("rising", r + c), ("falling", r - c):
-                    lines[line].append(cells[r, c])
-        for (kind, _), variables in lines.items():
-            _bound(solver, 1 if kind in ("row", "column") else 0, variables, 1)
-        for cell in sorted(board.queens):
-            _bound(solver, 1, [cells[cell]], 1)
-        return cells
+    def post(self, model: Model) -> tuple[Any, dict[Cell, Any]]:
+        solver = Solver.CreateSolver(self.engine)
+        solver.SetSolverSpecificParametersAsString(self.parameters)
+        queen = {cell: solver.BoolVar("") for cell in model.cells}
+        for group in model.groups:
+            _set(solver.Constraint(group.least, group.most), ((queen[c], 1) for c in group.cells))
+        if model.objective and model.at_least is not None:
+            weight = solver.Constraint(model.at_least - 0.5, solver.infinity())
+            _set(weight, ((queen[cell], value) for cell, value in model.objective.items()))
+        size = {"variables": solver.NumVariables(), "constraints": solver.NumConstraints()}
+        self.statistics.update(size, cuts=0, nodes=0)
+        return solver, queen
 
     def solutions(self, board: Board) -> Iterator[Placement]:
         if board.n == 0:
             yield ()
             return
         with self.building():
-            solver = Solver.CreateSolver(self.engine)
-            solver.SetSolverSpecificParametersAsString(self.parameters)
-            cells = self.model(solver, board)
-        size = {"variables": solver.NumVariables(), "constraints": solver.NumConstraints()}
-        self.statistics.update(size, cuts=0, nodes=0)
-        while (status := self.solve(solver)) != Solver.INFEASIBLE:
-            if status not in (Solver.OPTIMAL, Solver.FEASIBLE):
-                raise GaveUp(f"{self.engine} stopped with status {status}")
-            self.statistics["nodes"] += solver.nodes()
-            queens = [cell for cell, variable in cells.items() if variable.solution_value() > 0.5]
-            yield tuple(column for _, column in queens)
-            _bound(solver, 0, [cells[cell] for cell in queens], board.n - 1)  # not these n again
-            self.statistics["cuts"] += 1
+            solver, queen = self.post(model_of(board))
+        while (queens := self.queens(solver, queen)) is not None:
+            yield board.placement_of(queens)
+            if not queens:
+                return
+            _set(solver.Constraint(0, len(queens) - 1), ((queen[cell], 1) for cell in queens))
+            self.statistics["cuts"] += 1  # not these queens again
+
+    def improvements(self, board: Board) -> Iterator[Placement]:
+        with self.building():
+            solver, queen = self.post(model := model_of(board))
+        # It shows nothing until it has finished, so any placement comes first.
+        if (queens := self.queens(solver, queen)) is not None and model.objective:
+            yield board.placement_of(queens)
+            _set(solver.Objective(), ((queen[c], value) for c, value in model.objective.items()))
+            solver.Objective().SetMaximization()
+            if (queens := self.queens(solver, queen)) is None:
+                raise GaveUp(
+                    f"{self.engine} found a placement, and then called the board infeasible"
+                )
+            yield board.placement_of(queens)
+
+    def queens(self, solver: Any, queen: dict[Cell, Any]) -> list[Cell] | None:
+        if (status := self.solve(solver)) not in (Solver.OPTIMAL, Solver.INFEASIBLE):
+            raise GaveUp(f"{self.engine} stopped with status {status}")
         self.statistics["nodes"] += max(0, solver.nodes())
+        if status == Solver.INFEASIBLE:
+            return None
+        return [cell for cell, variable in queen.items() if variable.solution_value() > 0.5]
 
     def solve(self, solver: Any) -> int:
-        return int(awaited(solver.Solve, solver.InterruptSolve))
+        exact = MPSolverParameters()
+        exact.SetDoubleParam(exact.RELATIVE_MIP_GAP, 0)  # by default, 0.01% short is "optimal"
+        return int(awaited(lambda: solver.Solve(exact), solver.InterruptSolve))
 
 
 class HighsMip(ScipMip):
     engine = "HIGHS"
-    parameters = "output_flag=false"  # or it prints a banner on standard output
+    # By default it prints a banner on standard output, and calls 0.01% short "optimal".
+    parameters = "output_flag=false\nmip_rel_gap=0"
     first_milliseconds = 8_000
 
     def solve(self, solver: Any) -> int:
@@ -69,7 +87,7 @@ class HighsMip(ScipMip):
         for attempt in range(9):
             solver.SetTimeLimit(self.first_milliseconds * 4**attempt)
             status = int(awaited(solver.Solve))
-            if status in (Solver.OPTIMAL, Solver.FEASIBLE, Solver.INFEASIBLE):
+            if status in (Solver.OPTIMAL, Solver.INFEASIBLE):
                 break
         return status
 
@@ -80,7 +98,6 @@ def _warm_up(kind: type[ScipMip]) -> None:
     kind().count(Board(6))
 
 
-def _bound(solver: Any, low: int, variables: list[Any], high: int) -> None:
-    constraint = solver.Constraint(low, high)
-    for variable in variables:
-        constraint.SetCoefficient(variable, 1)
+def _set(row: Any, terms: Iterable[tuple[Any, int]]) -> None:
+    for variable, coefficient in terms:
+        row.SetCoefficient(variable, coefficient)

@@ -1,15 +1,22 @@
-"""Two models for python-constraint. A variable is a row, and its value is a column."""
+"""Models for python-constraint. A variable is a row, and its value is where its queens stand."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
+from math import comb
 from typing import Any
 
 from constraint import BacktrackingSolver, Constraint, Problem
 
 from nqsolve.board import Board, Cell, Placement
+from nqsolve.errors import InputError
 from nqsolve.solvers.interface import Backend
+from nqsolve.solvers.model import Model, model_of
 
-Assignments = dict[int, int]
+Assignments = dict[int, Any]
+
+_MOST_VALUES = 1_000_000
 
 
 class TextbookConstraint(Backend):
@@ -55,6 +62,69 @@ class TextbookConstraint(Backend):
 class TunedConstraint(TextbookConstraint):
     def constrain(self, problem: Problem, n: int) -> None:
         problem.addConstraint(Rule(hide_attacked_cells), range(n))
+
+    def solutions(self, board: Board) -> Iterator[Placement]:
+        return super().solutions(board) if board.is_classic else self.search_groups(board)
+
+    def search_groups(self, board: Board) -> Iterator[Placement]:
+        """A Boolean for each cell would take minutes where a set for each row takes a second."""
+        self.statistics["assignments"] = 0
+        with self.building():
+            if (model := model_of(board, reduced=True)).impossible:
+                return
+            rows = [(g.cells, range(g.least, g.most + 1)) for g in model.groups if g.kind == "row"]
+            if sum(comb(len(cells), k) for cells, sizes in rows for k in sizes) > _MOST_VALUES:
+                raise InputError(f"constraint takes up to {_MOST_VALUES:,} ways to fill the rows")
+            problem, rule = Problem(BacktrackingSolver()), GroupsRule(model)
+            problem.addVariable(-1, [()])  # so that there is a variable even with no live cell
+            for row, (cells, sizes) in enumerate(rows):
+                values = [queens for k in sizes for queens in combinations(cells, k)]
+                problem.addVariable(row, sorted(values, key=rule.weight))  # the last is tried first
+            problem.addConstraint(Rule(self.tally))
+            problem.addConstraint(Rule(rule))
+        for solution in problem.getSolutionIter():
+            queens = (cell for cells in solution.values() for cell in cells)
+            yield board.placement_of([*board.queens, *queens])
+
+
+class GroupsRule:
+    """Forward checking on a model's groups and its weight."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.homes = model, defaultdict(list)
+        for index, group in enumerate(model.groups):
+            for cell in group.cells:
+                self.homes[cell].append(index)
+        self.needy = [index for index, group in enumerate(model.groups) if group.least]
+        self.shares = cache(self.held_by)
+
+    def held_by(self, queens: Sequence[Cell]) -> Counter[int]:
+        """How many of these queens each group has."""
+        return Counter(index for cell in queens for index in self.homes[cell])
+
+    def weight(self, queens: Sequence[Cell]) -> int:
+        return sum(self.model.objective[cell] for cell in queens) if self.model.objective else 0
+
+    def __call__(self, rows: Sequence[int], domains: dict[int, Any], placed: Assignments) -> bool:
+        groups, queens = self.model.groups, [cell for cells in placed.values() for cell in cells]
+        held, weight = self.held_by(queens), self.weight(queens)
+        if any(count > groups[index].most for index, count in held.items()):
+            return False
+        reach = held.copy()
+        for domain in (domains[row] for row in rows if row not in placed):
+            most: dict[int, int] = {}
+            for value in list(domain):
+                shares = self.shares(value).items()
+                if any(held[index] + count > groups[index].most for index, count in shares):
+                    domain.hideValue(value)
+                else:
+                    most.update(pair for pair in shares if pair[1] > most.get(pair[0], 0))
+            if not domain:
+                return False
+            reach.update(most)
+            weight += max(map(self.weight, domain)) if self.model.objective else 0
+        heavy = self.model.at_least is None or weight >= self.model.at_least
+        return heavy and all(reach[index] >= groups[index].least for index in self.needy)
 
 
 def hide_attacked_cells(rows: Sequence[int], domains: dict[int, Any], placed: Assignments) -> bool:

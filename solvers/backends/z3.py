@@ -1,14 +1,14 @@
-"""The SMT solver Z3, with a Boolean for each cell and a cardinality constraint for each line."""
+"""The SMT solver Z3, with a Boolean for each cell and a cardinality constraint for each group."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import cache
 
 import z3
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board, Cell, Placement
 from nqsolve.errors import GaveUp
 from nqsolve.solvers.interface import Task, whole_option
+from nqsolve.solvers.model import Model, model_of
 from nqsolve.solvers.running.separate import SeparateBackend
 
 
@@ -27,19 +27,20 @@ class Z3(SeparateBackend):
         _warm_up()
 
     def search(self, board: Board, every: bool) -> Iterator[Placement]:
-        rows = range(board.n)
         with self.building():
+            if (model := model_of(board, reduced=True)).impossible:
+                return
             solver = z3.SolverFor("QF_FD", z3.Context())
             solver.set(**self.parameters)
-            solver.from_string("\n".join(model_text(board)))  # far quicker than Python's terms
-            cells = [[z3.Bool(f"x{row}_{column}", solver.ctx) for column in rows] for row in rows]
+            solver.from_string("\n".join(model_text(model)))  # far quicker than Python's terms
+            queen = {cell: z3.Bool(name_of(cell), solver.ctx) for cell in model.cells}
         while self.satisfiable(solver):
-            placement = tuple(map(partial(queen_among, solver.model()), cells))
-            yield placement
-            if not every or not placement:
+            found = solver.model()
+            queens = [cell for cell, variable in queen.items() if z3.is_true(found[variable])]
+            yield board.placement_of([*board.queens, *queens])
+            if not every or not queens:
                 return
-            others = " ".join(f"(not x{row}_{column})" for row, column in enumerate(placement))
-            solver.from_string(f"(assert (or {others}))")
+            solver.from_string(f"(assert (not (and {' '.join(map(name_of, queens))})))")
 
     def satisfiable(self, solver: z3.Solver) -> bool:
         answer, effort = solver.check(), dict(iter(solver.statistics()))
@@ -56,20 +57,22 @@ def _warm_up() -> None:
     Z3().count(Board(6))
 
 
-def queen_among(model: z3.ModelRef, cells: list[z3.BoolRef]) -> int:
-    return next(column for column, cell in enumerate(cells) if z3.is_true(model.eval(cell)))
+def name_of(cell: Cell) -> str:
+    return f"x{cell[0]}_{cell[1]}"
 
 
-def model_text(board: Board) -> Iterator[str]:
-    lines = defaultdict(list)
-    for r in range(board.n):
-        for c in range(board.n):
-            yield f"(declare-const x{r}_{c} Bool)"
-            for line in ("row", r), ("column", c), ("rising", r + c), ("falling", r - c):
-                lines[line].append(f"x{r}_{c}")
-    for (kind, _), cells in lines.items():
-        yield f"(assert ((_ at-most 1) {' '.join(cells)}))"
-        if kind in ("row", "column"):
-            yield f"(assert (or {' '.join(cells)}))"
-    yield from (f"(assert x{row}_{column})" for row, column in sorted(board.queens))
-    yield from (f"(assert (not x{row}_{column}))" for row, column in sorted(board.blocked))
+def model_text(model: Model) -> Iterator[str]:
+    yield from (f"(declare-const {name_of(cell)} Bool)" for cell in model.cells)
+    for group in model.groups:
+        cells = " ".join(map(name_of, group.cells))
+        yield f"(assert ((_ at-most {group.most}) {cells} false))"
+        if group.least:
+            enough = "or" if group.least == 1 else f"(_ at-least {group.least})"
+            yield f"(assert ({enough} {cells}))"
+    if model.objective is not None and model.at_least is not None:
+        # Its coefficients may not be negative, so a negative weight counts for an empty cell.
+        weights = model.objective
+        goal = max(0, model.at_least - sum(weight for weight in weights.values() if weight < 0))
+        sizes = " ".join(str(abs(weight)) for weight in weights.values())
+        terms = (f"(not {name_of(c)})" if weights[c] < 0 else name_of(c) for c in weights)
+        yield f"(assert ((_ pbge {goal} {sizes} 1) {' '.join(terms)} false))"

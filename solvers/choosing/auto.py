@@ -11,6 +11,7 @@ from nqsolve.solvers.interface import Task
 _FIRST = Setting("first")
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 12  # pure Python finishes this many open rows before any library has loaded
+_FEW_CELLS = 36  # the same under other rules
 _ROOMY_ROWS = 30  # a completion with this many open rows nearly always has many solutions
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 
@@ -27,6 +28,8 @@ _SIMD_SHARES: dict[Task, dict[int, float]] = {
 def plan(board: Board, task: Task) -> list[Choice]:
     """The backends to try. Each after the first is for when the one before it gives up."""
     n = board.n
+    if not board.is_classic:
+        return [choose(_for_puzzle(board))]
     if is_small(board):
         return [choose("backtrack")]
     if task is Task.FIRST and board.is_empty:
@@ -48,6 +51,12 @@ def plan(board: Board, task: Task) -> list[Choice]:
 def is_small(board: Board) -> bool:
     """Whether the board is not worth loading a library for."""
     return board.n <= _LANES and board.n - len(board.queens) <= _FEW_ROWS
+
+
+def _for_puzzle(board: Board) -> str:
+    if board.n * board.width <= _FEW_CELLS:
+        return "backtrack"
+    return "cpsat" if choose("propagate").info.refusal(board, Task.ALL) else "propagate"
 
 
 def _suits_simd(board: Board, task: Task) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Literal
 
-from nqsolve.board import MAX_SIZE, Board
+from nqsolve.board import MAX_PUZZLE_SIZE, MAX_SIZE, VARIATIONS, Board
 from nqsolve.solvers.interface import BackendInfo, Task
 
 ALIASES = {"python-constraint": "constraint"}
@@ -23,7 +24,7 @@ _MINIZINC_FAMILIES = {
 class _SizedByOpenRows(BackendInfo):
     """For a backend that models only the rows without a given queen, whatever n is."""
 
-    def refusal(self, board: Board, task: Task) -> str | None:
+    def size_refusal(self, board: Board, task: Task) -> str | None:
         # Givens in three rows out of four attack most of the cells that the open rows have left.
         limit = self.max_size * (2 if len(board.queens) >= 0.75 * board.n else 1)
         if board.n - len(board.queens) <= limit:
@@ -34,7 +35,7 @@ class _SizedByOpenRows(BackendInfo):
 class _LimitedByOpenRows(BackendInfo):
     """For a backend that has room for a fixed number of rows without a given, whatever n is."""
 
-    def refusal(self, board: Board, task: Task) -> str | None:
+    def size_refusal(self, board: Board, task: Task) -> str | None:
         if board.n - len(board.queens) <= self.max_size:
             return None
         return f"{self.name} takes boards with up to {self.max_size} queens left to place"
@@ -60,19 +61,28 @@ def minizinc_family(solver: str) -> str:
 
 
 def _entry(name: str, target: str, model: str, like: BackendInfo) -> BackendInfo:
-    return replace(
-        like, name=name, target=f"nqsolve.solvers.backends.{target}", model=model, family=""
-    )
+    """A target that ends in (*) is a class that several variants share, and is told which."""
+    shared = target.removesuffix("(*)")
+    arguments = (name.partition(":")[2],) if shared != target else ()
+    target = f"nqsolve.solvers.backends.{shared}"
+    return replace(like, name=name, target=target, model=model, family="", arguments=arguments)
 
 
-_HAND_WRITTEN = BackendInfo("", "", max_size=20_000)
+def _of_groups(
+    like: BackendInfo, when: Literal["puzzles", "always"] = "always", but: str = ""
+) -> BackendInfo:
+    """A backend that posts the model's groups takes any rules, unless its engine cannot."""
+    return replace(like, rules=frozenset(VARIATIONS) - {but}, posts_groups=when)
+
+
+_HAND_WRITTEN = BackendInfo("", "", max_size=20_000, rules=frozenset(VARIATIONS))
 _TEACHING = BackendInfo("", "", max_size=64)
 _READABLE = BackendInfo("", "", max_size=64, traced=True)
-_CPSAT = BackendInfo("", "", max_size=1_000, library="ortools")
+_CPSAT = BackendInfo("", "", max_size=1_000, max_puzzle=MAX_PUZZLE_SIZE, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
 # CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.
-_SAT = _SizedByOpenRows("", "", max_size=300, library="python-sat")
-_MIP = BackendInfo("", "", max_size=200, max_enumerated=8, library="ortools")
+_SAT = _of_groups(_SizedByOpenRows("", "", max_size=300, library="python-sat"), but="weights")
+_MIP = _of_groups(BackendInfo("", "", max_size=200, max_enumerated=8, library="ortools"))
 
 BUILT_IN = (
     _entry(
@@ -83,19 +93,19 @@ BUILT_IN = (
     ),
     _entry(
         "backtrack:columns",
-        "backtrack.columns:ColumnBacktracking",
+        "backtrack.rows:ColumnBacktracking",
         "Row by row. It keeps each column's row, and compares differences to test a cell.",
         _TEACHING,
     ),
     _entry(
         "backtrack:rays",
-        "backtrack.rays:RayBacktracking",
+        "backtrack.rows:RayBacktracking",
         "Row by row. It keeps the used columns, and walks the four diagonals to test a cell.",
         _TEACHING,
     ),
     _entry(
         "backtrack:board",
-        "backtrack.board:BoardBacktracking",
+        "backtrack.rows:BoardBacktracking",
         "Row by row. It scans the whole board to test a cell.",
         _TEACHING,
     ),
@@ -109,8 +119,8 @@ BUILT_IN = (
         "cpsat",
         "cpsat.models:TunedCpSat",
         "OR-Tools CP-SAT with three AllDifferent constraints, tuned separately for enumeration "
-        "and for a first solution.",
-        _CPSAT,
+        "and for a first solution. Under other rules it has a Boolean for each cell.",
+        _of_groups(_CPSAT, "puzzles"),
     ),
     _entry(
         "cpsat:textbook",
@@ -130,13 +140,13 @@ BUILT_IN = (
         "cpsat.models:BooleanCpSat",
         "OR-Tools CP-SAT with one Boolean for each cell, exactly one true in each row and column "
         "and at most one on each diagonal.",
-        _CPSAT,
+        _of_groups(_CPSAT),
     ),
     _entry(
         "constraint",
         "python_constraint:TunedConstraint",
         "python-constraint with one forward-checking constraint over all the rows.",
-        _CONSTRAINT,
+        _of_groups(_CONSTRAINT, "puzzles"),
     ),
     _entry(
         "constraint:textbook",
@@ -153,26 +163,26 @@ BUILT_IN = (
     ),
     _entry(
         "propagate:none",
-        "propagate.backend:NoPropagation",
+        "propagate.backend:ReadableSolver(*)",
         "A readable constraint solver with no propagation: it tests each cell against the queens "
         "already placed. All four levels take order=, value=, seed= and lines=.",
         _READABLE,
     ),
     _entry(
         "propagate:forward",
-        "propagate.backend:ForwardChecking",
+        "propagate.backend:ReadableSolver(*)",
         "The readable solver with forward checking: a new queen removes the cells it attacks.",
         _READABLE,
     ),
     _entry(
         "propagate:arc",
-        "propagate.backend:ArcConsistency",
+        "propagate.backend:ReadableSolver(*)",
         "The readable solver with arc consistency, by AC-3 on each pair of rows.",
         _READABLE,
     ),
     _entry(
         "propagate:alldiff",
-        "propagate.backend:DomainConsistency",
+        "propagate.backend:ReadableSolver(*)",
         "The readable solver with three AllDifferent constraints, each made domain consistent "
         "by matching.",
         _READABLE,
@@ -194,37 +204,37 @@ BUILT_IN = (
     ),
     _entry(
         "sat:pairwise",
-        "sat.backend:PairwiseSat",
+        "sat.backend:Sat(*)",
         "PySAT with a clause for each pair of cells in a line.",
         replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:sequential",
-        "sat.backend:SequentialSat",
+        "sat.backend:Sat(*)",
         "PySAT with Sinz's sequential counter for each line.",
         replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:ladder",
-        "sat.backend:LadderSat",
+        "sat.backend:Sat(*)",
         "PySAT with a ladder of variables beside each line.",
         replace(_SAT, max_size=64),
     ),
     _entry(
         "sat:bitwise",
-        "sat.backend:BitwiseSat",
+        "sat.backend:Sat(*)",
         "PySAT with each line's queen spelling its position in binary.",
         replace(_SAT, max_size=200),
     ),
     _entry(
         "sat:commander",
-        "sat.backend:CommanderSat",
+        "sat.backend:Sat(*)",
         "PySAT with a tree of commander variables over each line.",
         replace(_SAT, max_size=200),
     ),
     _entry(
         "sat:product",
-        "sat.backend:ProductSat",
+        "sat.backend:Sat(*)",
         "PySAT with each line folded into a grid, in Chen's product encoding.",
         _SAT,
     ),
@@ -232,7 +242,7 @@ BUILT_IN = (
         "asp",
         "asp:Asp",
         "clingo, with a choice rule for the queens and a cardinality constraint for each line.",
-        BackendInfo("", "", max_size=300, library="clingo"),
+        _of_groups(BackendInfo("", "", max_size=300, library="clingo"), "puzzles"),
     ),
     _entry(
         "mip",
@@ -266,13 +276,16 @@ BUILT_IN = (
         "z3:Z3",
         "The SMT solver Z3, with a Boolean for each cell and a cardinality constraint for each "
         "line. It lists solutions by forbidding each one and solving again.",
-        BackendInfo("", "", max_size=300, library="z3-solver", extra="solvers"),
+        _of_groups(BackendInfo("", "", max_size=300, library="z3-solver", extra="solvers")),
     ),
     _entry(
         "ganak",
         "ganak:Ganak",
         "The model counter Ganak, with a clause for each pair of cells in a line. It only counts.",
-        BackendInfo("", "", max_size=64, library="pyganak", extra="solvers", lists=False),
+        _of_groups(
+            BackendInfo("", "", max_size=64, library="pyganak", extra="solvers", lists=False),
+            but="weights",
+        ),
     ),
     _entry(
         "minizinc",

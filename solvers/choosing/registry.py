@@ -53,7 +53,7 @@ class Choice:
 
         try:
             factory = pickle.loads(self.pickled) if self.pickled else resolve_name(self.info.target)
-            backend: Backend = factory(dict(self.options), jobs)
+            backend: Backend = factory(dict(self.options), jobs, *self.info.arguments)
         except ModuleNotFoundError as error:
             raise Unavailable.of(error, self.info) from None
         return backend

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum
-from pkgutil import resolve_name
 
 from nqsolve.board import Board
 from nqsolve.errors import InputError, Setting
 
 
 class ModelFormat(StrEnum):
-    """Each is written by the function of its name, in the module of its name."""
+    """Each is written by the function of its name."""
 
     DIMACS = "dimacs"
     OPB = "opb"
@@ -66,6 +65,11 @@ def model_lines(
         raise InputError(Setting("encoding"), f" is for the dimacs format, not {format}")
     if encoding is AtMostOne.PAIRWISE and board.n > LARGEST_PAIRWISE:
         raise InputError(f"the pairwise encoding takes boards up to n = {LARGEST_PAIRWISE}")
-    write: Callable[..., Iterator[str]] = resolve_name(f"{__package__}.{format}:{format}")
+    if format is ModelFormat.DIMACS and (board.optimises or board.rules.weights):
+        raise InputError("the dimacs format has no objective or weights: try opb or lp")
+    from nqsolve.solvers.exporting import booleans, classic
+
+    short = board.is_classic and hasattr(classic, format)
+    write: Callable[..., Iterator[str]] = getattr(classic if short else booleans, format)
     lines = write(board, unique, encoding) if encoding else write(board, unique)
     return (f"{line}\n" for line in lines)

@@ -6,7 +6,7 @@ all sound backends give the same puzzle.
 
 from nqsolve.board import Board, Placement
 from nqsolve.checking.rules import obstacle
-from nqsolve.solvers.api import first
+from nqsolve.solvers.api import Solution, first
 from nqsolve.solvers.generating.chance import Chance
 
 
@@ -26,7 +26,7 @@ def random_puzzle(n: int, chance: Chance, backend: str = "auto") -> tuple[Board,
 def _random_solution(n: int, chance: Chance, backend: str) -> Board:
     """Go through the cells in random order, and put a queen on each that leaves a solution."""
     board = Board(n)
-    known: Placement = ()  # a solution of `board`, which saves asking about its cells
+    known: Solution = ()  # a solution of `board`, which saves asking about its cells
     for number in chance.shuffled(range(n * n)):
         row, column = divmod(number, n)
         trial = board.adding([(row, column)])

@@ -3,6 +3,7 @@
 import operator
 import os
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, cast
 
 from nqsolve.board import Board, Placement, whole
 from nqsolve.checking.published_counts import published_count
@@ -15,6 +16,7 @@ from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import AUTO, Choice, choose, is_auto
 from nqsolve.solvers.interface import (
     Backend,
+    BackendInfo,
     BulkBackend,
     PlacementArray,
     Task,
@@ -23,6 +25,9 @@ from nqsolve.solvers.interface import (
 )
 from nqsolve.solvers.running.long_count import LongCounter, LongCountOptions
 from nqsolve.wording import listed, printable, quoted
+
+if TYPE_CHECKING:
+    from nqsolve.solvers.running.optimum import Best, Optimiser
 
 MAX_JOBS = 1024
 _COVER = ". To check its symmetry breaking, use compare with ", Setting("cover")
@@ -67,7 +72,13 @@ class UncheckedSearch:
     def __init__(self, board: Board, choices: Sequence[Choice], task: Task, jobs: int) -> None:
         self.board, self.task, self._jobs = board, task, jobs
         self.choice, *fallbacks = choices
+        if not board.is_classic and (refusal := BackendInfo.refusal(self.choice.info, board, task)):
+            raise InputError(refusal)  # whatever a plug-in's own refusal says
         self.backend: Backend = self.choice.create(jobs)
+        if board.optimises:
+            from nqsolve.solvers.running.optimum import Optimiser
+
+            self.backend, fallbacks = Optimiser(self.backend), []
         self.build_seconds = 0.0  # of the backends that gave up
         self._fallbacks: Iterator[tuple[Choice, Backend]] = ((c, c.create(jobs)) for c in fallbacks)
         self._seen = 0
@@ -76,6 +87,13 @@ class UncheckedSearch:
     def seen(self) -> int:
         """How many solutions, or classes, it has met so far."""
         return self._seen or int(self.backend.seen)
+
+    @property
+    def best(self) -> "Best | None":
+        """On a board that optimises, how far it has got."""
+        if not self.board.optimises:
+            return None
+        return cast("Optimiser", self.backend).best(self.board)
 
     def prepare(self) -> None:
         """Import and compile now, to keep that out of the solving time."""
@@ -99,18 +117,22 @@ class UncheckedSearch:
 
     def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
         """With `unique`, at least one of each class. `few` says that the caller will soon stop."""
-        return (self.backend.representatives if unique else self.backend.solutions)(self.board)
+        breaks = unique and self.board.is_classic  # a backend knows only the classic symmetries
+        return (self.backend.representatives if breaks else self.backend.solutions)(self.board)
 
     def batches(self, unique: bool = False) -> Iterator[PlacementArray] | None:
         """The same as arrays, if the backend has them in that form."""
         if not isinstance(self.backend, BulkBackend) or (unique and self.backend.breaks_symmetry):
             return None
-        return self.backend.batches(self.board)
+        return self.backend.batches(self.board) if self.board.is_classic else None
 
     def count(self, unique: bool = False) -> int:
         if not unique or self.backend.suspect:
             count = self.backend.count(self.board)
-        elif (classes := self.backend.count_classes(self.board)) is not None:
+        elif (
+            self.board.is_classic
+            and (classes := self.backend.count_classes(self.board)) is not None
+        ):
             count = classes
         elif not self.choice.info.lists:
             raise InputError(f"{self.choice.name} only counts, so it cannot tell classes apart")
@@ -124,9 +146,11 @@ class UncheckedSearch:
         symmetries, given = symmetries_of(self.board), set[Placement]()
         # Remembering classes takes memory, but a class's least member may come late, or never.
         remember = few or not self.backend.gives_least
-        with closing_search(self.backend.representatives(self.board)) as found:
+        with closing_search(UncheckedSearch.placements(self, unique=True)) as found:
             for placement in found:
-                least = representative(placement := self._checked(placement), symmetries)
+                least = representative(
+                    placement := self._checked(placement), symmetries, self.board
+                )
                 if least in given if remember else least != placement:
                     continue
                 if remember:
@@ -159,6 +183,8 @@ class Search(UncheckedSearch):
         if self.obstacle:
             return None
         if (placement := super().first()) is not None:
+            if self.board.optimises:
+                self._refuse_unsound()
             return self._checked(placement)
         self._vouch_for(0, unique=False)
         if self.backend.suspect and (lost := Search(self.board, AUTO, Task.FIRST).first()):
@@ -172,6 +198,8 @@ class Search(UncheckedSearch):
         if self.backend.suspect:
             yield from self._confirmed(unique)
             return
+        if self.board.optimises:  # each placement is called the best as soon as it is given
+            self._refuse_unsound()
         total = 0
         with closing_search(self._classes(few) if unique else super().placements()) as found:
             for placement in found if unique else map(self._checked, found):

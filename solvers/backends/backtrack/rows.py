@@ -38,3 +38,64 @@ class RowBacktracking(Backend):
     @abstractmethod
     def set(self, row: int, column: int, has_queen: bool) -> None:
         """Place a queen, or take it back."""
+
+
+class ColumnBacktracking(RowBacktracking):
+    """Row by row, keeping each column's row and comparing differences to test a cell."""
+
+    def clear(self, n: int) -> None:
+        self.row_of: dict[int, int] = {}
+
+    def is_safe(self, row: int, column: int) -> bool:
+        if column in self.row_of:
+            return False
+        for c, r in self.row_of.items():  # noqa: SIM110 (all() takes twice as long)
+            if row - r == abs(column - c):
+                return False
+        return True
+
+    def set(self, row: int, column: int, has_queen: bool) -> None:
+        if has_queen:
+            self.row_of[column] = row
+        else:
+            del self.row_of[column]
+
+
+class RayBacktracking(RowBacktracking):
+    """Row by row, keeping the used columns and walking the four diagonals to test a cell."""
+
+    def clear(self, n: int) -> None:
+        self.grid = [[False] * n for _ in range(n)]
+        self.used = [False] * n
+
+    def is_safe(self, row: int, column: int) -> bool:
+        if self.used[column]:
+            return False
+        n = len(self.grid)
+        for down, right in (-1, -1), (-1, 1), (1, -1), (1, 1):
+            r, c = row + down, column + right
+            while 0 <= r < n and 0 <= c < n:
+                if self.grid[r][c]:
+                    return False
+                r, c = r + down, c + right
+        return True
+
+    def set(self, row: int, column: int, has_queen: bool) -> None:
+        self.grid[row][column] = self.used[column] = has_queen
+
+
+class BoardBacktracking(RowBacktracking):
+    """Row by row, scanning the whole board to test a cell."""
+
+    def clear(self, n: int) -> None:
+        self.grid = [[False] * n for _ in range(n)]
+
+    def is_safe(self, row: int, column: int) -> bool:
+        for r in range(len(self.grid)):
+            for c in range(len(self.grid)):
+                if self.grid[r][c] and (c == column or abs(r - row) == abs(c - column)):
+                    return False
+        return True
+
+    def set(self, row: int, column: int, has_queen: bool) -> None:
+        self.grid[row][column] = has_queen

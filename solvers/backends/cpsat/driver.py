@@ -3,9 +3,10 @@
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import takewhile
+from math import floor
 
 from google.protobuf import text_format
 from ortools.sat.python import cp_model
@@ -13,13 +14,19 @@ from ortools.sat.python import cp_model
 from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers.backends.cpsat.parameters import doubt_about, parameters_of
-from nqsolve.solvers.backends.cpsat.parts import is_symmetric, split, split_by_orbits
-from nqsolve.solvers.backends.cpsat.threads import Emit, in_parallel
+from nqsolve.solvers.backends.cpsat.parts import (
+    Emit,
+    in_parallel,
+    is_symmetric,
+    split,
+    split_by_orbits,
+)
 from nqsolve.solvers.interface import Backend, Task, closing_search
 from nqsolve.solvers.running.background import streamed
 
-Model = tuple[cp_model.CpModel, Sequence[cp_model.LinearExprT]]
-"""A model, and an expression for the column of each row."""
+Reading = Callable[[cp_model.CpSolver | cp_model.CpSolverSolutionCallback], Placement]
+Posted = tuple[cp_model.CpModel, Reading]
+"""A model, and how to read a placement from one of its solutions."""
 
 Parameters = dict[str, object]
 
@@ -43,7 +50,7 @@ class CpSatBackend(Backend):
         self._stopped, self._lock = threading.Event(), threading.Lock()
 
     @abstractmethod
-    def model(self, board: Board, every: bool) -> Model: ...
+    def model(self, board: Board, every: bool) -> Posted: ...
 
     def tuning(self, board: Board, every: bool) -> Parameters:
         return {}
@@ -75,12 +82,17 @@ class CpSatBackend(Backend):
         with closing_search(self._search(board, [board], every=False)) as found:
             return next(found, None)
 
+    def improvements(self, board: Board) -> Iterator[Placement]:
+        return self._search(board, [board], every=False)
+
     def _threads(self, board: Board) -> int:
+        if not board.is_classic:  # the parts take for granted one queen in each row, and no walls
+            return 1
         return self.jobs if board.n - len(board.queens) > 8 and board.n <= _LARGEST_SHARED else 1
 
     def _parts(self, board: Board) -> Iterable[Board]:
         splits = self._threads(board) > 1 or self.gains_by_splitting(board)
-        return split(board) if splits else [board]
+        return split(board) if splits and board.is_classic else [board]
 
     def _search(
         self, board: Board, parts: Iterable[Board], every: bool = True, in_order: bool = True
@@ -115,14 +127,16 @@ class CpSatBackend(Backend):
         with self._lock, self.building():
             if self._stopped.is_set():
                 return
-            model, columns = self.model(part, every)
+            model, read = self.model(part, every)
         solver = cp_model.CpSolver()
         for name, value in {**SAFE, "enumerate_all_solutions": every, **tuning}.items():
             setattr(solver.parameters, name, value)
         solver.parameters.merge_text_format(text_format.MessageToString(self._overrides))
         self._solvers.add(solver)
-        collector = _Collector(columns, emit)
-        status = solver.solve(model, collector if every else None)
+        collector = _Collector(read, emit, 0 if part.optimises else _GATHER_SECONDS)
+        if part.optimises:
+            solver.best_bound_callback = lambda bound: setattr(self, "bound", floor(bound + 1e-6))
+        status = solver.solve(model, collector if every or part.optimises else None)
         collector.flush()
         self._solvers.discard(solver)
         effort = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
@@ -131,8 +145,8 @@ class CpSatBackend(Backend):
                 self.statistics[name] = self.statistics.get(name, 0) + amount
         if status == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT refused its parameters: {solver.solution_info()}")
-        if not every and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            emit([tuple(map(solver.value, columns))])
+        if not (every or part.optimises) and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            emit([read(solver)])
         elif status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise GaveUp(f"CP-SAT stopped with status {solver.status_name(status)}")
         elif every and status == cp_model.OPTIMAL and _ends_early(solver):
@@ -142,14 +156,14 @@ class CpSatBackend(Backend):
 class _Collector(cp_model.CpSolverSolutionCallback):
     """Solutions that come quickly are passed on together, since waking a thread is slow."""
 
-    def __init__(self, columns: Sequence[cp_model.LinearExprT], emit: Emit):
+    def __init__(self, read: Reading, emit: Emit, patience: float):
         super().__init__()
-        self._columns, self._emit = columns, emit
+        self._read, self._emit, self._patience = read, emit, patience
         self._found: list[Placement] = []
         self._due = 0.0
 
     def on_solution_callback(self) -> None:
-        self._found.append(tuple(map(self.value, self._columns)))
+        self._found.append(self._read(self))
         if time.monotonic() >= self._due:
             self.flush()
 
@@ -157,7 +171,7 @@ class _Collector(cp_model.CpSolverSolutionCallback):
         found, self._found = self._found, []
         if found:
             self._emit(found)
-        self._due = time.monotonic() + _GATHER_SECONDS
+        self._due = time.monotonic() + self._patience
 
 
 @cache

@@ -1,8 +1,11 @@
-"""Splits a board into smaller boards that have no solution in common."""
+"""Splits a board into smaller boards that have no solution in common, and runs them on threads."""
 
-from collections.abc import Iterator
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from queue import Queue
 
-from nqsolve.board import Board, Cell
+from nqsolve.board import Board, Cell, Placement
 
 
 def outward(n: int) -> list[int]:
@@ -54,3 +57,42 @@ def _image(cell: Cell, kind: int, n: int) -> Cell:
 def _is_symmetry(board: Board, kind: int) -> bool:
     marks = board.queens, board.blocked
     return all(_image(cell, kind, board.n) in cells for cells in marks for cell in cells)
+
+
+Emit = Callable[[list[Placement] | Exception], None]
+
+_BACKLOG = 1_000  # the lists of solutions that a part may find before its turn comes
+
+
+def in_parallel(
+    solve: Callable[[Board, Emit], None],
+    parts: Sequence[Board],
+    emit: Emit,
+    jobs: int,
+    in_order: bool,
+) -> None:
+    """With `in_order`, solutions come out as from one thread, so that every run prints the same."""
+    queues: list[Queue[list[Placement] | Exception | None]] = [Queue(_BACKLOG) for _ in parts]
+    waiting = deque(zip(parts, queues, strict=True))
+
+    def work() -> None:
+        while True:
+            try:
+                part, queue = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                solve(part, queue.put if in_order else emit)
+            except Exception as error:
+                emit(error)
+            queue.put(None)
+
+    # An executor's threads would hold up the exit of a program that has left a listing open.
+    threads = [threading.Thread(target=work, daemon=True) for _ in parts[:jobs]]
+    for thread in threads:
+        thread.start()
+    for queue in queues:
+        while (found := queue.get()) is not None:
+            emit(found)
+    for thread in threads:
+        thread.join()

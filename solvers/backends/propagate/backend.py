@@ -23,10 +23,12 @@ _ORDERS: dict[str, branching.VariableOrder] = {
 class ReadableSolver(TracedBackend):
     option_names = ("order", "value", "seed", "lines")
     gives_least = True
-    level: str
 
-    def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
+    def __init__(
+        self, options: Mapping[str, str] | None = None, jobs: int = 1, level: str = "forward"
+    ) -> None:
         super().__init__(options, jobs)
+        self.level = level
         values: dict[str, branching.ValueOrder] = {
             "left": branching.ascending,
             "centre": branching.central_values,
@@ -58,19 +60,3 @@ class ReadableSolver(TracedBackend):
         engine = Engine(problem.propagators, listener)
         self.statistics = engine.statistics
         return depth_first(problem, engine, self._pick, self._order)
-
-
-class NoPropagation(ReadableSolver):
-    level = "none"
-
-
-class ForwardChecking(ReadableSolver):
-    level = "forward"
-
-
-class ArcConsistency(ReadableSolver):
-    level = "arc"
-
-
-class DomainConsistency(ReadableSolver):
-    level = "alldiff"

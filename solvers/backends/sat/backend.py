@@ -1,37 +1,35 @@
 """One variable for each cell that can still take a queen, and one variant for each encoding."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import count
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count, islice
 from random import Random
 
 from nqsolve.board import Board, Cell, Placement
 from nqsolve.solvers.backends.sat import encodings
 from nqsolve.solvers.backends.sat.driver import SOLVERS, Driver
-from nqsolve.solvers.backends.sat.symmetry import breaking_clauses
+from nqsolve.solvers.backends.sat.encodings import Clause
 from nqsolve.solvers.interface import Backend, closing_search, named_option, whole_option
+from nqsolve.solvers.model import Model, model_of
 
 
 class Sat(Backend):
     option_names = ("solver", "seed")
-    at_most_one = staticmethod(encodings.mixed)
 
-    def __init__(self, options: Mapping[str, str] | None = None, jobs: int = 1) -> None:
+    def __init__(
+        self, options: Mapping[str, str] | None = None, jobs: int = 1, encoding: str = "mixed"
+    ) -> None:
         super().__init__(options, jobs)
+        self.at_most_one: encodings.Encoding = getattr(encodings, encoding)
         self.solver = named_option(self.options, "solver", SOLVERS)
         self.seed = whole_option(self.options, "seed")
 
-    def clauses(self, board: Board, cells: list[Cell], unique: bool) -> Iterator[encodings.Clause]:
-        variable_of = dict(zip(cells, count(1)))
-        lines = defaultdict(list)
-        for (r, c), variable in sorted(variable_of.items()):
-            for line in ("row", r), ("column", c), ("rising", r + c), ("falling", r - c):
-                lines[line].append(variable)
-        fresh = count(len(cells) + 1)
-        for (kind, _), variables in lines.items():
-            if kind in ("row", "column"):
-                yield variables
-            yield from self.at_most_one(variables, fresh)
+    def clauses(
+        self, board: Board, model: Model, cells: list[Cell], unique: bool
+    ) -> Iterator[encodings.Clause]:
+        variable_of, fresh = dict(zip(cells, count(1))), count(len(cells) + 1)
+        for group in model.groups:
+            literals = [variable_of[cell] for cell in group.cells]
+            yield from encodings.between(group.least, group.most, literals, fresh, self.at_most_one)
         if unique:
             yield from breaking_clauses(board, variable_of, fresh)
 
@@ -48,59 +46,48 @@ class Sat(Backend):
     def search(self, board: Board, every: bool, unique: bool = False) -> Iterator[Placement]:
         self.statistics.update(variables=0, clauses=0)
         with self.building():
-            if (cells := live_cells(board)) is None:
+            if (model := model_of(board, reduced=True)).impossible:
                 return
+            cells = list(model.cells)
             if self.seed:  # few of the solvers take a seed, but all break ties by variable number
                 Random(self.seed).shuffle(cells)
-            driver = Driver(self.solver, len(cells), self.clauses(board, cells, unique))
-        self.statistics = driver.statistics
-        placement = [0] * board.n
-        for row, column in board.queens:
-            placement[row] = column
-        with closing_search(driver.models(every)) as models:
-            for model in models:
-                for row, column in (cells[variable - 1] for variable in model):
-                    placement[row] = column
-                yield tuple(placement)
+            driver = Driver(self.solver, len(cells), self.clauses(board, model, cells, unique))
+        self.statistics, givens = driver.statistics, sorted(board.queens)
+        with closing_search(driver.models(every)) as found:
+            for true in found:
+                yield board.placement_of([*givens, *(cells[variable - 1] for variable in true)])
 
 
-def live_cells(board: Board) -> list[Cell] | None:
-    """The free cells that no given attacks, or None if the givens or an empty line rule all out."""
-    rows, columns = {r for r, _ in board.queens}, {c for _, c in board.queens}
-    rising, falling = {r + c for r, c in board.queens}, {r - c for r, c in board.queens}
-    if min(map(len, (rows, columns, rising, falling))) < len(board.queens):
-        return None
-    open_columns = [c for c in range(board.n) if c not in columns]
-    cells = [
-        (r, c)
-        for r in range(board.n)
-        if r not in rows
-        for c in open_columns
-        if r + c not in rising and r - c not in falling and (r, c) not in board.blocked
+def breaking_clauses(
+    board: Board, variables: Mapping[Cell, int], fresh: Iterator[int]
+) -> Iterator[Clause]:
+    """Where a model first differs from its image, the model has the queen.
+
+    The chain starts in the central rows, which constrain most. Two rows settle nearly every tie.
+    """
+    cells = sorted(variables, key=lambda cell: (abs(2 * cell[0] + 1 - board.n), cell))
+    for move in _symmetries(board):
+        pairs = ((variables[cell], variables[move(*cell)]) for cell in cells if move(*cell) != cell)
+        untied: Clause = ()
+        for own, image in islice(pairs, 2 * board.n):
+            tied = next(fresh)
+            yield *untied, own, -image
+            yield *untied, own, tied
+            yield *untied, -image, tied
+            untied = (-tied,)
+
+
+def _symmetries(board: Board) -> Iterator[Callable[[int, int], Cell]]:
+    last = board.n - 1
+    moves: list[Callable[[int, int], Cell]] = [
+        lambda r, c: (r, last - c),
+        lambda r, c: (last - r, c),
+        lambda r, c: (last - r, last - c),
+        lambda r, c: (c, r),
+        lambda r, c: (c, last - r),
+        lambda r, c: (last - c, r),
+        lambda r, c: (last - c, last - r),
     ]
-    reached = min(len({r for r, _ in cells}), len({c for _, c in cells}))
-    return None if reached < len(open_columns) or board.queens & board.blocked else cells
-
-
-class PairwiseSat(Sat):
-    at_most_one = staticmethod(encodings.pairwise)
-
-
-class SequentialSat(Sat):
-    at_most_one = staticmethod(encodings.sequential)
-
-
-class LadderSat(Sat):
-    at_most_one = staticmethod(encodings.ladder)
-
-
-class BitwiseSat(Sat):
-    at_most_one = staticmethod(encodings.bitwise)
-
-
-class CommanderSat(Sat):
-    at_most_one = staticmethod(encodings.commander)
-
-
-class ProductSat(Sat):
-    at_most_one = staticmethod(encodings.product)
+    for move in moves:
+        if all(move(*cell) in cells for cells in (board.queens, board.blocked) for cell in cells):
+            yield move

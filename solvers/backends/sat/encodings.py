@@ -1,4 +1,4 @@
-"""Ways to say in clauses that at most one of some literals is true."""
+"""Ways to say in clauses how many of some literals are true: mostly, at most one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
@@ -81,3 +81,28 @@ def product(literals: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
 def mixed(literals: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
     """Pairs are best for a short line, and too many for a long one."""
     return (pairwise if len(literals) <= _SHORT else product)(literals, fresh)
+
+
+def between(
+    least: int, most: int, literals: Sequence[int], fresh: Iterator[int], at_most_one: Encoding
+) -> Iterator[Clause]:
+    """From `least` to `most` of them are true."""
+    if least > len(literals):
+        yield from ([literal := next(fresh)], [-literal])
+    elif most == 0:
+        yield from ([-literal] for literal in literals)
+    elif most == 1:
+        yield from [literals] if least else []
+        yield from at_most_one(literals, fresh)
+    else:
+        # reached[k] says that over k of the literals so far are true. The literals decide it.
+        reached = [*literals[:1]]
+        for literal in literals[1:]:
+            before, reached = reached, list(islice(fresh, min(len(reached), most) + 1))
+            for k, flag in enumerate(reached):
+                already, nearly = before[k : k + 1], before[k - 1 : k] if k else []
+                yield from ((-each, flag) for each in already)
+                yield -literal, *(-each for each in nearly), flag
+                yield from ((-flag, *already, each) for each in (literal, *nearly))
+        yield from ([flag] for flag in reached[:least])
+        yield from ([-flag] for flag in reached[most:])
