@@ -158,8 +158,9 @@ BUILT_IN = (
         "propagate",
         "propagate.compiled.backend:CompiledPropagation",
         "Forward checking on rows and columns in vector registers, compiled with Numba. It looks "
-        "one queen ahead to choose a branch. Its size limit counts only the rows without a given.",
-        _LimitedByOpenRows("", "", max_size=64, library="numba"),
+        "one queen ahead to choose a branch. Its size limit counts only the rows without a given. "
+        "Under other rules it searches groups of cells, with a linear bound.",
+        _of_groups(_LimitedByOpenRows("", "", max_size=64, library="numba"), "puzzles"),
     ),
     _entry(
         "propagate:none",

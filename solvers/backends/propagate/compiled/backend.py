@@ -7,6 +7,7 @@ import numpy as np
 
 from nqsolve.board import Board, Placement
 from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers, live_cells
+from nqsolve.solvers.backends.propagate.compiled.groups import GroupSearch, compile_search
 from nqsolve.solvers.backends.propagate.compiled.orbits import Orbits
 from nqsolve.solvers.backends.propagate.compiled.scaling import shares_of
 from nqsolve.solvers.backends.propagate.compiled.subtrees import Subtree, explore
@@ -30,7 +31,9 @@ class CompiledPropagation(BulkBackend):
     gives_least = True
 
     def prepare(self, board: Board, task: Task) -> None:
-        if (cells := live_cells(board)) and cells.needed:
+        if not board.is_classic:
+            compile_search()
+        elif (cells := live_cells(board)) and cells.needed:
             compile_kernels(lane_bits(cells))
 
     def solutions(self, board: Board) -> Iterator[Placement]:
@@ -53,14 +56,41 @@ class CompiledPropagation(BulkBackend):
             return next(placements, None)
 
     def count(self, board: Board) -> int:
+        if not board.is_classic:
+            for solutions, _ in self._over_groups(board).slices(room=0):
+                self.seen += solutions
+            return self.seen
         with closing_search(self._search(board, room=0)) as steps:
             for solutions, _ in steps:
                 self.seen += solutions
         return self.seen
 
+    def improvements(self, board: Board) -> Iterator[Placement] | None:
+        def heavier() -> Iterator[Placement]:
+            search, values = self._over_groups(board), list[int]()
+            for _, found in search.slices(room=1):
+                for placement in found:
+                    values = [board.value_of(placement)]
+                    search.aim_for(values[0] + 1)
+                    yield placement
+                if search.ceiling is not None:
+                    self.bound = max([search.ceiling, *values])
+
+        return None if board.total is None else heavier()
+
+    def _over_groups(self, board: Board) -> GroupSearch:
+        compile_search()
+        with self.building():
+            return GroupSearch(board, self.statistics)
+
     def _placements(
         self, board: Board, room: int, orbits: Orbits | None = None
     ) -> Iterator[Placement]:
+        if not board.is_classic:
+            yield from (
+                each for _, found in self._over_groups(board).slices(room) for each in found
+            )
+            return
         with closing_search(self._search(board, room, orbits)) as steps:
             yield from (tuple(row) for _, arrays in steps for a in arrays for row in a.tolist())
 
