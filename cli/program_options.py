@@ -1,5 +1,6 @@
 """The options with which `compare` and `fuzz` run external programs."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -32,6 +33,9 @@ Ignore = Annotated[
 Allow = Annotated[
     list[str] | None,
     typer.Option("--allow", metavar="PATH", help="Let the submissions read this too."),
+]
+Feedback = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Write a page for each student.")
 ]
 Trust = Annotated[bool, typer.Option("--trust", help="Run the submissions with all your rights.")]
 

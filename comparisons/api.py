@@ -35,6 +35,7 @@ from nqsolve.comparisons.gate import solvers_named
 from nqsolve.comparisons.records.header import header_for
 from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
+from nqsolve.comparisons.report.formats.marks import require_one_submission
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output
@@ -153,10 +154,11 @@ def run_comparison(
     scheduler: str | None = None,
     require: Sequence[str] = (),
     reports: Sequence[Path] = (),
+    feedback: Path | None = None,
 ) -> Comparison:
     """`call` says how to repeat it. After Ctrl-C, the result holds the boards that were done.
 
-    The `reports` that the caller will write are checked before any work is done.
+    The `reports` and `feedback` that the caller will write are checked before any work is done.
     """
     files = [*selection.sources, selection.expect, *(program.file for program in programs)]
     commands = (program.command for program in programs)
@@ -167,6 +169,10 @@ def run_comparison(
         check_output(report, inputs_at_risk(report, inputs))
         if save and save.resolve() == report.resolve():
             raise InputError(Setting("save"), " and ", Setting("report"), " need different files")
+    if any(report.suffix.lower() == ".json" for report in reports):
+        require_one_submission(sum(program.submission is not None for program in programs))
+    if feedback:
+        _check_feedback(feedback, programs, inputs)
     start = partial(start_solvers, choices, programs, settings)
     with start() as solvers, ExitStack() as stack:
         setup = Setup(start, tuple(solver.info for solver in solvers.by_name.values()))
@@ -185,6 +191,17 @@ def run_comparison(
     return Comparison(
         recorder.header, results, check.reused, inputs, required=required, boards_left=left
     )
+
+
+def _check_feedback(folder: Path, programs: Sequence[Program], inputs: Sequence[str]) -> None:
+    from nqsolve.comparisons.report.render import feedback_pages  # slow to import
+
+    files = [Path(program.file).resolve() for program in programs if program.file]
+    if any(map(folder.resolve().is_relative_to, files)):
+        raise InputError(Setting("feedback"), " names a submission: choose another folder")
+    for page in feedback_pages(folder, [program.name for program in programs if files]):
+        if page.exists():
+            check_output(page, inputs)
 
 
 def _pool(setup: Setup, parallel: int, scheduler: str | None) -> BoardPool | None:

@@ -28,6 +28,12 @@ class Comparison(Results):
         check_output(Path(path), inputs_at_risk(Path(path), self.inputs))
         write_report([self], Path(path), title=title, gallery=gallery)
 
+    def write_feedback(self, folder: str | PathLike[str]) -> None:
+        """Write a page for each student of a class, which names nobody else."""
+        from nqsolve.comparisons.report.render import write_feedback
+
+        write_feedback(self, Path(folder))
+
     def require(self, *names: str) -> None:
         """Raise AssertionError unless these solvers, or all, were confirmed on every board."""
         infos = self.header.backends

@@ -72,6 +72,7 @@ class Run:
     detail: str | None = None  # why it gave up, in its own words
     silence: Silence | None = None  # for a program that printed nothing
     transcript: str | None = None  # a submission's command, and the start of what it printed
+    unreadable: bool | None = None  # a submission ended well, but its answer could not be read
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property

@@ -18,7 +18,7 @@ EXAMPLES = options.examples(
     "nqsolve compare 4..10",
     "nqsolve compare 4..12 -b backtrack,cpsat,sat --repeat 5 --report report.html",
     "nqsolve compare 1..8 -b backtrack --external 'python queens.py {n}'",
-    "nqsolve compare 1..8 --each submissions --report marks.html",
+    "nqsolve compare 1..8 --each submissions --report marks.html --feedback feedback",
     "nqsolve compare diag-10.tar.gz --diagonals 1..9 --task first --expect verdicts.csv.gz",
 )
 
@@ -59,6 +59,7 @@ def compare(
     require: shared.Require = None,
     save: shared.Save = None,
     report: shared.ReportFiles = None,
+    feedback: program_options.Feedback = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> Exit:
     """Cross-check and time backends: by default backtrack, cpsat and constraint.
@@ -146,6 +147,7 @@ def compare(
             scheduler,
             require or (),
             reports,
+            feedback,
         )
-    print_comparison(comparison, as_json, save, reports)
+    print_comparison(comparison, as_json, save, reports, feedback)
     return exit_status(comparison)

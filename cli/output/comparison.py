@@ -10,9 +10,9 @@ from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.gate import Grade, overall, shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json
-from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
-from nqsolve.comparisons.report.formats.terminal import last_line, notes
-from nqsolve.comparisons.report.formats.terminal_marks import in_detail, marks_table
+from nqsolve.comparisons.report.analysis.marks import is_class, marks_of
+from nqsolve.comparisons.report.formats.marks import in_detail, marks_table
+from nqsolve.comparisons.report.formats.terminal import last_lines, notes
 from nqsolve.comparisons.report.formats.terminal_table import table
 from nqsolve.wording import plural, printable
 
@@ -28,7 +28,11 @@ EXITS = {
 
 
 def print_comparison(
-    comparison: Comparison, as_json: bool, save: Path | None, reports: list[Path]
+    comparison: Comparison,
+    as_json: bool,
+    save: Path | None,
+    reports: list[Path],
+    feedback: Path | None,
 ) -> None:
     done, left = len(comparison.boards), comparison.boards_left
     if comparison.reused:
@@ -36,6 +40,9 @@ def print_comparison(
     for report in () if left else reports:  # before the table, whose reader may close the pipe
         comparison.write_report(report)
         tell(f"Wrote {report}.")
+    if feedback and not left:
+        comparison.write_feedback(feedback)
+        tell(f"Wrote a page for each student in {feedback}.")
     with printing_verdict():
         if as_json:
             _print_json(comparison)
@@ -64,7 +71,8 @@ def _print_text(comparison: Comparison) -> None:
     width = look.width if sys.stdout.isatty() else sys.maxsize
     marks = marks_of(comparison)
     rest = in_detail(comparison, marks)
-    print(*marks_table(marks, width, look.colour), *table(rest, width, look.colour), "", sep="\n")
+    times = [] if is_class(comparison) else [*table(rest, width, look.colour), ""]
+    print(*marks_table(marks, width, look.colour), *times, sep="\n")
     wrong = [result for result in rest.boards if result.verdict.findings]
     for result in wrong[:MAX_DRAWN]:
         if len(comparison.boards) > 1:
@@ -74,6 +82,5 @@ def _print_text(comparison: Comparison) -> None:
         print_wrapped(f"On {result.name}: {result.verdict.message}.", sys.stdout)
     if wrong[MAX_NAMED:]:
         print(f"{len(wrong) - MAX_NAMED:,} more disagreements are in --json and --report.")
-    rate = [pass_rate(marks)] if marks else []
-    for line in *notes(rest, as_flag), *rate, last_line(comparison, rest):
+    for line in *notes(rest, as_flag), *last_lines(comparison, rest, marks):
         print_wrapped(line, sys.stdout)

@@ -39,6 +39,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Heading:
     text: str
+    id: str = ""  # for a link to it
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,20 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """What a program printed."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Entry:
     """One cell of a table."""
 
     text: str = ""
     key: float | None = None  # what a column of numbers sorts by
     tone: Tone = ""
+    link: str = ""  # the id of a heading
 
 
 @dataclass(frozen=True)
@@ -104,7 +113,7 @@ class Pictures:
     pixels: int = 140  # the width of each
 
 
-Block = Paragraph | Heading | Bullets | Command | Table | Figure | Pictures
+Block = Paragraph | Heading | Bullets | Command | Listing | Table | Figure | Pictures
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from nqsolve.comparisons.report.analysis.marks import is_class, students_of
 from nqsolve.comparisons.report.analysis.pairs import check_comparable, check_record_count
 from nqsolve.comparisons.report.analysis.regressions import Regression, regressions
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import Document
 from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
+from nqsolve.comparisons.report.formats.marks import gradescope
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
 from nqsolve.comparisons.report.sections.paper import paper_tables
 from nqsolve.comparisons.report.sections.performance import performance
-from nqsolve.comparisons.report.sections.programs import programs
+from nqsolve.comparisons.report.sections.programs import class_report, feedback, programs
 from nqsolve.comparisons.report.sections.summary import summary
 from nqsolve.comparisons.results import Results
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, writing_whole
 from nqsolve.wording import printable, quoted
 
@@ -30,13 +32,16 @@ _FORMATS = {
     ".tex": "latex",
     ".pdf": "pdf",
     ".xml": "junit",
+    ".json": "gradescope",
 }
 
 
 def check_report_path(path: Path) -> None:
     """Refuse, before any work is done, a file that a report cannot go to."""
     if path.suffix.lower() not in _FORMATS:
-        kinds = ".html, .md, .csv or .tex file, a .pdf of figures or a JUnit .xml"
+        kinds = (
+            ".html, .md, .csv or .tex file, a .pdf of figures, a JUnit .xml or Gradescope's .json"
+        )
         raise InputError(f"a report is a {kinds}, not {quoted(path.name)}")
     check_output(path)
     folder = figures_folder(path)
@@ -71,6 +76,8 @@ def write_report(
     match _FORMATS[path.suffix.lower()]:
         case "csv":
             content = spreadsheet(studies, names).encode()
+        case "gradescope":
+            content = gradescope(studies[-1].marks).encode()
         case "latex":
             content = "\n".join(map(latex, paper_tables(studies))).encode()
         case "junit":
@@ -79,7 +86,7 @@ def write_report(
         case "pdf":  # matplotlib is slow to import, so only the formats with charts load it
             from nqsolve.comparisons.report.formats.pdf import pdf
 
-            content = pdf(document().sections)
+            content = pdf(document(as_class=False).sections)
         case "html":
             from nqsolve.comparisons.report.formats.html import page
 
@@ -94,6 +101,28 @@ def write_report(
                 _write(folder / file, svg.encode())
             content = text.encode()
     _write(path, content)
+
+
+def feedback_pages(folder: Path, programs: Sequence[str]) -> list[Path]:
+    """Where each student's page goes. A folder that cannot take them is refused."""
+    if not programs:
+        raise InputError(Setting("feedback"), " goes with ", Setting("each"))
+    if not folder.is_dir():
+        check_output(folder)
+        if folder.exists():
+            raise InputError(f"cannot write feedback to {quoted(folder)}: it is not a folder")
+    return [folder / f"{student}.html" for student in students_of(programs)]
+
+
+def write_feedback(comparison: Results, folder: Path) -> None:
+    from nqsolve.comparisons.report.formats.html import page
+
+    study = Study(comparison)
+    paths = feedback_pages(folder, [mark.program for mark in study.marks])
+    folder.mkdir(exist_ok=True)
+    for path, mark in zip(paths, study.marks, strict=True):
+        with writing_whole(path, one_of_many=True) as stream:
+            stream.write(page(feedback(study, mark)).encode())
 
 
 def notebook_html(comparison: Results) -> str:
@@ -120,11 +149,14 @@ def _document(
     note: str,
     gallery: bool,
     fail_on: Sequence[Regression] = (),
+    as_class: bool = True,
 ) -> Document:
     study = studies[-1]
+    if as_class and len(studies) == 1 and is_class(study.results):
+        return class_report(study, title, note)
     sections = [
         changes.changes(studies[0], study, names, fail_on) if len(studies) == 2 else None,
-        programs(study.marks),
+        programs(study),
         summary(study),
         drawn_boards.disagreements(study),
         performance(study),

@@ -138,9 +138,9 @@ def test_the_terminal_the_reports_and_the_record_have_each_mark(cli, hand_in, tm
     assert "from a program that checks only one diagonal direction" in result.out
     marks = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))[:3]
     assert [(m["program"], m["boards_passed"]) for m in marks][1] == ("right.py", "2")
-    assert cli("report", "r.jsonl", "-o", "r.md").status == 0
+    assert cli("report", "r.jsonl", "-o", "r.md").status == 1
     page = (tmp_path / "r.md").read_text()
-    assert page.split("\n## ")[1].startswith("Programs")
+    assert page.split("\n## ")[1].startswith("Marks")
     assert "checks only one diagonal direction" in page.split("\n## ")[1]
 
 

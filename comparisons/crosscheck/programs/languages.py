@@ -14,6 +14,7 @@ Sources = Mapping[str, str]  # the text of a submission's files in one language
 _COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.S
 )
+_PYTHON_COMMENT = re.compile(r"#[^\n]*|(\"{3}|'{3}).*?\1", re.DOTALL)
 _METHODS = ("solveNQueens", "totalNQueens", "nQueen")  # LeetCode's two, and GeeksforGeeks'
 _C_MAIN = r"\bmain\s*\("
 _JAVA_MAIN = r"\bvoid\s+main\s*\("
@@ -49,7 +50,7 @@ class Project:
     def code(self) -> str:
         """Its files, the entry first, without comments."""
         text = "\n".join({self.entry: self.sources[self.entry], **self.sources}.values())
-        return re.sub("#.*", "", text) if self.language.name == "Python" else _code(text)
+        return _PYTHON_COMMENT.sub("", text) if self.language.name == "Python" else _code(text)
 
     def recipes(self) -> Iterator[Recipe]:
         return self.language.recipes(self.entry, self.sources)

@@ -35,10 +35,13 @@ _SHOWN_LINES = 14
 _ENTER = "\n" * 1_000  # for each "press Enter"
 # The usual one, then for a loop over lines, a loop until 0, a number of cases, and two sides.
 _TYPED = ("{n}\n" + _ENTER, "{n}\n", "{n}\n0\n", "1\n{n}\n", "{n}\n{n}\n" + _ENTER)
-_READS_INPUT = re.compile(r"(?i)input|stdin|scanf|cin\b|System\.in|read|gets|getchar|console\(")
+_READS_INPUT = re.compile(
+    r"input\s*\(|stdin|scanf|\bcin\b|System\s*\.\s*(in|console)\b|\b(gets|getchar|readln)\s*\("
+    r"|\b(open|read|readFileSync|readSync)\s*\(\s*0|readline|fileinput|prompt"
+)
 _READS_ARGUMENT = re.compile(
-    r"(?<!\* )(?<!\*)\b(argv|args?)\s*\[\s*\w|sys\.argv|process\.argv"
-    r"|\b(argparse|click|typer)\b"
+    r"\b(argv|args?)\s*\[\s*[\w-]|(sys|process)\.argv|\b(argparse|click|typer|getopt)\b"
+    r"|import.*\bargv\b|:\s*args\b"
 )
 _DECLARED_SIZE = re.compile(
     r"(?i)(?:\b(?:n|\w*size|\w*queens?)\s*(?::\s*int\s*)?=\s*|#define\s+\w+\s+|"
@@ -81,7 +84,7 @@ class StudentSolver(ProgramSolver):
         self._way: _Way | None = None
         self._failure: Run | None = None  # of its build
         self._only: int | None = None  # its hard-coded size
-        self._transcripts: dict[Board, str] = {}
+        self._ended: dict[Board, Execution] = {}
 
     def run(self, board: Board, task: Task) -> CheckedRun:
         if reason := self._problem or refusal(self._program, board, self._unique):
@@ -95,8 +98,12 @@ class StudentSolver(ProgramSolver):
         if board.n < _SMALL and self._declines:
             return skipped(self.info, f"it declines n < {_SMALL}")
         result = super().run(board, task)
-        transcript = self._transcripts.pop(board, None)
-        return replace(result, run=replace(result.run, transcript=transcript))
+        run = result.run
+        if ended := self._ended.pop(board, None):
+            is_unread = isinstance(run.outcome, Failed) and _spoke(self._program, ended)
+            transcript = _transcript(self._program, board.n, ended)
+            run = replace(run, transcript=transcript, unreadable=is_unread or None)
+        return replace(result, run=run)
 
     def _execute(self, board: Board, folder: Path) -> Execution:
         """A trial that ran its course is not run again."""
@@ -104,7 +111,7 @@ class StudentSolver(ProgramSolver):
         ended = self._way.runs.get(board.n) if self._settings.repeat == 1 else None
         if ended is None or ended.cut_short:
             ended = self._launch(self._program, board, folder, self._settings)
-        self._transcripts[board] = _transcript(self._program, board.n, ended)
+        self._ended[board] = ended
         return ended
 
     def _launch(
@@ -146,12 +153,8 @@ class StudentSolver(ProgramSolver):
         return way
 
     def _promise(self, way: _Way) -> tuple[bool, bool, bool]:
-        ended = way.runs[_LARGE]
-        is_normal = (
-            not was_killed(ended.status) if way.program.ignore_exit_status else not ended.status
-        )
-        is_normal = is_normal and not ended.cut_short
-        return self._read(ended, _LARGE)[0] > 0, is_normal, is_normal and bool(tail(ended.output))
+        program, ended = way.program, way.runs[_LARGE]
+        return self._read(ended, _LARGE)[0] > 0, _spoke(program, ended), _ended_well(program, ended)
 
     def _programs(self) -> Iterator[Program]:
         """The ways that its source leaves open, each built only when its turn comes."""
@@ -164,7 +167,12 @@ class StudentSolver(ProgramSolver):
                 yield program if program.stdin else replace(program, typed=_ENTER)
             return
         failure, is_built = None, False
-        for recipe in self._project.recipes():
+        recipes = list(self._project.recipes())
+        if not self._is_deaf:  # it has a `main` that takes n, and that is part of the work
+            recipes.sort(key=lambda recipe: bool(recipe.calls))
+        for recipe in recipes:
+            if recipe.calls and is_built:
+                break
             words: tuple[Word, ...] = tuple((word,) for word in recipe.run)
             try:
                 home = self._built(self._home(recipe.files), recipe.build)
@@ -258,19 +266,18 @@ class StudentSolver(ProgramSolver):
         """It shows boards of one size whatever it is asked, or has no means of being asked."""
         runs = [self._trial(way, n) for n in (_SMALL, _LARGE)]
         texts = {_TIMES.sub("", head(ended.output, 1 << 16)).strip() for ended in runs}
-        is_deaf = not (_READS_INPUT.search(self._source) or _READS_ARGUMENT.search(self._source))
+        is_deaf = self._is_deaf and Placeholder.N not in way.program.placeholders
         declared = [int(n) for n in _DECLARED_SIZE.findall(self._source) if int(n) >= _SMALL]
         if any(ended.cut_short for ended in runs):  # it may need longer than a trial allows
-            is_slow = is_deaf and declared and not way.program.placeholders & {Placeholder.N}
-            return declared[0] if is_slow else None
+            return declared[0] if is_deaf and declared else None
         sizes = list(dict.fromkeys([*declared, *range(_SMALL, 17)]))
         for n in sizes:
             if all(self._read(ended, n)[1] for ended in runs):
                 return n
-        if len(texts) > 1 or not any(texts):
+        if len(texts) > 1:
             return None
         shown = next((n for n in declared if self._read(runs[0], n)[0]), None)
-        if shown or not (is_deaf and self._project):
+        if shown or not is_deaf:
             return shown
         total = self._read(runs[0], 8)[2]
         counted = (n for n in declared or sizes if total and ALL_SOLUTIONS.get(n) == total)
@@ -281,6 +288,12 @@ class StudentSolver(ProgramSolver):
         if self._project:
             return self._project.code
         return b"\n".join(self._submission.files.values())[: 1 << 20].decode("latin-1")
+
+    @cached_property
+    def _is_deaf(self) -> bool:
+        """Whether its source is known to have no means of being told n."""
+        patterns = _READS_INPUT, _READS_ARGUMENT
+        return bool(self._project) and not any(p.search(self._source) for p in patterns)
 
     @cached_property
     def _declines(self) -> bool:
@@ -296,6 +309,15 @@ class StudentSolver(ProgramSolver):
         ):
             said += text[len(os.path.commonprefix([text, other])) :] + "\n"  # noqa: RUF071
         return bool(_DECLINES.search(said)) and not self._read(one, 1)[1]
+
+
+def _ended_well(program: Program, ended: Execution) -> bool:
+    crashed = was_killed(ended.status) if program.ignore_exit_status else ended.status
+    return not (crashed or ended.cut_short)
+
+
+def _spoke(program: Program, ended: Execution) -> bool:
+    return _ended_well(program, ended) and bool(tail(ended.output))
 
 
 def _transcript(program: Program, n: int, ended: Execution) -> str:

@@ -154,7 +154,7 @@ def _may_be_student(entry: _Entry) -> bool:
     """A file in no known language is a submission too, so that its student is not overlooked."""
     name = entry.name
     if entry.is_dir() or name.lower().endswith(".zip") or any(s.fullmatch(name) for s in _SITES):
-        return not _CLUTTER.fullmatch(name)
+        return not _CLUTTER.fullmatch(name) and name != "feedback"
     kind = (
         f"x{PurePosixPath(name).suffix}" if "." in name else name
     )  # a student may be called Marks

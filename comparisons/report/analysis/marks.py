@@ -1,17 +1,21 @@
 """Each program's mark: the boards that it passed, its first fault and the likely cause."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
 from nqsolve.comparisons.results import BoardResult, Results, Run, State
-from nqsolve.outcome import Failed, Skipped
+from nqsolve.outcome import Failed, Skipped, StopReason
+from nqsolve.wording import plural
 
 MANY_PROGRAMS = 2
 
-# A wrong answer or a crash tells more than an earlier board that was merely skipped.
-_GRAVITY = {State.WRONG: 2, State.CRASHED: 2, State.DISPUTED: 1, State.TIMED_OUT: 1}
+_SUFFIX = re.compile(r"(?i)(?<=.)\.(py|c|cc|cpp|cxx|java|[mc]?js|rb|sh|zip|pdf|docx?|ipynb)$")
+_UNSAFE = re.compile(r'[/\\:*?"<>|]|^\.')
 
 
 @dataclass(frozen=True)
@@ -27,40 +31,80 @@ class Setback:
         return [f for f in self.result.verdict.findings if f.backend == self.run.backend]
 
     @property
+    def is_failure(self) -> bool:
+        """A board that was never run, or whose answer is unknown, counts against nobody."""
+        if any(finding.convicts for finding in self.findings):
+            return True
+        if self.run.unreadable or self.run.stopped_by in (StopReason.DISK, StopReason.INTERRUPTED):
+            return False
+        return self.state is not State.SKIPPED and (not self.run.finished or bool(self.run.silence))
+
+    @property
     def gave_one_of_many(self) -> bool:
         run = self.run
         return run.count == run.valid == 1 and all(f.fault is Fault.MISSING for f in self.findings)
 
     @property
-    def text(self) -> str:
-        result, run = self.result, self.run
-        where = f"n = {result.n}" if result.name == str(result.n) else result.name
+    def reason(self) -> str:
+        run = self.run
         if self.findings:
-            return f"{where}: {self.findings[0].message}"
+            return self.findings[0].message
         if isinstance(run.outcome, Failed):
-            return f"{where}: {run.outcome.error}"
+            return run.outcome.error
         if isinstance(run.outcome, Skipped):
-            return f"{where}: skipped, since {run.outcome.reason}"
+            return run.outcome.reason
         why = "printed nothing" if run.silence and run.finished else run.detail
-        return f"{where}: {run.ending}" + (f" ({why})" if why else "")
+        return run.ending + (f" ({why})" if why else "")
+
+    @property
+    def text(self) -> str:
+        was_run = self.run.seconds is not None
+        return f"{board_label(self.result)}: {self.reason}" if was_run else self.reason
 
 
 @dataclass(frozen=True)
 class Mark:
     program: str
-    boards: int
-    passed: int  # a board that an interruption kept it from is neither passed nor a setback
-    setbacks: Sequence[Setback]
+    student: str  # the program's name, less what is no part of a person's
+    boards: Sequence[tuple[BoardResult, Run, Setback | None]]  # smallest first
+
+    @property
+    def setbacks(self) -> list[Setback]:
+        return [setback for _, _, setback in self.boards if setback]
+
+    @property
+    def passed(self) -> int:
+        return len(self.boards) - len(self.setbacks)
+
+    @property
+    def marked(self) -> int:
+        """The boards that it passed or failed."""
+        return self.passed + sum(setback.is_failure for setback in self.setbacks)
+
+    @property
+    def score(self) -> str:
+        return f"{self.passed:,} of {self.marked:,}" if self.marked else "not marked"
 
     @property
     def first_fault(self) -> Setback | None:
-        return max(self.setbacks, key=lambda s: _GRAVITY.get(s.state, 0), default=None)
+        """A wrong answer or a crash tells more than a timeout on a smaller board."""
+        failures = (setback for setback in self.setbacks if setback.is_failure)
+        return max(failures, key=lambda s: s.state in (State.WRONG, State.CRASHED), default=None)
 
     @property
     def state(self) -> State:
         if self.first_fault:
             return self.first_fault.state
-        return State.CONFIRMED if self.passed == self.boards else State.UNCONFIRMED
+        return State.CONFIRMED if self.boards and not self.setbacks else State.UNCONFIRMED
+
+    @property
+    def note(self) -> str:
+        """Why some boards are left out of its mark."""
+        left = [setback for setback in self.setbacks if not setback.is_failure]
+        notes = list(dict.fromkeys(s.reason for s in left if s.state is State.SKIPPED))
+        if unknown := [setback for setback in left if setback.state is not State.SKIPPED]:
+            notes.append(f"check {plural(len(unknown), 'board')} by eye; {unknown[0].text}")
+        return "; ".join(notes)
 
     @property
     def likely_cause(self) -> str:
@@ -68,29 +112,52 @@ class Mark:
         wrong = [setback for setback in self.setbacks if setback.findings]
         if wrong and all(setback.gave_one_of_many for setback in wrong):
             return "stops at its first solution"
-        mistakes = [m for s in self.setbacks for f in s.findings for m in f.mistakes]
-        if exact := [mistake.text for mistake in mistakes if mistake.exact]:
-            return max(exact, key=exact.count)
-        hints = [mistake.text for mistake in mistakes]
-        return f"perhaps {max(hints, key=hints.count)}" if hints else ""
+        mistakes = [m for s in wrong for f in s.findings for m in f.mistakes]
+        exact, fits = {m.text for m in mistakes if m.exact}, Counter(m.text for m in mistakes)
+        best = max(fits, key=lambda text: (text in exact, fits[text]), default="")
+        if not best or 2 * fits[best] < len(wrong):  # it fits a few boards by chance
+            return ""
+        return best if best in exact else f"perhaps {best}"
+
+
+def is_class(results: Results) -> bool:
+    return any(info.submission for info in results.header.backends)
+
+
+def board_label(result: BoardResult) -> str:
+    return f"n = {result.n}" if result.name == str(result.n) else result.name
 
 
 def marks_of(results: Results) -> list[Mark]:
-    """A mark for each program, if there are many. Otherwise the usual tables say it all."""
+    """A mark for each program of a class, or of many. Otherwise the usual tables say it all."""
     programs = [info.name for info in results.header.backends if info.program]
-    if len(programs) < MANY_PROGRAMS:
+    if len(programs) < MANY_PROGRAMS and not is_class(results):
         return []
-    passed = dict.fromkeys(programs, 0)
-    setbacks: dict[str, list[Setback]] = {name: [] for name in programs}
-    for result in results.boards:
+    boards: dict[str, list[tuple[BoardResult, Run, Setback | None]]] = {p: [] for p in programs}
+    for result in sorted(results.boards, key=lambda result: result.n):
         for name, found in measure(result).measurements.items():
-            if name not in passed:
-                continue
-            if setback := _setback(result, found):
-                setbacks[name].append(setback)
-            else:
-                passed[name] += 1
-    return [Mark(name, len(results.boards), passed[name], setbacks[name]) for name in programs]
+            if name in boards:
+                setback = _setback(result, found)
+                boards[name].append((result, setback.run if setback else found.telling, setback))
+    return list(map(Mark, programs, students_of(programs), boards.values()))
+
+
+def students_of(programs: Sequence[str]) -> list[str]:
+    """`ada` for `ada.py` or `ada/queens.py`. Each is different, and can be a file's name."""
+    paths = [PurePosixPath(program) for program in programs]
+    if len({path.stem for path in paths}) == 1 and all(path.parent.name for path in paths):
+        short = [str(path.parent) for path in paths]
+    else:
+        short = [_SUFFIX.sub("", program) for program in programs]
+    uses, taken, students = Counter(name.casefold() for name in short), Counter[str](), []
+    for program, name in zip(programs, short, strict=True):
+        name = _UNSAFE.sub("-", program if uses[name.casefold()] > 1 else name)[:60]
+        while taken[name.casefold()]:
+            taken[name.casefold()] += 1
+            name = f"{name}-{taken[name.casefold()]}"
+        taken[name.casefold()] += 1
+        students.append(name)
+    return students
 
 
 def _setback(result: BoardResult, found: Measurement) -> Setback | None:
@@ -102,4 +169,4 @@ def _setback(result: BoardResult, found: Measurement) -> Setback | None:
 
 def pass_rate(marks: Sequence[Mark]) -> str:
     flawless = sum(mark.state is State.CONFIRMED for mark in marks)
-    return f"{flawless:,} of {len(marks):,} programs passed every board."
+    return f"{flawless:,} of {plural(len(marks), 'program')} passed every board."

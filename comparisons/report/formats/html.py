@@ -1,9 +1,10 @@
 """A report as one HTML page that needs nothing else."""
 
 from collections.abc import Mapping
+from functools import cache
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
 from nqsolve.comparisons.report.document import Document, pieces
@@ -20,7 +21,8 @@ def fragment(document: Document) -> str:
     return _render("fragment.html", document)
 
 
-def _render(template: str, document: Document) -> str:
+@cache  # compiling a template takes longer than filling it
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("nqsolve.comparisons.report"),
         autoescape=True,
@@ -28,6 +30,15 @@ def _render(template: str, document: Document) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["text"] = pass_context(lambda page, text: _inline(text, page["classes"]))
+    environment.filters["remark_below"] = _remark_below
+    environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
+    environment.filters["svg"] = drawing.svg
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment
+
+
+def _render(template: str, document: Document) -> str:
     # A class is named after its look, so that two reports in one notebook cannot clash.
     classes = {
         backend: "-".join(["k", style.colour[1:], str(style.marker), *map(_digits, style.dashes)])
@@ -36,12 +47,8 @@ def _render(template: str, document: Document) -> str:
     swatches = {
         classes[backend]: quote(swatch_svg(style)) for backend, style in document.styles.items()
     }
-    environment.filters["text"] = lambda text: _inline(text, classes)
-    environment.filters["remark_below"] = _remark_below
-    environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
-    environment.filters["svg"] = drawing.svg
-    environment.filters["kind"] = lambda block: type(block).__name__
-    return environment.get_template(template).render(document=document, swatches=swatches)
+    page = _environment().get_template(template)
+    return page.render(document=document, swatches=swatches, classes=classes)
 
 
 def _digits(length: float) -> str:

@@ -9,8 +9,10 @@ from nqsolve.comparisons.report.document import (
     Bullets,
     Command,
     Document,
+    Entry,
     Figure,
     Heading,
+    Listing,
     Paragraph,
     Pictures,
     Table,
@@ -44,13 +46,17 @@ def _paragraphs(block: Block, folder: str, figures: dict[str, str]) -> Iterator[
             yield f"> **{_inline(text)}**"
         case Paragraph(text):
             yield _inline(text)
-        case Heading(text):
-            yield f"### {_inline(text)}"
+        case Heading(text, id):
+            yield f"### {_inline(text)}" + (f' <a name="{id}"></a>' if id else "")
         case Bullets(items):
             yield "\n".join(f"- {_inline(item)}" for item in items)
         case Command(text):
             fence = _backticks(text, 3)
             yield f"{fence}sh\n{printable(text)}\n{fence}"
+        case Listing(lines):
+            text = "\n".join(map(printable, lines))
+            fence = _backticks(text, 3)
+            yield f"{fence}text\n{text}\n{fence}"
         case Table():
             yield from _table(block)
         case Figure(id, caption, chart):
@@ -78,11 +84,16 @@ def _table(table: Table) -> Iterator[str]:
         _row(tuple("--:" if numeric else ":--" for numeric in table.numeric)),
     ]
     for row in rows:
-        texts = ((_inline(entry.text, in_table=True), entry.tone) for entry in row)
-        lines.append(_row(tuple(f"**{t}**" if tone in ("good", "bad") else t for t, tone in texts)))
+        lines.append(_row(tuple(map(_cell, row))))
     if len(rows) > _FOLDED_ABOVE:
         lines = [f"<details><summary>{len(rows):,} rows</summary>\n", *lines, "\n</details>"]
     yield "\n".join(lines)
+
+
+def _cell(entry: Entry) -> str:
+    text = _inline(entry.text, in_table=True)
+    text = f"[{text}](#{entry.link})" if entry.link else text
+    return f"**{text}**" if entry.tone in ("good", "bad") else text
 
 
 def _row(cells: tuple[str, ...]) -> str:

@@ -1,4 +1,4 @@
-"""A report as CSV: a row for every board and backend, at full precision."""
+"""A report as CSV: a row for every board and backend, or for a class, one for each student."""
 
 import csv
 import io
@@ -6,9 +6,11 @@ import re
 from collections.abc import Sequence
 from operator import attrgetter
 
+from nqsolve.comparisons.report.analysis.marks import is_class
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.analysis.transitions import cell_count
+from nqsolve.comparisons.report.formats.marks import GRADEBOOK_COLUMNS, gradebook_row
 from nqsolve.wording import printable
 
 MOST_STATISTICS = 100
@@ -30,13 +32,17 @@ def spreadsheet(studies: Sequence[Study], labels: Sequence[str]) -> str:
     keys = sorted({key for run in runs for key in run.statistics})[:MOST_STATISTICS]
     output = io.StringIO()
     writer = csv.writer(output)
+    if is_class(studies[-1].results):
+        rows = GRADEBOOK_COLUMNS, *map(gradebook_row, studies[-1].marks)
+        writer.writerows(map(_cell, row) for row in rows)
+        return output.getvalue()
     extra = _MARK_COLUMNS if any(study.marks for study in studies) else ()
     columns = [*_COLUMNS, *(f"stat_{key}" for key in keys)]
     writer.writerow(map(_cell, [*extra, *columns]))
     for study, label in zip(studies, labels, strict=True):
         for mark in study.marks:  # these rows have no board
-            fault = mark.first_fault and mark.first_fault.text
-            cells = [mark.program, mark.passed, mark.boards, fault, mark.likely_cause, label]
+            fault = mark.first_fault.text if mark.first_fault else mark.note
+            cells = [mark.program, mark.passed, len(mark.boards), fault, mark.likely_cause, label]
             writer.writerow(map(_cell, [*cells, *[None] * (len(columns) - 1)]))
     for study, label in zip(studies, labels, strict=True):
         names = {line.label: line.name for line in study.configurations}

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from nqsolve.comparisons.findings import Fault
-from nqsolve.comparisons.gate import overall
+from nqsolve.comparisons.gate import gaps, overall
 from nqsolve.comparisons.report.analysis.conditions import conditions, proofs
 from nqsolve.comparisons.report.analysis.configurations import configurations_of
-from nqsolve.comparisons.report.analysis.marks import marks_of, pass_rate
+from nqsolve.comparisons.report.analysis.marks import Mark, is_class, marks_of, pass_rate
 from nqsolve.comparisons.report.analysis.published_score import score_of
-from nqsolve.comparisons.report.formats.terminal_marks import in_detail, marks_table
+from nqsolve.comparisons.report.formats.marks import in_detail, marks_table
 from nqsolve.comparisons.report.formats.terminal_table import table
 from nqsolve.comparisons.results import BoardResult, Results, Status
 from nqsolve.errors import Setting
@@ -24,9 +24,8 @@ def describe(comparison: Results) -> str:
     rest = in_detail(comparison, marks)
     wrong = [result for result in rest.boards if result.verdict.findings][:MAX_NOTES]
     faults = [printable(f"{r.name}: {r.verdict.message}.") for r in wrong if comparison.boards[1:]]
-    rate = [pass_rate(marks)] if marks else []
-    tables = [*marks_table(marks), *table(rest), ""]
-    return "\n".join([*tables, *notes(rest), *faults, *rate, last_line(comparison, rest)])
+    tables = [*marks_table(marks), *([] if is_class(comparison) else [*table(rest), ""])]
+    return "\n".join([*tables, *notes(rest), *faults, *last_lines(comparison, rest, marks)])
 
 
 def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:
@@ -63,9 +62,12 @@ def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tupl
             yield result.name, "Inconclusive", result.verdict.message
 
 
-def last_line(comparison: Results, shown: Results) -> str:
+def last_lines(comparison: Results, shown: Results, marks: Sequence[Mark]) -> list[str]:
     """`shown` is the part of the comparison that the table has."""
-    return overall(comparison).leading(_summary(shown), comparison.status)
+    rate = [pass_rate(marks)] if marks else []
+    if is_class(comparison):
+        return [*gaps(comparison), *rate]
+    return [*rate, overall(comparison).leading(_summary(shown), comparison.status)]
 
 
 def _summary(comparison: Results) -> str:

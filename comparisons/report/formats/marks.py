@@ -1,0 +1,97 @@
+"""The marks of a class: for a terminal, for a gradebook and for Gradescope."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nqsolve.comparisons.findings import sentences_on
+from nqsolve.comparisons.report.analysis.marks import Mark, Setback, board_label
+from nqsolve.comparisons.report.formats.terminal_table import Marked, Row, aligned
+from nqsolve.comparisons.results import Results
+from nqsolve.errors import InputError
+from nqsolve.wording import printable
+from nqsolve.writing.terminal import Look, boards_per_line, draw
+
+MAX_DETAILED = 4  # with more programs than this, their marks stand in for their columns and notes
+
+GRADEBOOK_COLUMNS = (
+    *("student", "program", "boards_passed", "boards_marked", "boards"),
+    *("first_fault", "likely_cause", "note"),
+)
+
+
+def gradebook_row(mark: Mark) -> list[object]:
+    """A student who could not be marked gets a blank, which no gradebook takes for a zero."""
+    passed, fault = mark.passed if mark.marked else None, mark.first_fault
+    counts = passed, mark.marked, len(mark.boards)
+    return [mark.student, mark.program, *counts, fault and fault.text, mark.likely_cause, mark.note]
+
+
+def require_one_submission(programs: int) -> None:
+    if programs != 1:
+        advice = "if these files are one student's, mark a folder that holds only their folder"
+        problem = f"a .json report is Gradescope's, for one submission and not {programs:,}"
+        raise InputError(f"{problem}: {advice}" if programs else problem)
+
+
+def gradescope(marks: Sequence[Mark]) -> str:
+    """A point for each board. One that was not marked is worth none, and has no status."""
+    require_one_submission(len(marks))
+    mark, tests = marks[0], []
+    for result, run, setback in mark.boards:
+        test: dict[str, object] = {"name": board_label(result), "score": int(not setback)}
+        test["max_score"] = int(not setback or setback.is_failure)
+        if test["max_score"]:
+            test["status"] = "failed" if setback else "passed"
+        lines = [*(_explained(setback) if setback else ()), run.transcript or ""]
+        tests.append(test | {"output": "\n".join(lines).strip(), "output_format": "text"})
+    cause = mark.likely_cause and f"Likely cause: {mark.likely_cause}"
+    output = "\n".join(filter(None, [f"Boards passed: {mark.score}", mark.note, cause]))
+    fields = {"score": mark.passed, "output": output, "output_format": "text", "tests": tests}
+    return json.dumps(fields, indent=2) + "\n"
+
+
+def _explained(setback: Setback) -> Iterator[str]:
+    yield setback.text if setback.is_failure else f"Not marked: {setback.reason}"
+    board, witnesses = setback.result.board, (w for f in setback.findings for w in f.witnesses)
+    if (witness := next(witnesses, None)) and boards_per_line(board.n, Look()):
+        queens = [*enumerate(witness.placement[: board.n]), *witness.marked]
+        yield from ["", *draw(board, queens, Look(), marked=witness.marked), witness.note]
+    yield from sentences_on(m for finding in setback.findings for m in finding.mistakes)
+    yield ""
+
+
+def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -> list[str]:
+    """It ends with a blank line. Where the rows would be too wide, remarks get their own lines."""
+    if not marks:
+        return []
+    headings = "program", "boards passed", "first fault", "likely cause", "note"
+    rows: list[Row] = [list(headings)]
+    for mark in marks:
+        remarks = mark.first_fault.text if mark.first_fault else "", mark.likely_cause, mark.note
+        rows.append([mark.program, Marked(mark.score, mark.state), *map(printable, remarks)])
+    filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
+    whole, left = list(zip(*filled, strict=True)), (0, 2, 3, 4)
+    if max(map(len, aligned(whole, False, left))) <= width:
+        return [*aligned(whole, colour, left), ""]
+    heading, *short = aligned([[*row[:2], row[2] or row[4]] for row in rows], colour, left)
+    lines = [heading]
+    for line, row in zip(short, rows[1:], strict=True):
+        lines.append(line)
+        lines += (f"    {headings[i]}: {row[i]}" for i in (3, 4) if row[2] and row[i])
+    return [*lines, ""]
+
+
+def in_detail(results: Results, marks: Sequence[Mark]) -> Results:
+    """What the times, the findings and the notes should cover, below the marks."""
+    if len(marks) <= MAX_DETAILED:
+        return results
+    programs = {mark.program for mark in marks}
+    backends = tuple(info for info in results.header.backends if not info.program)
+    boards = []
+    for result in results.boards:
+        runs = tuple(run for run in result.runs if run.backend not in programs)
+        findings = tuple(f for f in result.verdict.findings if f.backend not in programs)
+        verdict = replace(result.verdict, findings=findings)
+        boards.append(replace(result, runs=runs, verdict=verdict))
+    return Results(replace(results.header, backends=backends), tuple(boards))
