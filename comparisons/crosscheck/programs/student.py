@@ -33,8 +33,10 @@ _TRIAL_SECONDS = 5.0
 _BUILD_SECONDS = 120.0
 _SHOWN_LINES = 14
 _ENTER = "\n" * 1_000  # for each "press Enter"
-# The usual one, then for a loop over lines, a loop until 0, a number of cases, and two sides.
-_TYPED = ("{n}\n" + _ENTER, "{n}\n", "{n}\n0\n", "1\n{n}\n", "{n}\n{n}\n" + _ENTER)
+_USUAL = ("{n}\n" + _ENTER, "{n}\n")
+# For a loop until 0, a number of cases, and two sides. Only a right answer shows that one is meant.
+_UNUSUAL = ("{n}\n0\n", "1\n{n}\n", "{n}\n{n}\n" + _ENTER)
+_NO_MORE_INPUT = re.compile(r"^EOFError|java\.util\.NoSuchElementException")  # it asked again
 _READS_INPUT = re.compile(
     r"input\s*\(|stdin|scanf|\bcin\b|System\s*\.\s*(in|console)\b|\b(gets|getchar|readln)\s*\("
     r"|\b(open|read|readFileSync|readSync)\s*\(\s*0|readline|fileinput|prompt"
@@ -120,8 +122,9 @@ class StudentSolver(ProgramSolver):
         ended = execute(program, board, folder, self._supervisor, settings)
         shutil.rmtree(folder / "tmp", ignore_errors=True)
         # As with `sys.exit(1)` after "No solution": a status with no complaint is no crash.
-        is_quiet = self._project and not was_killed(ended.status) and not ended.last_words
-        return replace(ended, status=0) if is_quiet and tail(ended.output) else ended
+        is_quiet = self._project and not ended.last_words
+        is_done = (is_quiet or _NO_MORE_INPUT.search(ended.last_words)) and tail(ended.output)
+        return replace(ended, status=0) if is_done and not was_killed(ended.status) else ended
 
     def _prepare(self) -> None:
         try:
@@ -143,9 +146,11 @@ class StudentSolver(ProgramSolver):
             if way.program.sees_whole_board or Placeholder.DZN in way.program.placeholders:
                 return way
             large = self._trial(way, _LARGE)
-            if self._solves(large, _LARGE) and not self._solves(self._trial(way, _SMALL), _LARGE):
+            is_right = _ended_well(way.program, large) and self._solves(large, _LARGE)
+            if is_right and not self._solves(self._trial(way, _SMALL), _LARGE):
                 return way
-            tried.append(way)
+            if way.program.typed not in _UNUSUAL:
+                tried.append(way)
         way = max(tried, key=self._promise)
         if self._promise(way) == (False, False, False):
             self._require_working_tools()
@@ -162,7 +167,7 @@ class StudentSolver(ProgramSolver):
         if not self._project:
             program = replace(program, home=self._home({}) if program.is_copied else None)
             if program.stdin is None and program.placeholders <= {Placeholder.EACH}:
-                yield from (replace(program, typed=typed) for typed in _TYPED[:2])
+                yield from (replace(program, typed=typed) for typed in _USUAL)
             else:
                 yield program if program.stdin else replace(program, typed=_ENTER)
             return
@@ -185,7 +190,7 @@ class StudentSolver(ProgramSolver):
             if takes_argument:
                 yield replace(built, words=(*words, (Placeholder.N,)), typed=_ENTER)
             if not recipe.calls:
-                ways = _TYPED if _READS_INPUT.search(self._source) else _TYPED[:1]
+                ways = _USUAL + _UNUSUAL if _READS_INPUT.search(self._source) else _USUAL[:1]
                 yield from (replace(built, typed=typed) for typed in ways)
         if failure and not is_built:
             self._require_working_tools()
