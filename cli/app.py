@@ -25,6 +25,7 @@ from nqsolve.cli.commands import (
     solve,
     trace,
     verify,
+    worker,
 )
 from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, tell
@@ -70,7 +71,7 @@ def _add_commands(task: str, *modules: ModuleType) -> None:
         app.command(cls=PlainCommand, epilog=module.EXAMPLES, rich_help_panel=task)(command)
 
 
-_add_commands("Solve and count", solve, count)
+_add_commands("Solve and count", solve, count, worker)
 _add_commands("Learn and teach", trace, generate)
 _add_commands("Check a program", judge, fuzz)
 _add_commands("Compare solvers", compare, report, export, backends)

@@ -52,7 +52,10 @@ Certify = Annotated[
 ]
 Parallel = Annotated[int, typer.Option(metavar="K", min=1, help="Run K boards at once.")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    str | None,
+    typer.Option(
+        metavar="FILE.key", help="Run on each `nqsolve worker FILE.key`, or on a Dask HOST:PORT."
+    ),
 ]
 Require = Annotated[
     list[str] | None,

@@ -12,10 +12,7 @@ from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection, items_of
 from nqsolve.comparisons.crosscheck.digests import files_named, inputs_at_risk
 from nqsolve.comparisons.crosscheck.loop import CrossCheck
-from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool
-from nqsolve.comparisons.crosscheck.parallel.dask_pool import DaskPool
-from nqsolve.comparisons.crosscheck.parallel.local_pool import LocalPool
-from nqsolve.comparisons.crosscheck.parallel.process import Setup
+from nqsolve.comparisons.crosscheck.parallel import BoardPool, DaskPool, LocalPool, Setup
 from nqsolve.comparisons.crosscheck.programs.commands import (
     Program,
     programs_of,

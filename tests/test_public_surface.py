@@ -60,6 +60,7 @@ OPTIONS = {
     "trace": f"{BOARD} --backend -b --timeout --first --max-nodes --json --output -o",
     "generate": "--amount --count --seed --output -o",
     "backends": "",
+    "worker": "--jobs -j",
 }
 BACKENDS = {
     "backtrack": "board rays columns cells",

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
-from nqsolve.cli.compare_options import parse_memory
+from nqsolve.cli.compare_options import Scheduler, parse_memory
 from nqsolve.cli.output.console import Exit, quieten_dask
 from nqsolve.cli.output.estimate import print_estimate
 from nqsolve.cli.output.progress import ProgressBar
@@ -27,7 +27,7 @@ EXAMPLES = options.examples(
     "nqsolve count 12 --unique --backend cpsat",
     "nqsolve count 22 --estimate",
     "nqsolve count 22 --checkpoint q22.db --audit 1",
-    "nqsolve count 26 --checkpoint q26.db --memory 8G --scheduler head-node:8786",
+    "nqsolve count 26 --checkpoint q26.db --memory 8G --scheduler job.key",
 )
 
 MAX_LABELLED_SIZE = 1_000
@@ -55,9 +55,7 @@ def count(
         int | None,
         typer.Option(metavar="K", min=1, help="Recount K stored units by a plain method."),
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Count on this Dask scheduler's workers.")
-    ] = None,
+    scheduler: Scheduler = None,
     memory: Annotated[
         str | None,
         typer.Option(

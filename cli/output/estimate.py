@@ -11,8 +11,6 @@ from nqsolve.solvers.running.execute import guarded
 from nqsolve.solvers.running.long_count import Estimate, LongCounter
 from nqsolve.wording import duration, figures, plural
 
-_STANDARD_ERRORS = 3  # samples are skewed, so two would miss more often than they seem to promise
-
 
 def print_estimate(
     counter: LongCounter, board: Board, timeout: float | None, bar: ProgressBar
@@ -25,8 +23,11 @@ def print_estimate(
         else:
             threads = plural(guess.threads, "thread")
             print(f"about {duration(guess.seconds / guess.threads)} on {threads}", flush=True)
-            spread = _spread(guess.seconds, guess.error)
-            tell(f"From {plural(guess.samples, 'sample')}; give or take {spread}.")
+            span = guess.time_range
+            expected = (
+                f"expect {duration(span[0])} to {duration(span[1])}" if span else "it is rough"
+            )
+            tell(f"From {plural(guess.samples, 'sample')}: {expected}.")
             tell(_total(guess))
         return Complete(0)
 
@@ -37,15 +38,9 @@ def print_estimate(
 
 
 def _total(guess: Estimate) -> str:
-    if not guess.solutions:
-        return "The samples hold no solution, so they say little about the total."
+    if not guess.total_range:
+        return "Too few samples hold solutions to estimate the total."
     total = guess.solutions
     about = figures(total) if 100 <= total < 1e9 else f"{total:.3g}"
-    return (
-        f"They imply about {about} solutions, give or take {_spread(total, guess.solutions_error)}."
-    )
-
-
-def _spread(value: float, standard_error: float) -> str:
-    percent = 100 * _STANDARD_ERRORS * standard_error / value if value else 0
-    return f"{max(ceil(percent), 1)}%"
+    percent = max(ceil(100 * (guess.total_range[1] / total - 1)), 1)
+    return f"They imply about {about} solutions, give or take {percent}%."

@@ -23,8 +23,8 @@ import nqsolve
 from nqsolve import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.reading.sources import Instance, read_boards
-from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
 from nqsolve.solvers.backends.simd.long_count.estimate import estimate
+from nqsolve.solvers.backends.simd.long_count.pools import Cluster
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import plan

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from nqsolve.comparisons.crosscheck.one_board import BoardChecker, BoardTask
-from nqsolve.comparisons.crosscheck.parallel.batches import BoardPool, check_in_batches
+from nqsolve.comparisons.crosscheck.parallel import BoardPool, check_in_batches
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.gate import is_users
 from nqsolve.comparisons.records.writer import Recorder

@@ -1,14 +1,20 @@
-"""Native code on a background thread, so that Ctrl-C and time limits still reach the caller."""
+"""Work in the background, so that Ctrl-C and time limits still reach the caller."""
 
 import atexit
+import itertools
 import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
+Batch = TypeVar("Batch")
+
+Delivery = Callable[[Callable[[], Item]], None]
+"""Takes what gives a finished batch's result or raises its error, from any thread."""
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.3
@@ -102,3 +108,32 @@ def _stop_all() -> None:
     # A solver that calls back into a finalising interpreter aborts the process.
     for job in list(_running):
         job.abandon(patience=10)
+
+
+def in_batches(
+    next_batch: Callable[[], Batch | None],
+    submit: Callable[[Batch, Delivery[Item]], None],
+    capacity: Callable[[], int],
+    waiting: Callable[[], object] = lambda: None,
+) -> Iterator[tuple[Batch, Callable[[], Item]]]:
+    """Keep a pool busy with only a few batches under way, and yield each once, as it finishes.
+
+    With it comes what gives its result, or raises its error.
+    """
+    finished = queue.SimpleQueue[tuple[int, Callable[[], Item]]]()
+    under_way, tickets = dict[int, Batch](), itertools.count()
+
+    def deliver(ticket: int, result: Callable[[], Item]) -> None:
+        finished.put((ticket, result))
+
+    while True:
+        while len(under_way) <= 2 * capacity() and (batch := next_batch()):
+            under_way[ticket := next(tickets)] = batch
+            submit(batch, partial(deliver, ticket))
+        if not under_way:
+            return
+        with suppress(queue.Empty):  # the pool may grow meanwhile
+            ticket, result = finished.get(timeout=0.1)
+            if ticket in under_way:  # a cluster may deliver a batch twice
+                yield under_way.pop(ticket), result
+        waiting()

@@ -4,11 +4,13 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import nqsolve
-from nqsolve.errors import GaveUp, InputError, Setting
+from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers.running.background import awaited
 from nqsolve.wording import describe_error, printable, quoted
 
@@ -19,9 +21,10 @@ _CENSUS_SECONDS = 2
 class DaskClient:
     def __init__(self, address: str) -> None:
         self.futures: set[Any] = set()  # Dask cancels a task whose future is dropped
-        self._client = _connect(address)
         self._threads, self._census_time = 0, -math.inf
+        self._opened = ExitStack()
         try:
+            self._client = _connect(address, self._opened)
             self._check_workers()
         except BaseException:
             self.close()
@@ -43,7 +46,7 @@ class DaskClient:
     def close(self) -> None:
         self.futures.clear()
         with suppress(OSError):
-            self._client.close(timeout=0.5)
+            self._opened.close()
 
     def _check_workers(self) -> None:
         def installed_version() -> str | None:  # local, so that Dask sends its code
@@ -57,18 +60,22 @@ class DaskClient:
             _require_version(f"the worker at {printable(worker)}", version, nqsolve.__version__)
 
 
-def _connect(address: str) -> Any:
+def _connect(address: str, opened: ExitStack) -> Any:
+    """To the scheduler at HOST:PORT, or to one of our own, for the workers of a key file."""
+    from nqsolve.solvers.running.private_cluster import SUFFIX, dask, scheduling
+
+    open_client, security = partial(dask().Client, timeout=_CONNECT_SECONDS), None
+    if address.endswith(SUFFIX):
+        address, security = opened.enter_context(scheduling(Path(address)))
+    elif not address.rpartition(":")[2].isdigit():
+        advice = f"write HOST:PORT, or name a new {SUFFIX} file"
+        raise InputError(f"{quoted(address)} is not a scheduler's address: {advice}")
     try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(Setting("scheduler"), ' needs Dask: pip install ".[cluster]"') from None
-    if not address.rpartition(":")[2].isdigit():
-        raise InputError(f"{quoted(address)} is not a scheduler's address: write HOST:PORT")
-    open_client: Callable[..., Any] = Client
-    try:
-        return awaited(lambda: open_client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+        client = awaited(lambda: open_client(address, security=security, set_as_default=False))
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"no Dask scheduler answers at {quoted(address)}") from error
+    opened.callback(client.close, timeout=0.5)
+    return client
 
 
 def asking(request: Callable[[], Any]) -> Any:

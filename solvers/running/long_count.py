@@ -47,6 +47,25 @@ class Estimate:
     solutions_error: float = 0.0  # its standard error
     threads: int = 1  # how many the count would run
 
+    @property
+    def total_range(self) -> tuple[float, float] | None:
+        return self._range(self.solutions, self.solutions_error, 20)
+
+    @property
+    def time_range(self) -> tuple[float, float] | None:
+        """Samples see neither start-up nor the machine's other work, hence a further factor."""
+        found = self._range(self.seconds, self.error, 10)
+        if found is None or self.seconds < self.threads:
+            return None
+        return found[0] / self.threads / 2, found[1] / self.threads * 2
+
+    def _range(self, mean: float, error: float, fewest: int) -> tuple[float, float] | None:
+        """None if a few samples outweigh the rest, since larger ones may then have been missed."""
+        # Kish's effective sample size. Skewed samples need three standard errors for 95%.
+        if not mean or self.samples / (1 + (self.samples - 1) * (error / mean) ** 2) < fewest:
+            return None
+        return mean - 3 * error, mean + 3 * error
+
 
 class AuditFailure(WrongAnswer):
     """A recount contradicts what the checkpoint holds."""

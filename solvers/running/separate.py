@@ -1,12 +1,11 @@
 """Searches in a child process, for libraries that nothing can stop except a kill."""
 
-import atexit
 import os
 import pickle
-import subprocess
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,20 +13,19 @@ from nqsolve.board import Board, Placement
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.solvers.interface import Backend, closing_search
 from nqsolve.solvers.running.background import streamed
-from nqsolve.solvers.running.idle import IdleProcesses
 from nqsolve.solvers.running.isolation.channel import (
+    Child,
+    ChildLost,
+    IdleProcesses,
     Send,
-    await_greeting,
     open_channel,
-    running_main_of,
 )
-from nqsolve.solvers.running.isolation.guardian import kill_trees
-from nqsolve.solvers.running.isolation.supervisor import Supervisor, describe_exit
+from nqsolve.solvers.running.isolation.supervisor import describe_exit
 from nqsolve.wording import describe_error
 
 Item = TypeVar("Item")
 
-_idle = IdleProcesses["_Child"](seconds=1)
+_idle = IdleProcesses[Child](seconds=1)
 _scratch: Path | None = None  # set only in a process that will be killed if its search must stop
 
 
@@ -65,12 +63,12 @@ def separately(
         yield from method(*arguments)
         return
     place = os.getpid(), Path.cwd()  # a fork, or a change of folder, needs a new child
-    child = _idle.take(place) or _Child()
+    child = _idle.take(place) or Child(__name__)
     with ExitStack() as unless_finished:
         unless_finished.callback(child.close)
 
         def work(emit: Callable[[Item], None]) -> None:
-            for items, state in child.replies((backend, method, arguments)):
+            for items, state in _replies(child, (backend, method, arguments)):
                 backend.statistics, backend.build_seconds = state
                 if isinstance(items, BaseException):
                     raise items
@@ -82,47 +80,17 @@ def separately(
     _idle.keep(place, child)
 
 
-class _Child:
-    def __init__(self) -> None:
-        self._cleanup = ExitStack()
-        supervisor = self._cleanup.enter_context(Supervisor())
-        self._process = supervisor.start(
-            running_main_of(__name__, str(supervisor.folder)),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        self._parent = os.getpid()
-        self._greeted = False
-        atexit.register(self.close)
-
-    def replies(self, request: object) -> Iterator[Any]:
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        try:
-            if not self._greeted:
-                await_greeting(replies)
-                self._greeted = True
-            requests.write(pickle.dumps(request))
-            requests.flush()
-            yield from iter(lambda: pickle.load(replies), None)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            how = describe_exit(self._process.wait())
-            raise RuntimeError(f"its process {how} before it had finished") from None
-
-    def kill(self) -> None:
-        if self._process.poll() is None:
-            kill_trees([self._process.pid])
-
-    def close(self) -> None:
-        if self._parent == os.getpid():  # and not a fork of it
-            self._cleanup.close()
-        atexit.unregister(self.close)
+def _replies(child: Child, request: object) -> Iterator[Any]:
+    try:
+        yield from takewhile(bool, child.ask(request))
+    except ChildLost:
+        how = describe_exit(child.process.wait())
+        raise RuntimeError(f"its process {how} before it had finished") from None
 
 
-def main(scratch: str) -> None:
+def main() -> None:
     """The child's program."""
-    run_here(Path(scratch))
+    run_here(Path(os.environ["TMPDIR"]))
     requests, reply = open_channel()
     while requests.peek(1):
         _answer(reply, *pickle.load(requests))

@@ -1,5 +1,6 @@
 """`count`: estimates, and every step at which it can be cut short."""
 
+import random
 import re
 import threading
 
@@ -69,3 +70,16 @@ def test_a_unit_that_cannot_be_joined_compiles_its_kernel_in_the_background(monk
     monkeypatch.setattr(work, "ready", lambda join: asked.append(join))
     assert work.count_unit(masks_of(Board(8)), Split(middle=1)).count == 92
     assert asked == [False]
+
+
+@pytest.mark.parametrize(("hits", "is_given"), [(0.01, False), (0.1, False), (0.9, True)])
+def test_a_range_holds_or_is_declined(monkeypatch, hits, is_given):
+    chance, masks = random.Random(1), masks_of(Board(15))
+    monkeypatch.setattr(estimate, "FEWEST_SAMPLES", 100)
+    monkeypatch.setattr(
+        estimate, "sample", lambda *_: (1, chance.expovariate(hits) * (chance.random() < hits))
+    )
+    split = plan(masks)
+    ranges = [estimate.estimate(masks, split, seconds=1e-9).total_range for _ in range(200)]
+    held = [low <= 1 <= high for low, high in filter(None, ranges)]
+    assert bool(held) == is_given and sum(held) >= 0.95 * len(held)

@@ -52,6 +52,9 @@ def check_refutation(
     """
     database, rest = _load(variables, formula), b""
     for piece in chain(proof, [b"\n"]):
+        # Every binary step starts with a or d and ends in a zero byte. No line of text starts so.
+        if not (rest or database.counters[_LINE]) and piece[:1] in b"ad" and b"\0" in piece:
+            raise Uncheckable(f"{PROOF} is binary LRAT: have it written as text, as by --no-binary")
         lines, newline, rest = (rest + piece).rpartition(b"\n")
         # Only the first line and the last can be longer than a piece.
         if max(len(lines.partition(b"\n")[0]), len(rest)) > MAX_LINE_BYTES:

@@ -1,11 +1,15 @@
 """The program that a worker process runs: one search for each request, measured."""
 
+import gc
 import math
 import operator
 import os
 import pickle
+import re
+import sys
 from array import array
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
 from time import perf_counter, process_time, thread_time
@@ -18,7 +22,6 @@ from nqsolve.solvers.interface import PlacementArray
 from nqsolve.solvers.running import background, separate
 from nqsolve.solvers.running.execute import DiskFull, Ending, Sink, execute, guarded
 from nqsolve.solvers.running.isolation.channel import Send, open_channel
-from nqsolve.solvers.running.isolation.footprint import Footprint
 from nqsolve.solvers.running.isolation.protocol import (
     Misfit,
     Reply,
@@ -102,7 +105,7 @@ class SpoolSink(Sink):
             raise DiskFull from None
 
 
-def _serve(request: Request, output: SpoolSink, footprint: Footprint, send: Send) -> Reply:
+def _serve(request: Request, output: SpoolSink, footprint: "Footprint", send: Send) -> Reply:
     searches = []
 
     def prepare() -> Outcome:
@@ -167,3 +170,64 @@ def main(spool_path: str) -> None:
             request = pickle.load(requests)
             send(_serve(request, SpoolSink(request, spool, send), footprint, send))
     os._exit(0)
+
+
+_TOLERANCE = 16 << 20
+_STATUS = re.compile(rb"VmHWM:\s*(\d+) kB.*?VmRSS:\s*(\d+) kB", re.DOTALL)
+
+
+class Footprint:
+    def __init__(self) -> None:
+        self._kept = 0  # what earlier runs took, and the allocator has not given back
+        self._high = self._resident = 0
+        self._status: int | None = None
+        self._reset: int | None = None
+        if sys.platform == "linux":  # no other system can reset a process's high-water mark
+            with suppress(OSError):
+                self._status = os.open("/proc/self/status", os.O_RDONLY)
+                self._reset = os.open("/proc/self/clear_refs", os.O_WRONLY)
+
+    def start(self) -> None:
+        if self._reset is not None:
+            with suppress(OSError):
+                os.write(self._reset, b"5")
+        self._high, self._resident = self._measure()
+
+    def peak(self) -> int:
+        """A high-water mark counts only if this run raised it."""
+        high, resident = self._measure()
+        self._kept += resident - self._resident
+        peak = high if high > self._high else max(resident, self._resident)
+        self._resident = resident
+        return peak
+
+    def is_bloated(self) -> bool:
+        """Whether memory kept from earlier runs would inflate the next run's peak."""
+        allowance = max(_TOLERANCE, (self._resident - self._kept) // 5)
+        if self._kept > allowance:
+            _release_free_memory()
+            self.peak()
+        return self._kept > allowance
+
+    def _measure(self) -> tuple[int, int]:
+        """The high-water mark and the resident size, in bytes."""
+        if self._status is not None and (found := _STATUS.search(os.pread(self._status, 8192, 0))):
+            return int(found[1]) << 10, int(found[2]) << 10
+        import psutil
+
+        usage = psutil.Process().memory_info()
+        if sys.platform == "darwin":
+            import resource
+
+            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, usage.rss
+        return getattr(usage, "peak_wset", 0), usage.rss
+
+
+def _release_free_memory() -> None:
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        # glibc holds on to large blocks that were freed. Other C libraries lack this call.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -1,7 +1,6 @@
 """A backend in a process of its own, kept for the next board and replaced after a kill."""
 
 import os
-import pickle
 import subprocess
 import tempfile
 from array import array
@@ -16,9 +15,9 @@ from numpy.typing import NDArray
 from nqsolve.board import Placement
 from nqsolve.outcome import Failed, Stopped, StopReason
 from nqsolve.solvers.running.background import awaited
-from nqsolve.solvers.running.isolation.channel import await_greeting, running_main_of
+from nqsolve.solvers.running.isolation.channel import Child, ChildLost
 from nqsolve.solvers.running.isolation.protocol import Misfit, Reply, Request, spool_code
-from nqsolve.solvers.running.isolation.supervisor import Process, Supervisor, Watch, describe_exit
+from nqsolve.solvers.running.isolation.supervisor import Supervisor, Watch, describe_exit
 
 STARTUP_SECONDS = 120.0  # added to a time limit until imports and compilation are done
 
@@ -31,7 +30,7 @@ class Worker:
     def __init__(self, supervisor: Supervisor) -> None:
         self.misfits: list[Placement] = []
         self._supervisor = supervisor
-        self._process: Process | None = None
+        self._child: Child | None = None
         descriptor, self._spool_path = tempfile.mkstemp(dir=supervisor.folder)
         self._spool = os.fdopen(descriptor, "r+b", buffering=0)
         self._n = self._start = self._end = 0  # the last run's size, and its part of the spool
@@ -43,21 +42,23 @@ class Worker:
     def run(self, request: Request, timeout: float | None, memory: int | None) -> Reply:
         """Run one search. Its placements are then in `batches()` and `misfits`."""
         begun = perf_counter()
-        if self._process and self._process.poll() is not None:
+        if self._child and self._child.process.poll() is not None:
             self._stop()
-        if self._process is None or self._end > _BATCH_BYTES:
+        if self._child is None or self._end > _BATCH_BYTES:
             self._end = self._spool.truncate(0)
         self._n, self._start, self.misfits = request.board.n, self._end, []
-        fresh = self._process is None
-        self._process = self._process or self._launch(request.jobs)
-        with self._supervisor.watching(Watch(self._process, memory=memory)) as watch:
-            converse = partial(self._converse, request, watch, timeout, fresh)
+        threads = dict.fromkeys(_THREAD_LIMITS, str(request.jobs))
+        child = self._child = self._child or Child(
+            _CHILD, self._spool_path, supervisor=self._supervisor, env=threads
+        )
+        with self._supervisor.watching(Watch(child.process, memory=memory)) as watch:
+            converse = partial(self._converse, child, request, watch, timeout)
             # On Windows, Ctrl-C does not end a read from a pipe.
             reply, solving = awaited(converse, watch.kill) if os.name == "nt" else converse()
         ended = perf_counter()
         if reply is None and not watch.breach:
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)  # its pipe closes a moment before it has an exit status
+                child.process.wait(1)  # its pipe closes a moment before it has an exit status
         status = self._stop() if reply is None or reply.retiring or watch.breach else 0
         self._end = self._spool.seek(0, os.SEEK_END)
         if reply is None:
@@ -97,41 +98,30 @@ class Worker:
     def _record_bytes(self) -> int:
         return max(1, self._n * (1 if spool_code(self._n) == "B" else 4))
 
-    def _launch(self, jobs: int) -> Process:
-        return self._supervisor.start(
-            running_main_of(_CHILD, self._spool_path),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(jobs)),
-        )
-
     def _converse(
-        self, request: Request, watch: Watch, timeout: float | None, fresh: bool
+        self, child: Child, request: Request, watch: Watch, timeout: float | None
     ) -> tuple[Reply | None, float | None]:
         """The worker's reply, or None if it died first; and when it began to solve."""
-        requests, replies = watch.process.stdin, watch.process.stdout
-        assert requests and replies
         solving = None
         watch.allow(timeout and timeout + STARTUP_SECONDS)
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            if fresh:
-                await_greeting(replies)
-            requests.write(pickle.dumps(request))
-            requests.flush()
-            while not isinstance(message := pickle.load(replies), Reply):
+        with suppress(ChildLost):
+            for message in child.ask(request):
+                if isinstance(message, Reply):
+                    return message, solving
                 if isinstance(message, Misfit):
                     self.misfits.append(message.placement)
                 else:
                     solving = perf_counter()
                     watch.allow(timeout)
                     watch.peak_bytes = 0  # compiling may have taken more than solving will
-            return message, solving
         return None, solving
 
     def _stop(self) -> int:
-        process, self._process = self._process, None
-        return self._supervisor.end(process) if process else 0
+        child, self._child = self._child, None
+        if child is None:
+            return 0
+        child.close()
+        return child.process.wait()
 
 
 def _passed_limit(reply: Reply, timeout: float | None, memory: int | None) -> StopReason | None:

@@ -153,3 +153,9 @@ def test_damage_is_never_a_crash_a_false_claim_or_another_answer(path):
         path.write_bytes(data if rng.random() < 0.95 else data[:at])
         proof = nqsolve.verify(path)
         assert proof == right or proof.status == "uncheckable"
+
+
+@pytest.mark.parametrize("steps", [b"a\x0a\x02\x00\x04\x00", b"d\x02\x04\x00a\x0a\x00\x04\x00"])
+def test_binary_lrat_is_unreadable_and_not_false(path, steps):
+    result = verify_with(path, {"proof.lrat": steps})
+    assert result.flaw is None and "binary LRAT" in result.problem

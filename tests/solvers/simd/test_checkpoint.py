@@ -20,7 +20,7 @@ from nqsolve.solvers.backends.simd.count_unit import Tally, count_unit, ready
 from nqsolve.solvers.backends.simd.long_count import audit, plain_join
 from nqsolve.solvers.backends.simd.long_count.audit import plain_count
 from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
-from nqsolve.solvers.backends.simd.long_count.pool import Threads
+from nqsolve.solvers.backends.simd.long_count.pools import Threads
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import joining, plan
@@ -126,7 +126,7 @@ class Pretending(Threads):
 
     def submit(self, batch, split, deliver):
         for _ in range(2):
-            deliver(batch, lambda: [Tally(2**70, 0, {})] * len(batch))
+            deliver(lambda: [Tally(2**70, 0, {})] * len(batch))
 
 
 def test_sums_are_exact_beyond_64_bits_and_a_unit_delivered_twice_counts_once(tmp_path):
@@ -146,7 +146,7 @@ class Batchling(Threads):
         self.largest = max(self.largest, len(batch))
         tallies = [Tally(count_unit(masks, split).count, 1e-9, {}) for masks in batch]
         for _ in range(2):
-            deliver(batch, lambda: tallies)
+            deliver(lambda: tallies)
 
 
 def test_short_units_travel_in_batches_and_are_stored_one_by_one(tmp_path):

@@ -1,20 +1,23 @@
 """A real Dask scheduler and worker processes, on loopback."""
 
 import socket
-from contextlib import closing, contextmanager
+import ssl
+from contextlib import closing, contextmanager, suppress
 
 import distributed
+import psutil
 import pytest
 from dask_cluster import running, scheduling, wait_until, workers
 
 from nqsolve import Board, GaveUp, InputError
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
-from nqsolve.solvers.backends.simd.long_count.cluster import Cluster, count_on_worker
+from nqsolve.solvers.backends.simd.long_count.pools import Cluster, count_on_worker
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import masks_of, masks_text
 from nqsolve.solvers.backends.simd.planning import joining
 from nqsolve.solvers.backends.simd.units import Split, units
+from nqsolve.solvers.running.dask_client import DaskClient
 
 pytestmark = pytest.mark.slow
 
@@ -147,3 +150,31 @@ def test_an_unreachable_scheduler_is_named(cli):
         2,
         f"nqsolve: no Dask scheduler answers at '{address}'\n",
     )
+
+
+@pytest.mark.slow
+def test_a_private_cluster_answers_only_to_its_keys(tmp_path, monkeypatch):
+    monkeypatch.setenv("NQSOLVE_HOST", "127.0.0.1")
+    key = tmp_path / "job.key"
+    with running("nqsolve", "worker", key, "-j1") as worker:
+        with closing(DaskClient(str(key))) as client:
+            wait_until(client.threads)
+            assert key.stat().st_mode & 0o777 == 0o600
+            ours = psutil.Process().children(recursive=True)
+            sockets = [s for process in ours for s in process.net_connections()]
+            ports = [s.laddr for s in sockets if s.status == "LISTEN"]
+            assert [address.ip for address in ports] == ["127.0.0.1"] * 2
+            for address in ports:
+                stranger = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                stranger.check_hostname, stranger.verify_mode = False, ssl.CERT_NONE
+                with (
+                    suppress(ssl.SSLError, ConnectionError),
+                    socket.create_connection(address) as plain,
+                ):
+                    assert not stranger.wrap_socket(plain).recv(1)
+            with pytest.raises(InputError, match="another nqsolve"):
+                DaskClient(str(key))
+        assert worker.wait(60) == 0 and not key.exists()
+    key.write_text("my own key")
+    with pytest.raises(InputError, match="some other file"):
+        DaskClient(str(key))

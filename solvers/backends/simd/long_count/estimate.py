@@ -60,4 +60,4 @@ def sample(
 
 def _patience(times: list[float]) -> float:
     whole = fmean(times)
-    return min(max(whole / 1000, _SHORTEST_SECONDS), _LONGEST_SECONDS, whole)
+    return min(max(whole / 1000, _SHORTEST_SECONDS), _LONGEST_SECONDS, max(whole, 1))

@@ -7,8 +7,13 @@ from typing import TYPE_CHECKING
 from nqsolve.board import Board
 from nqsolve.solvers.backends.simd.count_unit import memory_needed
 from nqsolve.solvers.backends.simd.long_count.estimate import estimate
-from nqsolve.solvers.backends.simd.long_count.memory import default_memory, require_memory
-from nqsolve.solvers.backends.simd.long_count.pool import Pool, Threads
+from nqsolve.solvers.backends.simd.long_count.pools import (
+    Cluster,
+    Pool,
+    Threads,
+    default_memory,
+    require_memory,
+)
 from nqsolve.solvers.backends.simd.long_count.total import LongCount
 from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
 from nqsolve.solvers.backends.simd.planning import plan
@@ -81,8 +86,6 @@ def _pool(masks: Masks, split: Split, counter: LongCounter) -> Pool:
     options = counter.long_count
     if options.scheduler is None:
         return Threads(*_threads(masks, split, counter))
-    from nqsolve.solvers.backends.simd.long_count.cluster import Cluster
-
     cluster = Cluster(options.scheduler, options.memory, memory_needed(masks, split))
     if not cluster.capacity():
         counter.progress.note("The scheduler has no workers yet; waiting for one.")

@@ -1,18 +1,18 @@
 """A count from start to total: hands out units, adds up what comes back, and tracks progress."""
 
-import queue
 import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from nqsolve.solvers.backends.simd.count_unit import Tally
-from nqsolve.solvers.backends.simd.long_count.pool import Batch, Pool
+from nqsolve.solvers.backends.simd.long_count.pools import Pool
 from nqsolve.solvers.backends.simd.masks import Masks
 from nqsolve.solvers.backends.simd.units import Split, Unit, units
+from nqsolve.solvers.running.background import Delivery, in_batches
 
 if TYPE_CHECKING:
     from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
@@ -29,8 +29,7 @@ class LongCount:
         self.share = 0.0  # roughly how much of the work those units are
         self.units_counted = self.units_resumed = 0
         self.effort: Counter[str] = Counter()
-        self._fresh_share = self._fresh_seconds = 0.0
-        self._started = time.monotonic()
+        self._fresh_share = self._fresh_seconds = self._started = 0.0
 
     def seconds_left(self) -> float | None:
         """A forecast from this run's own pace, or None while it would be a guess."""
@@ -40,29 +39,24 @@ class LongCount:
 
     def run(self, pool: Pool, on_progress: Callable[["LongCount"], None] | None = None) -> int:
         """The total. It is returned only when every unit has been added exactly once."""
-        finished: queue.SimpleQueue[tuple[Batch, Callable[[], list[Tally]]]] = queue.SimpleQueue()
-        under_way: dict[Batch, list[Unit]] = {}
         self._resume()
         waiting = self._waiting()
+
+        def next_batch() -> list[Unit]:
+            return list(islice(waiting, self._batch_size(pool)))
+
+        def submit(batch: list[Unit], deliver: Delivery[list[Tally]]) -> None:
+            pool.submit(tuple(unit.masks for unit in batch), self._split, deliver)
+            self._started = self._started or time.monotonic()  # compiling is no guide to the pace
+
+        def tick() -> None:
+            if on_progress:
+                on_progress(self)
+
         with closing(pool):
-            while True:
-                while len(under_way) <= 2 * pool.capacity() and (
-                    taken := list(islice(waiting, self._batch_size(pool)))
-                ):
-                    batch = tuple(unit.masks for unit in taken)
-                    under_way[batch] = taken
-                    pool.submit(batch, self._split, lambda *done: finished.put(done))
-                    if len(under_way) == 1 and not self.units_counted:
-                        self._started = time.monotonic()  # compiling is no guide to the pace
-                if not under_way:
-                    break
-                with suppress(queue.Empty):
-                    batch, tallies = finished.get(timeout=0.1)
-                    if batch in under_way:  # a cluster may deliver a batch twice
-                        for unit, tally in zip(under_way.pop(batch), tallies(), strict=True):
-                            self._add(unit, tally)
-                if on_progress:
-                    on_progress(self)
+            for batch, tallies in in_batches(next_batch, submit, pool.capacity, tick):
+                for unit, tally in zip(batch, tallies(), strict=True):
+                    self._add(unit, tally)
         if self._checkpoint:
             self._checkpoint.confirm(self.units_counted + self.units_resumed)
         return self.seen

@@ -1,18 +1,68 @@
-"""The pool that counts units on the workers of a Dask scheduler."""
+"""What counts units, on this machine's threads or on a Dask cluster, and with how much memory."""
 
+import threading
 import time
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+import psutil
 
 import nqsolve
 from nqsolve.errors import GaveUp, InputError, Setting
-from nqsolve.solvers.backends.simd.count_unit import Tally
-from nqsolve.solvers.backends.simd.long_count.memory import default_memory
-from nqsolve.solvers.backends.simd.long_count.pool import Batch, Delivery, count_batch
+from nqsolve.solvers.backends.simd.count_unit import AMPLE_MEMORY, Tally, count_unit, ready
 from nqsolve.solvers.backends.simd.masks import Masks, masks_text
 from nqsolve.solvers.backends.simd.units import Split
+from nqsolve.solvers.running.background import Delivery
 from nqsolve.solvers.running.dask_client import DaskClient, asking, begin_task
 from nqsolve.wording import megabytes, plural
+
+Batch = tuple[Masks, ...]
+"""Units that are counted one after another, as one task."""
+
+
+class Pool(Protocol):
+    batch_seconds: float  # how much work repays the cost of a task
+
+    def capacity(self) -> int:
+        """How many batches it can count at once, just now."""
+
+    def submit(self, batch: Batch, split: Split, deliver: Delivery[list[Tally]]) -> None: ...
+
+    def close(self) -> None:
+        """Abandon the units that are under way."""
+
+
+def count_batch(
+    batch: Batch, split: Split, memory: int, stopped: Callable[[], bool]
+) -> list[Tally]:
+    return [count_unit(masks, split, memory, stopped) for masks in batch]
+
+
+class Threads:
+    batch_seconds = 0.0
+
+    def __init__(self, jobs: int, memory_each: int = AMPLE_MEMORY) -> None:
+        self._memory_each = memory_each
+        self._jobs, self._closed = jobs, threading.Event()
+        self._executor = ThreadPoolExecutor(jobs)
+
+    def capacity(self) -> int:
+        return self._jobs
+
+    def submit(self, batch: Batch, split: Split, deliver: Delivery[list[Tally]]) -> None:
+        ready(join=split.middle > 0)
+        future = self._executor.submit(
+            count_batch, batch, split, self._memory_each, self._closed.is_set
+        )
+        future.add_done_callback(lambda done: deliver(done.result))
+
+    def close(self) -> None:
+        self._closed.set()
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
 
 _POLL_SECONDS = 0.05
 _LONGEST_CONTROL_SECONDS = 600
@@ -30,7 +80,7 @@ class Cluster:
     def capacity(self) -> int:
         return self._client.threads()
 
-    def submit(self, batch: Batch, split: Split, deliver: Delivery) -> None:
+    def submit(self, batch: Batch, split: Split, deliver: Delivery[list[Tally]]) -> None:
         future = self._count(batch, split)
 
         def tallies() -> list[Tally]:
@@ -39,7 +89,7 @@ class Cluster:
             result: list[Tally] = asking(future.result)
             return result
 
-        future.add_done_callback(lambda _: deliver(batch, tallies))
+        future.add_done_callback(lambda _: deliver(tallies))
 
     def close(self) -> None:
         self._client.close()
@@ -110,3 +160,34 @@ def idle_on_worker(version: str, seconds: float) -> None:
 def _wait_for(futures: Iterable[Any]) -> None:
     while not all(future.done() for future in futures):
         time.sleep(_POLL_SECONDS)
+
+
+_GROUPS, _OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+
+
+def default_memory() -> int:
+    """Half of what is free, or of the limit of this container or batch job if that is less."""
+    return int(min([psutil.virtual_memory().available, *_limits()])) // 2
+
+
+def require_memory(memory: int, needed: int) -> None:
+    """Refuse a count that may not use the bytes that one thread needs."""
+    if memory < needed:
+        enough = megabytes(needed + 500_000)  # rounded up, so that this figure is accepted
+        raise InputError(
+            f"this count needs {enough} for one thread, and may use only "
+            f"{megabytes(memory)}: raise ",
+            Setting("memory"),
+        )
+
+
+def _limits() -> Iterator[int]:
+    """Those of Linux's control groups, in either version: this process's, and all above it."""
+    with suppress(OSError):
+        for line in _OWN_GROUPS.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            file = {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controllers)
+            group = Path(name.lstrip("/"))
+            for folder in (group, *group.parents) if file else ():
+                with suppress(OSError, ValueError):  # absent, or "max"
+                    yield int((_GROUPS / controllers / folder / str(file)).read_text())

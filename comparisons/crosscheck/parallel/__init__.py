@@ -1,1 +1,0 @@
-"""Many boards at once: in processes on this machine, or on a Dask cluster."""
