@@ -194,6 +194,15 @@ def test_a_student_s_folder_or_zip_and_one_that_cannot_be_used(hand_in, tmp_path
     }
 
 
+def test_a_helper_is_allowed_or_lies_in_the_student_s_own_folder(hand_in):
+    using = "from {} import *\nshow(int(input()))".format
+    hand_in({"a.py": using("given"), "given.py": SOLVE})
+    assert rows(4, allow="work/given.py") == {"a": "1 of 1"}
+    hand_in({"b/q.py": using("parts.go"), "b/parts/go.py": SOLVE, "c/q.py": using("given")})
+    assert rows(4, "work/*/q.py") == {"b": "1 of 1", "c": "0 of 1"}
+    assert rows(4, "work/c/q.py", allow="work/given.py") == {"q": "1 of 1"}
+
+
 def test_students_have_different_names():
     assert students_of(["ada/q.py", "bo/q.c"]) == ["ada", "bo"]
     assert students_of(["a.py", "A.c", "x/y.py", "x-y.py"]) == ["a.py", "A.c", "x-y", "x-y-2"]

@@ -114,8 +114,7 @@ def programs_of(
     """
     typed = [external] if isinstance(external, str) else list(dict.fromkeys(external))
     allowed, patterns = _allowed(allow), patterns_of(ignore)
-    anywhere = [Path(Path.cwd().anchor)] if trust else []
-    groups = submissions_of(each, not typed, [*allowed, *anywhere])
+    groups = submissions_of(each, not typed, allowed, trust)
     if (allowed or trust) and not groups:
         raise InputError(Setting("trust" if trust else "allow"), " goes with ", Setting("each"))
     if groups and not trust:
@@ -140,7 +139,9 @@ def programs_of(
     def confinement(tools: Iterable[str], named: Iterable[Path] = ()) -> Confinement | None:
         if trust:
             return None
-        return Confinement((*readable_for(tools, named, private), *allowed), may_link=bool(typed))
+        return Confinement(
+            readable_for(tools, named, private), tuple(allowed), may_link=bool(typed)
+        )
 
     if not typed and groups:
         submissions = next(classes)

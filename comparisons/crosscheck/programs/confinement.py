@@ -44,7 +44,6 @@ _SIGNAL_OWNER = {"fcntl": (8, 15), "ioctl": (0x8901, 0x8902)}  # F_SETOWN, FIOSE
 _FILE_FLAGS = (0x4008_6602, 0x401C_5820)  # FS_IOC_SETFLAGS and FS_IOC_FSSETXATTR
 _INT = 0xFFFF_FFFF  # the kernel ignores the upper half of an int argument, and so must a rule
 _SCOPED_ABI = 6  # Linux 6.12, whose Landlock keeps signals within the program
-_LARGEST_FILE = 17 << 30  # above any limit on output, which is the one that gets reported
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,12 @@ class Confinement:
     """What a program may read, besides the folders of its own run."""
 
     readable: tuple[Path, ...]
+    allowed: tuple[Path, ...] = ()  # by the user. Each also appears in its folder
     may_link: bool = False  # whether it may chmod to 700, as a linker does to its output
 
     @contextmanager
     def applied(
-        self, scratch: Path, reads: Iterable[Path], writes: Iterable[Path]
+        self, scratch: Path, reads: Iterable[Path], writes: Iterable[Path], largest_file: int
     ) -> Iterator[dict[str, Any]]:
         """Options for `Popen`. The files in `writes` can be filled, but not swapped for links."""
         import resource
@@ -65,8 +65,11 @@ class Confinement:
 
         read = AccessFS.READ_FILE | AccessFS.EXECUTE
         write = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+        for path in self.allowed:
+            with suppress(FileExistsError):
+                (scratch / path.name).symlink_to(path)
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-            for path in *self.readable, *reads:
+            for path in *self.readable, *self.allowed, *reads:
                 with suppress(FileNotFoundError, PermissionError):
                     rules.allow_path(path, read | AccessFS.READ_DIR if path.is_dir() else read)
             for path in Path(os.devnull), *writes:
@@ -79,7 +82,7 @@ class Confinement:
                 os.umask(0o077)
                 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
                 with suppress(ValueError):  # it is lower already
-                    resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
+                    resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
                 with suppress(FileNotFoundError):
                     rules.allow_path("/proc/self", read | AccessFS.READ_DIR)
                 rules.restrict()

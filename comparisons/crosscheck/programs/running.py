@@ -24,6 +24,7 @@ from nqsolve.wording import printable
 
 MAX_OUTPUT = 16 << 30
 _OUTPUT_ALLOWANCE = 16 << 20  # besides the room for every solution as a wide grid
+_SCRATCH_FILE = 256 << 20  # so that one endless log does not fill the disk for the class
 _SHORTEST_SAMPLED = 0.2  # seconds; the watchdog sees too little of a quicker run's memory
 
 
@@ -59,6 +60,8 @@ def execute(
     scratch, memory = folder / "tmp", settings.memory
     if program.home:
         shutil.copytree(program.home, scratch, symlinks=True)
+        if words[0].startswith(("./", ".\\")):  # Windows would look in our own folder
+            words[0] = str(scratch / words[0])
     else:
         scratch.mkdir()
     if program.confinement:
@@ -74,7 +77,7 @@ def execute(
         stdin.open("rb") as given,
         stdout.open("ab") as out,
         stderr.open("ab") as errors,
-        _surroundings(program, scratch, reads, [stdout, stderr, output]) as options,
+        _surroundings(program, scratch, reads, [stdout, stderr, output], limit) as options,
     ):
         cpu_before, start = children_cpu_seconds(), perf_counter()
         process = supervisor.start(words, stdin=given, stdout=out, stderr=errors, **options)
@@ -108,10 +111,10 @@ def execute(
 
 
 def _surroundings(
-    program: Program, scratch: Path, reads: Sequence[Path], writes: Sequence[Path]
+    program: Program, scratch: Path, reads: Sequence[Path], writes: Sequence[Path], limit: int
 ) -> AbstractContextManager[dict[str, Any]]:
     if program.confinement:
-        return program.confinement.applied(scratch, reads, writes)
+        return program.confinement.applied(scratch, reads, writes, limit + _SCRATCH_FILE)
     environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     return nullcontext({"env": environment, "cwd": scratch if program.home else None})
 

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -120,7 +121,10 @@ class StudentSolver(ProgramSolver):
         self, program: Program, board: Board, folder: Path, settings: Settings
     ) -> Execution:
         ended = execute(program, board, folder, self._supervisor, settings)
-        shutil.rmtree(folder / "tmp", ignore_errors=True)
+        try:
+            shutil.rmtree(folder / "tmp", ignore_errors=True)
+        except RecursionError:  # it made folders within folders
+            subprocess.run(["rm", "-rf", folder / "tmp"], check=False)
         # As with `sys.exit(1)` after "No solution": a status with no complaint is no crash.
         is_quiet = self._project and not ended.last_words
         is_done = (is_quiet or _NO_MORE_INPUT.search(ended.last_words)) and tail(ended.output)

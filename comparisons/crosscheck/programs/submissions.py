@@ -10,6 +10,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -72,19 +73,21 @@ def paths_of(given: Pattern | Iterable[Pattern]) -> list[str]:
 
 
 def submissions_of(
-    each: Pattern | Iterable[Pattern], whole: bool, allowed: Sequence[Path] = ()
+    each: Pattern | Iterable[Pattern], whole: bool, allowed: Sequence[Path], trust: bool
 ) -> list[list[Submission]]:
     """Those of each pattern. Only if `whole` may one be a folder or a zip, and not just a file.
 
-    A link is followed only into the `allowed` paths, since it could lead to a classmate's file.
+    An `allowed` file is a helper, and no submission. Without `trust`, a link is followed only into
+    what is allowed, since it could lead to a classmate's file.
     """
     patterns = [os.path.expanduser(pattern) for pattern in paths_of(each)]  # noqa: PTH111
     groups = [_matches(pattern, whole) for pattern in patterns]
+    groups = [{p: m for p, m in group.items() if p not in allowed} or group for group in groups]
     paths = {path for group in groups for path in group}
     _require_few(paths)
     parents = [path.parent.parts for path in paths]
     shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*parents, strict=False))))
-    reader = _Reader(paths, whole, allowed)
+    reader = _Reader(paths, whole, [Path(Path.cwd().anchor)] if trust else allowed)
     found = []
     for pattern, group in zip(patterns, groups, strict=True):
         students: dict[str, tuple[str, dict[str, _Entry]]] = {}
@@ -182,7 +185,12 @@ def _require_few(files: Sized) -> None:
 class _Reader:
     def __init__(self, paths: Collection[Path], whole: bool, allowed: Sequence[Path]) -> None:
         self._whole, self._allowed = whole, allowed
-        self._taken = {*paths, *(parent for path in paths for parent in path.parents)}
+        self._taken = Counter(part for path in paths for part in (path, *path.parents))
+        self._shared = {
+            Path.cwd(),
+            Path.home(),
+            *(p for p, held in self._taken.items() if held > 1 or len(paths) == 1),
+        }
         self._stems = {(path.parent, path.name.partition(".")[0]): path for path in paths}
         self._beside: dict[Path, dict[str, Path]] = {}
         self._total = self._size = 0
@@ -221,7 +229,11 @@ class _Reader:
                 self._add(files, name, left.pop(name), unzip=False)
 
     def _may_help(self, path: Path) -> bool:
-        if path in self._taken or _CLUTTER.fullmatch(path.name) or _MARKERS.fullmatch(path.name):
+        if path in self._taken or _CLUTTER.fullmatch(path.name):
+            return False
+        if path.parent not in self._shared:  # the student's own folder, as with work/*/queens.py
+            return True
+        if _MARKERS.fullmatch(path.name):
             return False
         if path.is_dir():  # any other folder may be the marker's, or a student's who is left out
             return (path / "__init__.py").exists() or path.name in ("lib", "include")
