@@ -72,7 +72,8 @@ Save = Annotated[
 ReportFiles = Annotated[
     list[Path] | None,
     typer.Option(
-        metavar="FILE", help="Write a .html, .md, .csv, .tex, .pdf or .xml report. It may repeat."
+        metavar="FILE",
+        help="Write a .html, .md, .csv, .tex, .pdf, .xml or .json report. It may repeat.",
     ),
 ]
 

@@ -143,7 +143,10 @@ def save_boards(
 
 def _program_flags(programs: Sequence[Program]) -> dict[str, object]:
     files = dict.fromkeys(glob.escape(program.file) for program in programs if program.file)
-    return {"--each": list(files), "--external": list(dict.fromkeys(p.command for p in programs))}
+    return {
+        "--each": list(files),
+        "--external": list(dict.fromkeys(p.command for p in programs if p.command)),
+    }
 
 
 def _print_counterexample(found: Counterexample) -> None:
