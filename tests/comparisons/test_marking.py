@@ -96,6 +96,7 @@ def test_a_board_that_was_not_run_or_not_read_is_not_failed(hand_in):
     }
 
 
+@pytest.mark.slow
 def test_a_hang_costs_only_its_own_size(hand_in):
     hand_in({"a.py": SOLVE + "import time\nn = int(input())\nshow(n) if n > 3 else time.sleep(9)"})
     assert rows("2..5", timeout=1) == {"a": "2 of 4"}
