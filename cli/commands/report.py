@@ -26,13 +26,13 @@ def report(
             metavar="RECORD", help="A file from `compare --save`, or an older and a newer one."
         ),
     ],
-    output: Annotated[
-        Path | None,
+    outputs: Annotated[
+        list[Path] | None,
         typer.Option(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .html, .md, .csv or .tex file, .pdf for the figures, or .xml for JUnit.",
+            help="A .html, .md, .csv or .tex file, .pdf for the figures, or .xml for JUnit. It may repeat.",
         ),
     ] = None,
     title: Annotated[
@@ -69,9 +69,9 @@ def report(
     check_record_count(len(records))
     if kinds and len(records) < 2:
         raise InputError("--fail-on needs two records: the older, and then the newer")
-    if not (output or kinds):
+    if not (outputs or kinds):
         raise InputError("give --output FILE for a report, or --fail-on to check two records")
-    if output:
+    for output in outputs or ():
         from nqsolve.comparisons.report.render import check_report_path, write_report
 
         check_output(output, records)
@@ -79,7 +79,7 @@ def report(
     comparisons = [read_record(record) for record in records]
     latest = comparisons[-1]
     found = regressions(comparisons[0], latest, kinds) if kinds else None
-    if output:
+    for output in outputs or ():
         names = [record.name for record in records]
         if len(set(names)) < len(names):
             names = [str(record) for record in records]

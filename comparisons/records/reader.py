@@ -1,6 +1,7 @@
 """Reading a record: the JSON Lines file, plain or gzipped, in which a comparison is saved."""
 
 import json
+import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -143,6 +144,13 @@ def _header(name: str, entry: object) -> Header:
     )
 
 
+def _sizes_named(command: str) -> set[str]:
+    """Before version 3, only its command says which boards a record should have."""
+    found = re.match(r"nqsolve compare((?: \d{1,5}(?:(?:\.\.|-)\d{1,5})?(?= |$)){1,99})", command)
+    ends = (re.findall(r"\d+", word) for word in found[1].split()) if found else ()
+    return {str(n) for end in ends for n in range(int(end[0]), int(end[-1]) + 1)}
+
+
 class _RecordReader:
     def __init__(self, header: Header) -> None:
         self._header, self._checksums = header, Checksums()
@@ -152,6 +160,7 @@ class _RecordReader:
         self._pending: PendingBoard | None = None  # the board whose verdict is still to come
         self._runs: list[Run] = []
         self.planned: set[str] = set()
+        self._sizes: set[str] = set()
 
     def take(self, entry: object, is_header: bool) -> None:
         if not isinstance(entry, dict):
@@ -160,6 +169,7 @@ class _RecordReader:
         if "planned" in entry:
             self.planned.update(convert(entry["planned"], list[str]))
         if is_header:
+            self._sizes = set() if "planned" in entry else _sizes_named(self._header.command)
             self._checksums = Checksums()
         elif "board" in entry:
             self._abandon()
@@ -189,8 +199,10 @@ class _RecordReader:
         commands = "\n".join(self._unreadable)
         header = replace(self._header, command=commands, unreadable=tuple(messages))
         boards = tuple(self._results.values())
-        # Before version 3 a record did not list its boards, so only a tear shows a loss.
-        left = len(self.planned - set(map(schema.board_id, boards))) if self.planned else is_torn
+        left = max(
+            len(self.planned - set(map(schema.board_id, boards))) if self.planned else is_torn,
+            len(self._sizes - {board.name for board in boards}),
+        )
         return Results(header, boards, boards_left=int(left))
 
     def _abandon(self) -> None:

@@ -124,6 +124,8 @@ def _has_worked(card: dict[str, str], threads: int, note: Callable[[str], object
 
     async def serve() -> None:
         options = {"nthreads": threads, "death_timeout": _CONNECT_SECONDS, "dashboard": False}
+        # Near its own limit Dask would pause for ever. A count keeps within the job's, or refuses.
+        options["memory_limit"] = 0
         worker = _without_web(dask().Worker)
         async with worker(card["address"], host=host, security=_security(card), **options) as it:
             joined.set()

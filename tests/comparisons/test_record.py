@@ -285,3 +285,9 @@ def test_a_gzipped_record_keeps_what_comes_before_a_damaged_tail(tmp_path, fille
         assert opened.status == "inconclusive" and opened.boards[1].verdict.count == 10
     assert nqsolve.compare(range(4, 9), "backtrack", save=path).reused >= 2
     assert nqsolve.load(path).status == "agree"
+
+
+def test_an_earlier_record_that_was_cut_between_sizes_is_incomplete(tmp_path):
+    whole, path = FIXTURE.with_name("record-2.jsonl"), tmp_path / "cut.jsonl"
+    path.write_text("".join(whole.read_text().splitlines(keepends=True)[:4]))
+    assert (nqsolve.load(whole).boards_left, nqsolve.load(path).boards_left) == (0, 2)
