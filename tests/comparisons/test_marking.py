@@ -112,8 +112,16 @@ class Solution:
 """
     own = "\nprint(len(Solution().solveNQueens(int(input()))) + 1)"
     own = SOLVE + pasted.replace("List", "list").replace("print(deque", "(list") + own
-    hand_in({"pasted.py": SOLVE + pasted, "own.py": own})
-    assert rows() == {"pasted": "2 of 2", "own": "0 of 2"}
+    hand_in(
+        {
+            "pasted.py": SOLVE + pasted,
+            "own.py": own,
+            "idle.py": SOLVE
+            + pasted.replace("List", "list").replace("deque", "list")
+            + "prompt = 0",
+        }
+    )
+    assert rows() == {"pasted": "2 of 2", "own": "0 of 2", "idle": "2 of 2"}
 
 
 @pytest.mark.slow
@@ -129,6 +137,7 @@ def test_every_language(hand_in):
         "b/main.cpp": '#include <conio.h>\n#include "go.h"\n' + c_main,
         "b/go.h": "int go(int, int, int, int, int);",
         "b/go.cpp": COUNT.encode("utf-16"),
+        "l.c": COUNT + 'int main(int k, char **v) { printf("%d", go(atoi(v[1]), 0, 0, 0, 0)); }',
         "c.cpp": f"class Solution {{ vector<int> v; public: {COUNT} {method} }};",
         "d.java": f"class Solution {{ List<String> v; {COUNT} public {method} }}",
         "e/src/renamed.java": f"package hw; public class App {{ {java_main} }}",
@@ -146,7 +155,7 @@ def test_every_language(hand_in):
         "j.js": f"function solveNQueens(n) {{ return {four.replace('{', '[').replace('}', ']')} }}",
     }
     hand_in({**right, "k.c": "int main() { return x; }"})
-    assert rows() == {**dict.fromkeys("abcdefg", "2 of 2"), "k": "0 of 2"}
+    assert rows() == {**dict.fromkeys("abcdefgl", "2 of 2"), "k": "0 of 2"}
     hand_in(lists)
     assert rows(4, "work/[h-j].*") == dict.fromkeys("hij", "1 of 1")
 

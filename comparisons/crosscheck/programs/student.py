@@ -32,6 +32,7 @@ from nqsolve.wording import listed, printable
 _SMALL, _LARGE = 4, 5  # the sizes of a trial
 _TRIAL_SECONDS = 5.0
 _BUILD_SECONDS = 120.0
+_SILENT = False, False, True  # the promise of a file that only defines things
 _SHOWN_LINES = 14
 _ENTER = "\n" * 1_000  # for each "press Enter"
 _USUAL = ("{n}\n" + _ENTER, "{n}\n")
@@ -45,6 +46,7 @@ _READS_INPUT = re.compile(
 _READS_ARGUMENT = re.compile(
     r"\b(argv|args?)\s*\[\s*[\w-]|(sys|process)\.argv|\b(argparse|click|typer|getopt)\b"
     r"|import.*\bargv\b|:\s*args\b"
+    r"|\bmain\s*\([^)]{0,80}?\b(?P<words>\w+)[\[\]\s]*\)[\s\S]{0,2000}?\b(?P=words)\s*\["
 )
 _DECLARED_SIZE = re.compile(
     r"(?i)(?:\b(?:n|\w*size|\w*queens?)\s*(?::\s*int\s*)?=\s*|#define\s+\w+\s+|"
@@ -145,8 +147,8 @@ class StudentSolver(ProgramSolver):
 
     def _chosen_way(self) -> _Way:
         """The first way in which it solves the size that it is given, or else the likeliest."""
-        tried = []
-        for way in map(_Way, self._programs()):
+        tried: list[_Way] = []
+        for way in map(_Way, self._programs(tried)):
             if way.program.sees_whole_board or Placeholder.DZN in way.program.placeholders:
                 return way
             large = self._trial(way, _LARGE)
@@ -162,10 +164,11 @@ class StudentSolver(ProgramSolver):
         return way
 
     def _promise(self, way: _Way) -> tuple[bool, bool, bool]:
+        """Whether it showed boards, gave any answer, and at least ended well."""
         program, ended = way.program, way.runs[_LARGE]
         return self._read(ended, _LARGE)[0] > 0, _spoke(program, ended), _ended_well(program, ended)
 
-    def _programs(self) -> Iterator[Program]:
+    def _programs(self, tried: Sequence[_Way]) -> Iterator[Program]:
         """The ways that its source leaves open, each built only when its turn comes."""
         program = self._program
         if not self._project:
@@ -180,7 +183,7 @@ class StudentSolver(ProgramSolver):
         if not self._is_deaf:  # it has a `main` that takes n, and that is part of the work
             recipes.sort(key=lambda recipe: bool(recipe.calls))
         for recipe in recipes:
-            if recipe.calls and is_built:
+            if recipe.calls and any(self._promise(way) != _SILENT for way in tried):
                 break
             words: tuple[Word, ...] = tuple((word,) for word in recipe.run)
             try:
@@ -236,7 +239,7 @@ class StudentSolver(ProgramSolver):
         """A compiler that cannot even start is the marker's error, and must be nobody's zero."""
         for tool in self._project.language.tools if self._project else ():
             ended = self._run_tool(
-                [tool, "-version" if "java" in tool[:4] else "--version"], self._folder()
+                [tool, "-version" if tool.startswith("java") else "--version"], self._folder()
             )
             if ended.status:
                 advice = "; if it lacks a folder, name that with ", Setting("allow")
