@@ -52,7 +52,7 @@ def sentences_on(mistakes: Iterable[Mistake], word: Callable[[Setting], str] = s
     for mistake in mistakes:
         start = "This is exactly what you get"
         if not mistake.exact:
-            start = "So few solutions are only a hint, but that is what you get"
+            start = "So little output gives only a hint, but that is what you get"
         lines.append(f"{'Or' if lines else start} from a program that {mistake.worded(word)}.")
     return lines
 

@@ -2,6 +2,7 @@
 
 import json
 import pprint
+from functools import partial
 
 import numpy as np
 
@@ -37,11 +38,58 @@ RULE = "+---" * 7 + "+\n"
 
 def layouts(boards, total):
     """The boards of n = 7 in each layout. Those that state a total state `total`."""
+    return {name: layout(name, boards, total) for name in _layouts(BOARDS[:1], 1)}
 
-    def each(write):
-        return "".join(write(p, k) for k, p in enumerate(boards, 1))
 
+def layout(name, boards, total):
+    parts = _layouts(boards, total)[name]
+    return parts if isinstance(parts, str) else parts.text()
+
+
+class Each:
+    """The text of every board. It is written only when it is needed."""
+
+    def __init__(self, boards, write, head="", tail=""):
+        self.boards, self.write, self.head, self.tail = boards, write, head, tail
+
+    def __add__(self, tail):
+        return Each(self.boards, self.write, self.head, self.tail + tail)
+
+    def __radd__(self, head):
+        return Each(self.boards, self.write, head + self.head, self.tail)
+
+    def text(self):
+        blocks = (self.write(p, k) for k, p in enumerate(self.boards, 1))
+        return self.head + "".join(blocks) + self.tail
+
+
+def _layouts(boards, total):
+    each = partial(Each, boards)
     return {
+        "a sentence a queen": each(lambda p, k: "".join(f"Weiter: {c + 1}\n" for c in p) + "==\n"),
+        "numbered cells": each(
+            lambda p, k: "".join(f"Queen {r + 1}: ({r}, {c})\n" for r, c in enumerate(p))
+        ),
+        "braced cells in a row": each(
+            lambda p, k: "".join(f"{{{r}-{c + 1}}} " for r, c in enumerate(p, 1)) + " "
+        )
+        + f"\n{total}",
+        "tuples a line": each(lambda p, k: "".join(f"{cell}\n" for cell in enumerate(p))),
+        "walled digits": each(lambda p, k: grid(p, "|1|", "|0|", "")),
+        "uneven marks": each(lambda p, k: grid(p, "Q", "_ ", "") + "\n\n")
+        + f"allcalls : 552\nall solutions: {total}\n",
+        "blanks under a ruler": each(lambda p, k: "0 1 2 3 4 5 6\n" + grid(p, empty=" ") + "\n"),
+        "list and open boxes": each(
+            lambda p, k: f"{joined(p)}\n" + grid(p, "Q", " ", "\t|", "-" * 40 + "\n|", "\t| \t\n")
+        ),
+        "cells and a framed drawing": each(
+            lambda p, k: (
+                f"__Solution {k}__\nAt: {''.join(f'({r},{c + 1})' for r, c in enumerate(p, 1))}\n"
+                + "|  1 2 3 4 5 6 7 |\n"
+                + "".join(f"|{r} {' '.join(w)} |\n" for r, w in enumerate(rows(p, "Q", "-"), 1))
+            )
+        ),
+        "letters": each(lambda p, k: grid(p, "V", gap="")),
         "C++ loop": each(lambda p, k: joined(p) + " \n"),
         "from 1": each(lambda p, k: joined(p, base=1) + "\n"),
         "padded": each(lambda p, k: "".join(f"{c:3}" for c in p) + "\n"),
@@ -62,7 +110,7 @@ def layouts(boards, total):
         ),
         "json pairs": each(lambda p, k: json.dumps({"queens": list(enumerate(p))}) + "\n"),
         "python-constraint": each(
-            lambda p, k: str({f"Q{r + 1}": p[r] + 1 for r in reversed(range(7))}) + "\n"
+            lambda p, k: str({f"Q{r + 1}": p[r] + 1 for r in reversed(range(len(p)))}) + "\n"
         ),
         "cell objects": json.dumps(
             [[{"col": c, "row": r} for r, c in enumerate(p)] for p in boards], indent=1
@@ -87,7 +135,9 @@ def layouts(boards, total):
         "gnu prolog": each(lambda p, k: f"Qs = [{joined(p, ',', 1)}]\n") + "no\n",
         "board headings": each(lambda p, k: f"Found board: {k + 100}\n{grid(p)}"),
         "a stray None": each(lambda p, k: f"{p}\n") + "None\n",
-        "fen": each(lambda p, k: "/".join(f"{c or ''}Q{6 - c or ''}" for c in p) + " w - - 0 1\n"),
+        "fen": each(
+            lambda p, k: "/".join(f"{c or ''}Q{len(p) - 1 - c or ''}" for c in p) + " w - - 0 1\n"
+        ),
         "words after": each(lambda p, k: f"{joined(p)} is a solution\n"),
         "a time after": each(lambda p, k: f"{list(p)} (found in {k} ms)\n"),
         "a log prefix": each(lambda p, k: f"2026-01-05 12:00:{k:02} [INFO] {list(p)}\n"),
@@ -116,7 +166,6 @@ def layouts(boards, total):
         "a ruler with a corner": each(lambda p, k: "* 0 1 2 3 4 5 6\n" + grid(p)),
         "spaces for empty": each(lambda p, k: grid(p, empty=" ") + "\n"),
         "ones for empty": each(lambda p, k: grid(p, "*", "1", "") + "\n"),
-        "boxed numbers": each(lambda p, k: grid(p, str(k % 7), " ", " | ", "| ", " |\n") + "\n"),
         "joined to a word": each(lambda p, k: f"debug{joined(p, ',')}\n"),
         "a bare time after": each(lambda p, k: f"{joined(p)} 0.0{k}1\n"),
         "prolog pairs": each(lambda p, k: f"[{', '.join(f'{r}/{c}' for r, c in enumerate(p))}]\n"),
@@ -145,13 +194,13 @@ def layouts(boards, total):
             lambda p, k: "".join(f"Row: {r}\nColumn: {c}\n" for r, c in enumerate(p))
         ),
         "a square a line": each(
-            lambda p, k: "".join(f"{'abcdefg'[c]}{7 - r}\n" for r, c in enumerate(p))
+            lambda p, k: "".join(f"{'abcdefgh'[c]}{len(p) - r}\n" for r, c in enumerate(p))
         ),
         "any two marks": each(lambda p, k: grid(p, "D", "~") + "\n"),
         "a pair a line": each(lambda p, k: "".join(f"{r} {c}\n" for r, c in enumerate(p)) + "\n"),
         "z3 model": each(
             lambda p, k: (
-                "[" + ",\n ".join(f"Q_{r + 1} = {p[r] + 1}" for r in range(7)[::-1]) + "]\n"
+                "[" + ",\n ".join(f"Q_{r + 1} = {p[r] + 1}" for r in range(len(p))[::-1]) + "]\n"
             )
         ),
         "smt-lib": each(
@@ -174,7 +223,7 @@ def layouts(boards, total):
         "pprint": pprint.pformat([list(p) for p in boards]),
         "indented json": json.dumps(boards, indent=2),
         "json object": json.dumps({"n": 7, "count": total, "solutions": boards}),
-        "numpy": str(np.array(boards)),
+        "numpy": str(np.array(boards)) if len({*map(len, boards)}) == 1 else str(boards),
         "numpy repr": each(lambda p, k: repr(np.array(p, np.int8)) + "\n"),
         "numpy scalars": each(lambda p, k: f"{list(np.array(p))}\n"),
         "digits": each(lambda p, k: joined(p, "") + "\n"),

@@ -6,8 +6,7 @@ import sys
 from nqsolve.cli.output.console import as_flag
 from nqsolve.cli.output.findings import print_findings, print_wrapped
 from nqsolve.cli.output.streams import printing_verdict
-from nqsolve.comparisons.judging.judgement import Judgement
-from nqsolve.comparisons.judging.to_json import judgement_to_json
+from nqsolve.comparisons.judging.judgement import Judgement, judgement_to_json
 
 
 def print_judgement(judgement: Judgement, as_json: bool) -> None:

@@ -27,9 +27,8 @@ def set_findings(
         if (own := each.solutions) is None:
             continue
         yield from each.own_findings()
-        if (count := each.run.count) is not None and count != own.seen:
-            message = f"states a total of {count:,}, but gave {plural(own.seen, 'board')}"
-            yield Finding(Fault.COUNT, each.run.backend, abs(count - own.seen), message)
+        if (count := each.run.count) is not None:
+            yield from own.miscount(each.run.backend, count)
         others = [other for key, other in different.items() if key != each.run.fingerprint]
         if count is not None and others and (lack := own.missing(each.run.backend, others)):
             yield lack

@@ -1,21 +1,18 @@
 """The checks that lead from a program's output to the judgement on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from math import factorial
 from typing import Any
 
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.comparisons.findings import Fault, Finding, Remark
+from nqsolve.comparisons.findings import Fault, Finding, Mistake, Remark
 from nqsolve.comparisons.judging import reference
-from nqsolve.comparisons.judging.attacks import with_attacks
-from nqsolve.comparisons.judging.diagnosis import Diagnosis
+from nqsolve.comparisons.judging.diagnosis import Diagnosis, other_size, unchecked_direction
 from nqsolve.comparisons.judging.judgement import Assignment, Judgement
-from nqsolve.comparisons.judging.sources import PlacementReader
-from nqsolve.comparisons.judging.submission import Submission
+from nqsolve.comparisons.judging.submission import Submission, with_attacks
 from nqsolve.comparisons.outputs.answer import (
-    AmbiguousTotal,
     Answer,
     Hints,
     OutputProtocol,
@@ -23,9 +20,10 @@ from nqsolve.comparisons.outputs.answer import (
     UnreadableOutput,
 )
 from nqsolve.comparisons.outputs.reader import OutputReader
-from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.sets.solutions import Batch, SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import GaveUp, InputError, Setting
+from nqsolve.outcome import Complete
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import Deadline, TimeLimit, time_limit
 from nqsolve.wording import plural
@@ -33,6 +31,10 @@ from nqsolve.wording import plural
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
 _STOPPED = Remark("the output does not come from a finished search")
+_SILENT = Remark(
+    "it gives no answer; a program that lists solutions does so when there is none",
+    Setting("task", "all"),
+)
 _ABRIDGED = Remark("the solver showed only its last solution", Setting("task", "count"))
 _SPARE_BOARDS = 100_000  # beyond twice the solutions, before repeats can end the reading
 
@@ -41,8 +43,28 @@ class _Flood(Exception):
     """The output repeats itself far beyond what the board can have."""
 
 
+class PlacementReader:
+    """Takes batches of placements where `OutputReader` takes bytes. Nothing is guessed."""
+
+    def __init__(self, sink: Callable[[Batch], None]) -> None:
+        self._sink, self._boards = sink, 0
+
+    def read(self, batches: Iterable[list[Any]]) -> Answer:
+        for batch in batches:
+            self._sink(batch)
+            self._boards += len(batch)
+        return Answer(self._boards, None, SearchEnd.COMPLETE, plural(self._boards, "placement"))
+
+    def abandon(self) -> int:
+        return self._boards
+
+
 def check(
-    assignment: Assignment, output: Iterable[Any], hints: Hints | None, timeout: float | None
+    assignment: Assignment,
+    output: Iterable[Any],
+    hints: Hints | None,
+    timeout: float | None,
+    elsewhere: Mapping[int, int] | None = None,
 ) -> Judgement:
     """`output` is pieces of bytes or, if there are no hints, batches of placements."""
     judgement = Judgement(assignment)
@@ -53,14 +75,12 @@ def check(
             reader = OutputReader(assignment.board, printed.add, hints, printed.add_labels)
         try:
             with time_limit(deadline.left):
-                answer, ambiguous = _read(reader, _short_of_flood(assignment, output, printed))
+                answer = reader.read(_short_of_flood(assignment, output, printed))
             judgement.answer = answer
             judgement.assignment = _settled(assignment, answer, printed)
             _check_boards(judgement, answer, printed)
             with time_limit(deadline.left):
                 _check_completeness(judgement, answer, printed)
-            if ambiguous and not _is_settled(judgement, ambiguous):
-                return Judgement(assignment, unreadable=ambiguous)
         except UnreadableOutput as error:
             return Judgement(assignment, unreadable=error)
         except TimeLimit:
@@ -75,31 +95,10 @@ def check(
             judgement.doubt = Remark(str(error))
         if judgement.findings and judgement.answer and not judgement.doubt:
             with suppress(TimeLimit, GaveUp, DiskError), time_limit(deadline.left):
-                _diagnose(judgement, judgement.answer, printed)
+                _diagnose(judgement, judgement.answer, printed, elsewhere or {})
     judgement.findings = [with_attacks(assignment.board, each) for each in judgement.findings]
     judgement.other_task = _other_task(judgement, assignment.task)
     return judgement
-
-
-def _read(
-    reader: OutputReader | PlacementReader, output: Iterable[Any]
-) -> tuple[Answer, AmbiguousTotal | None]:
-    try:
-        return reader.read(output), None
-    except AmbiguousTotal as ambiguous:
-        return ambiguous.answer, ambiguous
-
-
-def _is_settled(judgement: Judgement, ambiguous: AmbiguousTotal) -> bool:
-    """Whether the verdict is the same whichever number is the total."""
-    task, right = judgement.assignment.task, judgement.right
-    if task is Task.FIRST and ambiguous.answer.boards:
-        return True
-    if judgement.has(Fault.INVALID) or judgement.has(Fault.REPEATED):
-        return True
-    could_be_right = not right or judgement.assignment.labelled or right.count in ambiguous.totals
-    lacks_boards = judgement.has(Fault.MISSING) and ambiguous.answer.boards > 0
-    return bool(judgement.findings) and (lacks_boards or not could_be_right)
 
 
 def _other_task(judgement: Judgement, asked: Task | None) -> Task | None:
@@ -189,16 +188,13 @@ def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> 
     elif answer.boards and not printed.gives_each(factorial(assignment.board.n)):
         message = f"does not give each of its solutions {assignment.board.n}! times"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
-    if answer.unfinished or answer.abridged:
-        return
-    if answer.boards and answer.count == 0:
-        message = f"says that there is no solution, but printed {plural(answer.boards, 'board')}"
-        findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
-    elif assignment.task is Task.ALL and answer.count not in (None, answer.boards):
-        message = (
-            f"states a total of {answer.count:,}, but printed {plural(answer.boards, 'board')}"
-        )
-        findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
+    claim = answer.claim(assignment.task or Task.ALL)
+    if (
+        isinstance(claim, Complete)
+        and not answer.abridged
+        and (assignment.task is Task.ALL or not claim.count)
+    ):
+        findings += solutions.miscount(WHO, claim.count)
 
 
 def _check_completeness(judgement: Judgement, answer: Answer, printed: Submission) -> None:
@@ -226,10 +222,10 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
             message = f"counts {answer.count:,}, which is {gap:,} too "
             message += "many" if answer.count > right else "few"
             finding = Finding(Fault.COUNT, WHO, gap, message)
-    is_partial = answer.unfinished or (answer.abridged and assignment.task is Task.ALL)
+    is_partial = not isinstance(answer.claim(assignment.task or Task.ALL), Complete)
     unfounded = answer.end is SearchEnd.UNKNOWN and assignment.task is not Task.FIRST
     if unfounded or (is_partial and (finding or not (answer.boards or answer.count))):
-        judgement.doubt = _STOPPED if answer.unfinished else _ABRIDGED
+        judgement.doubt = _SILENT if answer.silent else _STOPPED if answer.unfinished else _ABRIDGED
     elif finding:
         judgement.findings.append(finding)
 
@@ -248,16 +244,26 @@ def _missing(
         return reference.missing(classes, WHO, unique=True)
 
 
-def _diagnose(judgement: Judgement, answer: Answer, printed: Submission) -> None:
+def _diagnose(
+    judgement: Judgement, answer: Answer, printed: Submission, elsewhere: Mapping[int, int]
+) -> None:
     assignment = judgement.assignment
-    found_one = assignment.task is Task.FIRST and answer.boards > 0
-    if found_one or assignment.by_class or assignment.labelled or answer.unfinished:
+    if answer.size:
+        judgement.mistakes.append(other_size(assignment.board.n, answer.size))
+    if answer.size or not assignment.board.is_classic or assignment.by_class or assignment.labelled:
+        return
+    if not isinstance(answer.claim(assignment.task or Task.ALL), Complete):
+        judgement.mistakes += unchecked_direction(printed)
         return
     right = judgement.right.count if judgement.right else None
     counting = assignment.task is Task.COUNT
     claimed = answer.count or 0 if counting else answer.boards
     only_the_total = not counting and all(f.fault is Fault.COUNT for f in judgement.findings)
-    if not only_the_total and not (counting and claimed == right):
-        diagnosis = Diagnosis(assignment.board, claimed, right, None if counting else printed)
+    if only_the_total and answer.count == 2 * (right or 0):
+        judgement.mistakes.append(Mistake("counts each solution twice"))
+    elif not only_the_total and not (counting and claimed == right):
+        diagnosis = Diagnosis(
+            assignment.board, claimed, right, None if counting else printed, elsewhere
+        )
         for mistake in diagnosis.mistakes():  # one by one, to keep them if the time runs out
             judgement.mistakes.append(mistake)

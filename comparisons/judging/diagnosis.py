@@ -1,10 +1,9 @@
 """Which known mistake gives exactly this output. Each one is computed, and none is guessed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from math import factorial
 
 from nqsolve.board import Board
@@ -17,10 +16,11 @@ from nqsolve.checking.array_rules import (
     Restrictions,
     peaceful,
 )
+from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry, symmetries_of
 from nqsolve.comparisons.findings import Mistake, Remark
 from nqsolve.comparisons.judging import reference, slips
-from nqsolve.comparisons.judging.relaxed import Rules
+from nqsolve.comparisons.judging.slips import WeakCheck
 from nqsolve.comparisons.judging.submission import Submission
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import Setting
@@ -31,20 +31,20 @@ _MIRROR = _SYMMETRY["left-right mirror"]
 
 _ONE_DIAGONAL = "checks only one diagonal direction"
 WEAK_CHECKS = {
-    "checks diagonals only between neighbouring rows": Rules((COLUMN,), (RISING, FALLING)),
-    "checks columns and diagonals only between neighbouring rows": Rules(
+    "checks diagonals only between neighbouring rows": WeakCheck((COLUMN,), (RISING, FALLING)),
+    "checks columns and diagonals only between neighbouring rows": WeakCheck(
         (), (COLUMN, RISING, FALLING)
     ),
-    f"{_ONE_DIAGONAL}, and misses the falling one (\\)": Rules((COLUMN, RISING)),
-    f"{_ONE_DIAGONAL}, and misses the rising one (/)": Rules((COLUMN, FALLING)),
-    "does not check diagonals": Rules((COLUMN,)),
-    "does not check columns": Rules((RISING, FALLING)),
+    f"{_ONE_DIAGONAL}, and misses the falling one (\\)": WeakCheck((COLUMN, RISING)),
+    f"{_ONE_DIAGONAL}, and misses the rising one (/)": WeakCheck((COLUMN, FALLING)),
+    "does not check diagonals": WeakCheck((COLUMN,)),
+    "does not check columns": WeakCheck((RISING, FALLING)),
 }
 
 _DIAGONALS = (FALLING,), (RISING, FALLING), (RISING,), ()
 # The first three are what `while row > 0 and column > 0` gives, in one scan or in both.
 _SHORT_SCANS = [
-    Rules((COLUMN, RISING, FALLING), (), top, side)
+    WeakCheck((COLUMN, RISING, FALLING), (), top, side)
     for top, side in [
         ((FALLING,), (FALLING,)),
         ((RISING, FALLING), (FALLING,)),
@@ -57,35 +57,61 @@ _NEVER_LIFTS = "does not lift a queen when it backtracks"
 _ABSOLUTE = "uses abs(row - column) as the key of a diagonal, which joins two diagonals"
 
 
-def likely_mistakes(board: Board, given: int | SolutionSet | Submission) -> list[Mistake]:
-    """The known mistakes that give this count, or these boards.
+_NEVER_LAST = "never tries the last column or row"
+_ONE_DIRECTION = {
+    "row": "does not check rows",
+    "column": "does not check columns",
+    "falling": f"{_ONE_DIAGONAL}, and misses the falling one (\\)",
+    "rising": f"{_ONE_DIAGONAL}, and misses the rising one (/)",
+}
 
-    A `SolutionSet` forgets invalid boards and repeats, so if it had any, only its size is used.
-    """
-    right = _quick_count(board)
-    if isinstance(given, SolutionSet) and given.seen == given.distinct:
-        with closing(Submission(board)) as printed:
-            for array in given.arrays():
-                printed.add(array)
-            return likely_mistakes(board, printed)
-    if isinstance(given, Submission):
-        solutions = given.solutions
-        if solutions.seen == solutions.distinct == right:
+
+def other_size(n: int, size: int) -> Mistake:
+    return Mistake(f"solves n = {size} where n = {n} was asked for")
+
+
+def unchecked_direction(printed: Submission) -> list[Mistake]:
+    """A hint from a few invalid boards, if all their attacks lie in one direction."""
+    n, directions = printed.board.n, set()
+    for queens in printed.first_boards:
+        if len(queens) != n or not all(0 <= column < n for _, column in queens):
             return []
-        return list(Diagnosis(board, solutions.seen, right, given).mistakes())
-    claimed = given if isinstance(given, int) else given.seen
-    return [] if claimed == right else list(Diagnosis(board, claimed, right, None).mistakes())
+        for (r, c), (s, d) in combinations(queens, 2):
+            shared = r == s, c == d, r - c == s - d, r + c == s + d
+            directions |= {name for name, same in zip(_ONE_DIRECTION, shared, strict=True) if same}
+    is_whole = len(printed.first_boards) == printed.solutions.seen
+    return [
+        Mistake(_ONE_DIRECTION[name], exact=False)
+        for name in directions
+        if is_whole and len(directions) == 1
+    ]
 
 
 class Diagnosis:
-    """For a bare count `printed` is None, and the counts must be equal. Otherwise the sets must."""
+    """For a bare count `printed` is None, and the counts must be equal. Otherwise the sets must.
 
-    def __init__(self, board: Board, claimed: int, right: int | None, printed: Submission | None):
+    `elsewhere` has how many solutions the same program gave for other sizes of the empty board.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        claimed: int,
+        right: int | None,
+        printed: Submission | None,
+        elsewhere: Mapping[int, int],
+    ) -> None:
         self._board, self._claimed, self._right, self._printed = board, claimed, right, printed
+        self._elsewhere = elsewhere
 
     def mistakes(self) -> Iterator[Mistake]:
         exact = self._claimed > (0 if self._printed else self._board.n) or self._claimed < 0
-        return (Mistake(match.text, match.setting, exact) for match in self._matches())
+        matches = (Mistake(match.text, match.setting, exact) for match in self._matches())
+        if first := next(matches, None):
+            yield first
+            yield from matches
+        elif self._printed and self._claimed == 1:
+            yield from unchecked_direction(self._printed)
 
     def _matches(self) -> Iterator[Remark]:
         if not self._claimed:
@@ -95,6 +121,7 @@ class Diagnosis:
         yield from self._labelled()
         if not self._printed:
             yield from self._overflow()
+            yield from self._other_size()
         elif not self._printed.is_set_of_placements:
             return
         yield from self._weak_checks()
@@ -104,22 +131,46 @@ class Diagnosis:
             yield from self._symmetry()
 
     def _nothing(self) -> Iterator[Remark]:
+        """Many mistakes give no solution. One is named if it fits every size that is known."""
+        gives_none: dict[str, Callable[[int], bool]] = {
+            _NEVER_LAST: lambda n: n > 0,
+            "requires exactly one queen on each diagonal, where at most one is right": lambda n: (
+                n > 1
+            ),
+        }
+        if self._board.is_empty and self._board.n <= slips.LARGEST:
+            gives_none[_NEVER_LIFTS] = lambda n: [] in slips.never_lifted(n)
+            gives_none[_ABSOLUTE] = lambda n: not slips.with_absolute_keys(n)
+        counts = {**self._elsewhere, self._board.n: 0}
+        for mistake, fits in gives_none.items():
+            if all(fits(n) == (not count) for n, count in counts.items()):
+                yield Remark(mistake)
+
+    def _other_size(self) -> Iterator[Remark]:
+        """A small count is that of a distant size too often, by chance."""
         n = self._board.n
-        if n > 1:  # there are more diagonals than queens
-            yield Remark("requires exactly one queen on each diagonal, where at most one is right")
-        if 1 < n <= slips.LARGEST and self._board.is_empty:
-            if [] in slips.never_lifted(n):
-                yield Remark(_NEVER_LIFTS)
-            if not slips.with_absolute_keys(n):
-                yield Remark(_ABSOLUTE)
+        for size, count in ALL_SOLUTIONS.items() if self._board.is_empty else ():
+            shifted = all(ALL_SOLUTIONS.get(m + size - n) == c for m, c in self._elsewhere.items())
+            fixed = all(c == count for c in self._elsewhere.values())
+            if count == self._claimed and (
+                (shifted and abs(size - n) == 1) or (fixed and count > 10)
+            ):
+                yield other_size(n, size)
 
     def _slips(self) -> Iterator[Remark]:
         n, printed = self._board.n, self._printed
         if printed and self._claimed == self._right != 1 and len(set(printed.first_boards)) == 1:
             yield Remark("stores the same list for every solution, and never a copy of it")
             return
+        if self._claimed == 2 * (self._right or 0) and (
+            not printed or (printed.gives_each(2) and not printed.solutions.invalid)
+        ):
+            yield Remark("gives each solution twice")
         if not (3 < n <= slips.LARGEST and self._board.is_empty):
             return
+        is_short = not printed or all(len(queens) == n - 1 for queens in printed.first_boards)
+        if is_short and n < 9 and self._is(slips.a_row_short(n)):
+            yield Remark("stops one row early, and never tries the last")
         if not printed and self._claimed > 2 * (self._right or 0):
             return
         solutions = slips.right(n)
@@ -176,7 +227,7 @@ class Diagnosis:
             yield Remark("stops its scan of a diagonal one cell short of the edge")
 
     def _scans_short(self) -> bool:
-        def fits(rules: Rules) -> bool:
+        def fits(rules: WeakCheck) -> bool:
             by_columns = self._board.is_empty and self._all(
                 lambda array: peaceful(array, (COLUMN,)) & rules.allow(array.argsort(axis=1))
             )

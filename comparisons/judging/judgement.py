@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import factorial
+from typing import Any
 
 from nqsolve.board import Board
 from nqsolve.comparisons.findings import Fault, Finding, Mistake, Remark, sentences_on
@@ -13,6 +14,7 @@ from nqsolve.errors import Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural
 
+JSON_VERSION = 1
 Wording = Callable[[Setting], str]
 
 
@@ -86,7 +88,7 @@ class Judgement:
                 f"Accepted as one solution, not as a full list. To require all, add {every}."
             ]
         lines += [f"  Note: {note.worded(word)}." for note in answer.notes]
-        if answer.silent:
+        if answer.silent and not self.doubt:
             lines.append(
                 "  Note: a program that crashes may print nothing too, so check its status."
             )
@@ -135,3 +137,46 @@ class Judgement:
         if assignment.labelled:
             count, noun = count * factorial(assignment.board.n), f"labelled {noun}"
         return f"{plural(count, noun)} ({self.right.source})"
+
+
+def judgement_to_json(judgement: Judgement, word: Wording = str) -> dict[str, Any]:
+    """Counts are strings, because many readers round numbers above 2^53."""
+    answer, right, unreadable = judgement.answer, judgement.right, judgement.unreadable
+    return {
+        "format": "nqsolve-judgement",
+        "version": JSON_VERSION,
+        "status": judgement.status,
+        "verdict": judgement.verdict(word),
+        "n": judgement.assignment.board.n,
+        "task": judgement.assignment.task,
+        "answer": answer and _answer(answer, word),
+        "right": right and {"count": str(right.count), "source": right.source},
+        "findings": list(map(_finding, judgement.findings)),
+        "mistakes": [{"text": m.worded(word), "exact": m.exact} for m in judgement.mistakes],
+        "other_task": judgement.other_task,
+        "unreadable_line": unreadable and unreadable.line,
+    }
+
+
+def _answer(answer: Answer, word: Wording) -> dict[str, Any]:
+    return {
+        "boards": answer.boards,
+        "count": None if answer.count is None else str(answer.count),
+        "end": answer.end,
+        "protocol": answer.protocol,
+        "reading": answer.reading,
+        "notes": [note.worded(word) for note in answer.notes],
+        "statistics": dict(answer.statistics),
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "fault": finding.fault,
+        "total": str(finding.total),
+        "message": finding.message,
+        "boards": [
+            {"columns": each.placement, "note": each.note, "marked": each.marked}
+            for each in finding.witnesses
+        ],
+    }

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, permutations
-from math import factorial
+from math import comb, factorial
 from operator import index
 
 import numpy as np
@@ -22,6 +23,7 @@ from nqsolve.wording import plural
 _LARGEST_TALLIED = 9  # beyond this, n! copies of each solution are more than anyone prints
 _MOST_TALLIED = 1_000
 _LARGEST_KEPT = 20
+_LARGEST_COUNTED = 100_000
 _BATCH_QUEENS = 1 << 16
 
 
@@ -143,3 +145,20 @@ def queens_of(board: Witness | Iterable[int]) -> frozenset[Cell]:
 def _labelled(columns: Sequence[int], labels: Sequence[int], fault: str) -> Witness:
     names = " ".join(f"q{label + 1}" for label in labels)
     return Witness(tuple(columns), f"{fault} with the labels {names}, from the top row down")
+
+
+def with_attacks(board: Board, finding: Finding) -> Finding:
+    """The finding, with the number of attacking pairs on each of its invalid boards."""
+    if finding.fault is not Fault.INVALID or board.n > _LARGEST_COUNTED or not board.is_classic:
+        return finding
+    return replace(finding, witnesses=tuple(_counted(board, each) for each in finding.witnesses))
+
+
+def _counted(board: Board, witness: Witness) -> Witness:
+    if len(witness.marked) == 1 and witness.marked[0] not in queens_of(witness.placement):
+        witness = replace(witness, marked=())  # a missing given must not be drawn as a queen
+    queens = [(r, c) for r, c in queens_of(witness) if r < board.n and 0 <= c < board.n]
+    lines = Counter(line for r, c in queens for line in enumerate((r, c, r + c, r - c)))
+    if pairs := sum(comb(sharing, 2) for sharing in lines.values()):
+        return replace(witness, note=f"{witness.note} ({plural(pairs, 'attacking pair')})")
+    return witness

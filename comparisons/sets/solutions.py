@@ -133,6 +133,12 @@ class SolutionSet:
             found.append(Finding(Fault.REPEATED, backend, repeats, message, witnesses))
         return found
 
+    def miscount(self, backend: str, stated: int) -> list[Finding]:
+        """The one finding, or none, on a total that came with these boards."""
+        message = f"states a total of {stated:,}, but gave {plural(self.seen, 'board')}"
+        gap = abs(stated - self.seen)
+        return [Finding(Fault.COUNT, backend, gap, message)] if gap else []
+
     def missing(self, backend: str, others: Iterable["SolutionSet"]) -> Finding | None:
         """The solutions that any of `others` holds and this set lacks, if there are any."""
         total, shown = 0, list[Placement]()

@@ -97,7 +97,7 @@ def test_a_zero_at_size_one_is_a_board_only_from_a_program_that_lists(cli, progr
 @pytest.mark.parametrize(
     ("task", "output", "text"),
     [
-        ("first", "1 3 0 2\nNo solution", "states a total of 0"),
+        ("all", "1 3 0 2\n2 0 3 1\nTotal: 0", "states a total of 0"),
         ("count", "0 1 2 3\nTotal: 2", "gave 1 invalid board"),
     ],
 )

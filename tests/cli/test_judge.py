@@ -140,13 +140,15 @@ def test_weak_checks_count_what_a_filter_finds(rules):
     ("n", "output", "options", "status"),
     [
         (1, "No solution", [], 1),
-        (1, "", [], 1),
+        (1, "", [], 3),
+        (1, "", ["--task", "all"], 1),
+        (3, "", ["--task", "all"], 0),
         (1, "1", [], 0),
         (1, "0", ["--task", "count"], 1),
         (1, "0", ["--block", "a1"], 0),
         (0, "1", [], 0),
         (3, "No solution", [], 0),
-        (3, "", ["--task", "first"], 0),
+        (3, "", ["--task", "first"], 3),
         (6, "0", ["--place", "a1"], 0),
         (8, "4", ["--place", "a1"], 0),
         (26, 22317699616364044, [], 0),
@@ -170,7 +172,7 @@ def test_weak_checks_count_what_a_filter_finds(rules):
         (8, "8 91", [], 1),
         (3, '{"Q0": 0, "Q1": 1, "Q2": 2}', [], 1),
         (2, "2 0", [], 0),
-        (4, "1 3 0 2\n2 0 3 1\nNo solution", [], 1),
+        (4, "1 3 0 2\n2 0 3 1\nNo solution", [], 2),
         (4, "1 3 0 2\nTotal: 2", ["--task", "count"], 0),
         (4, "2 4 1 3\n3 1 4 2", ["--base", "0"], 1),
         (4, "1 3 0 2", ["--format", "gird"], 2),
@@ -195,7 +197,7 @@ def test_exit_statuses(judge, n, output, options, status):
 def test_whatever_solve_writes_is_accepted(cli, judge, format, board):
     written = cli("solve", *board, "--format", format)
     if format not in ("leetcode", "fen") or board[-1] != "--labelled":
-        assert judge(board[0], written.out, *board[1:]).status == 0
+        assert judge(board[0], written.out, *board[1:], "--task", "all").status == 0
 
 
 def test_pepcoding_needs_every_labelling(cli, judge):
@@ -212,7 +214,7 @@ def test_pepcoding_needs_every_labelling(cli, judge):
 def test_unreadable_output_is_one_line_with_its_number(judge):
     result = judge(4, "1 3 0 2\n2 0 ?\a 1\n")
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-    assert "output.txt, line 2: expected" in result.err
+    assert "output.txt, line 2: cannot tell" in result.err
     assert "\a" not in result.err
 
 

@@ -93,6 +93,7 @@ def test_json_keeps_its_first_version(cli, tmp_path, monkeypatch):
     fields = json.loads(result.out)
     for solver in fields["solvers"]:
         solver["model"] = ""  # prose, which has this machine's paths
+    assert fields["counterexamples"][0]["findings"][0]["mistakes"].pop()["exact"] is False
     fixture = json.loads((Path(__file__).parents[1] / "fixtures" / "fuzz-1.json").read_text())
     assert (result.status, fields) == (1, fixture | {"seed": fields["seed"]})
 

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nqsolve import Board, judge, solutions
-from nqsolve.comparisons.judging.diagnosis import likely_mistakes
-from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve import judge, solutions
 
 
 def grids(n, safe, lifts=True):
@@ -87,7 +85,7 @@ SHORT = grids(6, scanning(1, 1))
     ],
 )
 def test_mistakes_are_named(n, output, mistake, exact):
-    (named,) = [each for each in judge(n, output).mistakes if mistake in each.text]
+    (named,) = [each for each in judge(n, output or "[]").mistakes if mistake in each.text]
     assert exact in (None, named.exact)
 
 
@@ -107,12 +105,38 @@ def test_one_valid_board_is_rejected_but_the_first_line_says_that_it_is_valid(cl
     )
 
 
-def test_mistakes_are_named_from_a_count_or_a_set():
-    assert "neighbouring rows" in likely_mistakes(Board(5), 14)[0].text
-    assert likely_mistakes(Board(5), 10) == []
-    with SolutionSet(Board(8)) as found:
-        found.add(list(solutions(8, unique=True)))
-        assert "symmetry class" in likely_mistakes(Board(8), found)[0].text
+@pytest.mark.parametrize(
+    ("n", "output", "mistake"),
+    [
+        (8, 184, "each solution twice"),
+        (6, [*solutions(6)] * 2, "each solution twice"),
+        (4, "1 3 0 2\n2 0 3 1\nTotal: 4", "each solution twice"),
+        (8, 352, "solves n = 9 where n = 8"),
+        (6, 92, "solves n = 8 where n = 6"),
+        (4, "\n".join(map(str, solutions(8))), "solves n = 8 where n = 4"),
+        (8, "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n", "solves n = 4 where n = 8"),
+        (4, "0 3 1\n1 3 0\n2 0 3\n3 0 2\n", "never tries the last"),
+        (1, "No solution", "never tries the last column"),
+    ],
+)
+def test_a_mistake_is_named_alone(n, output, mistake):
+    (named,) = judge(n, output).mistakes
+    assert mistake in named.text
+
+
+@pytest.mark.parametrize(
+    ("board", "hints"),
+    [
+        ((0, 1, 2, 3), ["checks only one diagonal direction, and misses the falling one (\\)"]),
+        ((0, 3, 2, 1), []),  # it has attacks in both directions
+        ((3, 2, 1, 0), ["checks only one diagonal direction, and misses the rising one (/)"]),
+        ((0, 0, 0, 0), ["does not check columns"]),
+    ],
+)
+@pytest.mark.parametrize("task", ["first", "all"])
+def test_one_wrong_board_gives_a_hint_if_its_attacks_lie_in_one_direction(board, hints, task):
+    mistakes = judge(4, [board], task=task).mistakes
+    assert [(each.text, each.exact) for each in mistakes] == [(hint, False) for hint in hints]
 
 
 def test_a_cover_may_hold_twins_but_must_not_lose_a_class():

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from nqsolve import Board, export, judge
-from nqsolve.comparisons.outputs.protocols.choosing import normal_exits
+from nqsolve.comparisons.outputs.reader import normal_exits
 
 TWO = Board(5, blocked=[(0, 0), (0, 1), (0, 2), (0, 3)])  # lopsided, and it has two solutions
 NONE, HARD = Board(3), Board(30)

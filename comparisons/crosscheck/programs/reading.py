@@ -1,8 +1,9 @@
 """What a program's output amounts to, and the mistake that it shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from nqsolve.board import Board
@@ -13,13 +14,18 @@ from nqsolve.comparisons.crosscheck.programs.running import Execution, output_li
 from nqsolve.comparisons.findings import Mistake
 from nqsolve.comparisons.judging.checks import check
 from nqsolve.comparisons.judging.judgement import Assignment
-from nqsolve.comparisons.outputs.answer import Answer, Hints, OutputProtocol, UnreadableOutput
-from nqsolve.comparisons.outputs.protocols.choosing import normal_exits
-from nqsolve.comparisons.outputs.reader import OutputReader
-from nqsolve.comparisons.results import FOUND_ONE
+from nqsolve.comparisons.outputs.answer import (
+    Answer,
+    Hints,
+    OutputProtocol,
+    SearchEnd,
+    UnreadableOutput,
+)
+from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
+from nqsolve.comparisons.outputs.reader import OutputReader, normal_exits
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
-from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
+from nqsolve.outcome import Complete, Failed, Outcome, Stopped
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.isolation.supervisor import describe_exit, was_killed
 
@@ -38,6 +44,7 @@ class Output:
     hints: Hints
     of_classes: bool
     answer: Answer | None = None
+    is_unreadable: bool = False
 
     def read_into(self, solutions: SolutionSet) -> Outcome:
         reader = OutputReader(self.board, solutions.add, self.hints)
@@ -50,23 +57,36 @@ class Output:
         except UnreadableOutput as error:
             failed = self.execution.status and not self._may_end_so(None)
             problem = error.worded(self.program.word_setting)
-            ending = ending or (
-                self._crash() if failed else Failed(f"unreadable output, {problem}")
-            )
+            self.is_unreadable = not (ending or failed)
+            if not ending:  # what was read convicts nobody, as in `judge`
+                return self._crash() if failed else Failed(f"unreadable output, {problem}")
         if self.answer:
             return self._outcome(self.answer, solutions)
         assert ending
         seen = reader.abandon()
         return Stopped(ending.reason, seen) if isinstance(ending, Stopped) else ending
 
-    def mistakes(self) -> tuple[Mistake, ...]:
-        """What `judge` says of the same output."""
-        if not self.answer or self.answer.silent or self.task is Task.FIRST or self.of_classes:
+    def sample(self) -> tuple[FreeFormReader, int | None] | None:
+        """For a template: its reader at the end of the output, and how many solutions it gave."""
+        if self.execution.cut_short or (self.execution.status and not self._may_end_so(None)):
+            return None
+        reader, count = OutputReader(self.board, lambda batch: None, self.hints), None
+        with suppress(UnreadableOutput):
+            answer = reader.read(islice(self._pieces(), 1))
+            count = answer.boards or answer.count or 0
+        free = reader.free
+        return (free, count) if free else None
+
+    def mistakes(self, elsewhere: Mapping[int, int]) -> tuple[Mistake, ...]:
+        """What `judge` says of the same output. `elsewhere` has its counts for other sizes."""
+        if not self.answer or self.of_classes:
             return ()
-        task = Task.COUNT if self.task is Task.COUNT and self.answer.count is not None else None
+        is_open = self.task is Task.ALL or (self.task is Task.COUNT and self.answer.count is None)
+        assignment = Assignment(self.board, None if is_open else self.task)
+        hints = replace(self.hints, template=replace(self.hints.template, lists=True))
         with suppress(InputError):
-            assignment = Assignment(self.board, task)
-            return tuple(check(assignment, self._pieces(), self.hints, _DIAGNOSIS_SECONDS).mistakes)
+            judgement = check(assignment, self._pieces(), hints, _DIAGNOSIS_SECONDS, elsewhere)
+            return tuple(judgement.mistakes)
         return ()
 
     def _outcome(self, answer: Answer, solutions: SolutionSet) -> Outcome:
@@ -76,22 +96,22 @@ class Output:
             what = "wrote no solution file" if self.execution.to_file else "printed nothing"
             return Failed(what + self._last_words)
         if answer.silent:
-            return Complete(0)
-        if self.task is Task.FIRST and answer.boards and answer.count != 0:
-            return FOUND_ONE
-        if answer.unfinished and not self._has_them_all(answer, solutions):
-            return Stopped(StopReason.GAVE_UP, answer.boards)
-        if answer.abridged and answer.boards and self.task is Task.ALL:
-            return Stopped(StopReason.GAVE_UP, answer.boards)
-        if self.task is Task.FIRST and answer.is_bare_count:
+            return Complete(0)  # which confirms nothing, unless the program is known to list
+        if self.task is Task.FIRST and answer.is_bare_count and not answer.unfinished:
             return Failed("printed a count, where the task first needs a board")
-        return Complete(answer.boards if answer.count is None else answer.count)
+        if self._has_them_all(answer, solutions):
+            answer = replace(answer, end=SearchEnd.COMPLETE)
+        return answer.claim(self.task)
 
     def _has_them_all(self, answer: Answer, solutions: SolutionSet) -> bool:
-        """A learner's ten dashes after each board look like MiniZinc's, without its end mark."""
-        if answer.protocol is not OutputProtocol.MINIZINC or takes_model(self.program):
+        """A learner's ten dashes look like MiniZinc's, and a word may look like a failure."""
+        is_solver = takes_model(self.program) or answer.protocol not in (
+            None,
+            OutputProtocol.MINIZINC,
+        )
+        if answer.end is not SearchEnd.STOPPED or is_solver or self.of_classes:
             return False
-        return not self.of_classes and 0 < solutions.distinct == published_count(self.board)
+        return 0 < solutions.distinct == published_count(self.board)
 
     def _may_end_so(self, answer: Answer | None) -> bool:
         """Whether its exit status, which is not 0, is no sign of a crash."""

@@ -4,6 +4,7 @@ import math
 import re
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from errno import EDQUOT, EFBIG, ENOSPC
 from functools import partial
@@ -15,13 +16,13 @@ from nqsolve.comparisons.crosscheck.programs.inputs import refusal, takes_model
 from nqsolve.comparisons.crosscheck.programs.reading import Output
 from nqsolve.comparisons.crosscheck.programs.running import Execution, execute, tail
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
-from nqsolve.comparisons.outputs.answer import Answer, Hints
+from nqsolve.comparisons.outputs.answer import Answer, Hints, Template
+from nqsolve.comparisons.outputs.freeform.learning import SIZES, learn
+from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.results import ClassMembers, Run, Settings, Silence, SolverInfo
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
-
-_PROBE = Board(4)  # the smallest board on which a count cannot be taken for a placement
 
 
 class ProgramSolver:
@@ -34,7 +35,8 @@ class ProgramSolver:
         self.library: str | None = None
         self._program, self._supervisor, self._settings = program, supervisor, settings
         self._unique = settings.classes is ClassMembers.ONE
-        self._has_listed = self._probed = False
+        self._template = Template()
+        self._samples: dict[int, tuple[FreeFormReader, int | None] | None] = {}  # by size
 
     def run(self, board: Board, task: Task) -> CheckedRun:
         if reason := refusal(self._program, board, self._unique):
@@ -53,20 +55,64 @@ class ProgramSolver:
     def _run(self, board: Board, task: Task, folder: Path) -> CheckedRun:
         ended = self._execute(board, folder)
         # At n = 1, `0` is the right board or a wrong count.
-        ambiguous = board.n == 1 and re.search(r"(?m)\b0\s*$", tail(ended.output)) is not None
-        counting = ambiguous and not takes_model(self._program) and not self._lists()
-        first, classes = task is Task.FIRST, self._settings.classes
-        hints = Hints(
-            counting=counting, first=first, unique=self._unique, ignore=self._program.ignore
-        )
-        output = Output(self._program, board, task, ended, hints, classes is not None)
+        may_count = board.n == 1 and re.search(r"(?m)\b0\s*$", tail(ended.output)) is not None
+        counting = may_count and not takes_model(self._program) and not self._lists()
         run = Run(self.info.name, Complete(0), ended.seconds, ended.cpu_seconds, ended.peak_bytes)
-        result = checked(run, self.info.family, board, task, output.read_into, classes)
-        if output.answer:
-            self._has_listed |= board.n > 1 and output.answer.boards > 0
-            result = replace(result, run=self._with_answer(result.run, output.answer))
-        crashed = isinstance(result.run.outcome, Failed)
-        return result if crashed else replace(result, mistakes=output.mistakes)
+        while True:
+            output = self._output(board, task, ended, self._template, counting)
+            result = checked(
+                run, self.info.family, board, task, output.read_into, self._settings.classes
+            )
+            answer, template = output.answer, self._template
+            if output.is_unreadable or (answer and answer.unfinished and not answer.protocol):
+                self._learn(SIZES[:1] if answer and answer.silent else SIZES, output)
+            if self._template == template:
+                break
+            result.close()
+        if answer:
+            self._template = replace(
+                template, lists=template.lists or (board.n > 1 and answer.boards > 0)
+            )
+            result = replace(result, run=self._with_answer(result.run, answer))
+        if isinstance(result.run.outcome, Failed):
+            return result
+        return replace(result, mistakes=lambda: output.mistakes(self._elsewhere(board, answer)))
+
+    def _output(
+        self, board: Board, task: Task, ended: Execution, template: Template, counting: bool = False
+    ) -> Output:
+        first, ignore = task is Task.FIRST, self._program.ignore
+        hints = Hints(
+            counting=counting, first=first, unique=self._unique, ignore=ignore, template=template
+        )
+        return Output(self._program, board, task, ended, hints, self._settings.classes is not None)
+
+    def _learn(self, sizes: Sequence[int], at_hand: Output | None = None) -> None:
+        """Run it once on each of these empty boards, to see what in its output stays the same."""
+        if takes_model(self._program) or self._samples.keys() >= {*sizes}:
+            return
+        for board in (Board(n) for n in sizes if n not in self._samples):
+            self._samples[board.n] = None
+            if refusal(self._program, board, self._unique):
+                continue
+            with tempfile.TemporaryDirectory(
+                dir=self._supervisor.folder, ignore_cleanup_errors=True
+            ) as folder:
+                ended = (
+                    at_hand.execution
+                    if at_hand and at_hand.board == board
+                    else self._execute(board, Path(folder))
+                )
+                self._samples[board.n] = self._output(board, Task.ALL, ended, Template()).sample()
+        learnt = learn({n: each[0] for n, each in self._samples.items() if each and n in SIZES})
+        self._template = replace(learnt, lists=learnt.lists or self._template.lists)
+
+    def _elsewhere(self, board: Board, answer: Answer | None) -> dict[int, int]:
+        """Its counts for other sizes. Many mistakes give no solution, and these tell them apart."""
+        if answer and not (answer.boards or answer.count) and not answer.protocol:
+            self._learn((1, 5))
+        counts = {n: each[1] for n, each in self._samples.items() if each and n != board.n}
+        return {n: count for n, count in counts.items() if count is not None}
 
     def _execute(self, board: Board, folder: Path) -> Execution:
         return execute(self._program, board, folder, self._supervisor, self._settings)
@@ -86,10 +132,9 @@ class ProgramSolver:
 
     def _lists(self) -> bool:
         """Whether it prints boards. If it has printed none so far, one extra run tells."""
-        if not (self._has_listed or self._probed):
-            self._probed = True
-            self.run(_PROBE, Task.ALL).close()
-        return self._has_listed
+        if not self._template.lists:
+            self._learn(SIZES[:1])
+        return self._template.lists
 
     def _not_started(self, error: OSError) -> CheckedRun:
         outcome: Outcome = Failed(f"cannot be started: {error.strerror or error}")

@@ -1,143 +1,500 @@
-"""Output in no solver's format: the boards are found by their shape, and the rest is text."""
+"""Output in no solver's format: a head, a block for each board, and a tail."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from nqsolve.board import Board
-from nqsolve.comparisons.findings import Remark
+from nqsolve.board import Board, Cell, Placement
+from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.rules import violation
+from nqsolve.comparisons.findings import Remark, Witness
 from nqsolve.comparisons.outputs.answer import (
-    AmbiguousTotal,
+    SKIP_IT,
     Answer,
+    Batcher,
     Hints,
+    LabelSink,
     Layout,
     SearchEnd,
     UnreadableOutput,
+    max_board_characters,
+    placement_of,
 )
-from nqsolve.comparisons.outputs.boards import Batcher
-from nqsolve.comparisons.outputs.freeform import bulk
-from nqsolve.comparisons.outputs.freeform.assembling import Assembler, LabelSink
-from nqsolve.comparisons.outputs.freeform.counts import Role
-from nqsolve.comparisons.outputs.freeform.guessing import Sample, guess, settle_lone_numbers
-from nqsolve.comparisons.outputs.freeform.lines import LineScanner
-from nqsolve.comparisons.outputs.freeform.pieces import Break, Cells, Numbers, Record, size_of
-from nqsolve.comparisons.outputs.freeform.selecting import Selector
+from nqsolve.comparisons.outputs.freeform import shapes
+from nqsolve.comparisons.outputs.freeform.grammar import Grammar, Queens
+from nqsolve.comparisons.outputs.freeform.shapes import LETTER, WRAP, Kind, Shape
+from nqsolve.comparisons.outputs.freeform.text import PROMPT, Line, Text, refusal
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.wording import plural, quoted
 
-_SAMPLE = 20_000  # numbers and squares to see before guessing
+_CHUNK = 1 << 16  # characters that are scanned at a time. The first with boards is the sample.
+_ROOM = 1_000  # for each queen, at the end of a chunk, so that no board is cut
+_HELD_QUEENS = 20_000  # so many wait until it is plain that their boards are answers
+_NAMES = {"columns": "list of columns", "cells": "list of cells", "grid": "grid", "count": "count"}
+_CSV_HEADER = re.compile(r"""[\s"]*row\d+(?:[\s",;]+(?:row|label)\d+)*[\s"]*""")
+_LONE_DIGIT = re.compile(
+    r"(?im)^((?:.*(?:solution ?\d*|^found|enter.*|\bn ?)[:?=])?[ \t|]*)([01])[ \t,|]*$"
+)
+_STEP = re.compile(r"initial|start|step|try|placing|current|generation|iteration|input")
+
+
+class _Held(NamedTuple):
+    board: Placement | Witness
+    line: int
+    heading: str
+    queens: int
+
+
+class _Row(NamedTuple):
+    queens: Queens
+    line: int
+    is_rule: bool  # or an empty row: it has no queen, and no letter or digit
 
 
 class FreeFormReader:
     def __init__(
         self, board: Board, hints: Hints, sink: Callable[[Batch], None], labels: LabelSink | None
     ) -> None:
-        self.board, self.hints, self.sink, self._labels = board, hints, sink, labels
-        self._boards = Batcher(sink)
-        self._selector = Selector(board, hints, self._boards)
-        self._lines = LineScanner(board, hints, self._take)
-        self.last_board_line = self._line = self._sampled = self._unended = 0
-        self._sample: Sample = []
-        self._assembler: Assembler | None = None
-
-    @property
-    def layout(self) -> Layout:
-        """That of its boards."""
-        return self._selector.layout or Layout.COLUMNS
+        self.board, self.hints, self.sink, self._label_sink = board, hints, sink, labels
+        self.text, self.grammar = Text(board, hints), Grammar(board, hints, [], "")
+        self.layout, self.size = hints.layout, board.n
+        self.boards = self.first_board_line = self.last_board_line = 0
+        self.starts_empty = False
+        self.opening: list[tuple[str, int]] = []  # the lines of the first chunk
+        self._head = {
+            "".join(p if isinstance(p, str) else str(p[0] * board.n + p[1]) for p in parts)
+            for parts in hints.template.head
+        }
+        self._batcher, self._held = Batcher(sink), list[_Held]()
+        self._marked = lru_cache(1 << 12)(partial(shapes.marked, board=board))
+        if hints.layout is Layout.COUNT:
+            self._marked = lru_cache(0)(str)
+        self._pending: list[str] = []
+        self._lines: list[int] = []  # the number of each line that is pending
+        self._unscanned = self._scans = self._at = 0  # `_at` is an index in `_lines`
+        self._margin = min(_ROOM * (board.n + 10), max_board_characters(board.n))
+        self._rows: list[_Row] = []
+        self._fields: list[int] = []  # from a CSV header: where the columns are, and the labels
+        self._last: Placement | Witness | None = None  # unless it was shown a second time
+        self._worded = self._labelled = self._convicted = False
+        self._twice = self._depth = 0  # boards that were shown twice, and open brackets
+        self._rulers, self._empty_lists = Counter[bool](), Counter[bool]()
+        self._odd: dict[str, Line] = {}  # the first of each kind of thing that fits no board
 
     def read(self, text: str, line: int, ended: bool = True) -> None:
-        self._line, self._unended = line, 0 if ended else line
-        self._lines.read(text, line)
+        if not self._scans:
+            self.opening.append((text, line))
+            text = self._opening_line(text)
+        self._lines.append(line)
+        self._depth += text.count("[") + text.count("{") - text.count("]") - text.count("}")
+        if not ended:
+            self._odd["unended"] = Line(line, text[-60:])
+        if len(text) <= _CHUNK:
+            return self._add_text(self._marked(text) + "\n")
+        most = max_board_characters(self.board.n)
+        if len(text) > most and max(map(len, re.split(r"[\])}]", text))) > most:
+            raise UnreadableOutput(line, f"a board is longer than the limit of {most:,} characters")
+        text = shapes.marked(text, self.board) + "\n"
+        for start in range(0, len(text), _CHUNK):
+            self._add_text(text[start : start + _CHUNK])
+        return None
 
-    def read_like(self, model: bytes, block: bytes, line: int) -> int:
-        """Take `block` in bulk, if it is like the line just read. Says how many lines it took."""
-        if not self._assembler or self._assembler.plain_line != line or self._lines.field_order:
-            return 0
-        lists = bulk.lines_like(model, block)
-        if lists is None or lists.shape[1] != self.board.n:
-            return 0
-        self._assembler.add_lists(lists)
-        self.last_board_line = line + len(lists)
-        return len(lists)
+    def _opening_line(self, text: str) -> str:
+        if "row" in text and _CSV_HEADER.fullmatch(text):
+            names = [
+                (kind != "row", int(k)) for kind, k in re.findall(r"(row|label)(\d{1,9})", text)
+            ]
+            self._fields = sorted(range(len(names)), key=names.__getitem__)
+            return ""
+        if len(self.opening) < 20 and (prompt := PROMPT.match(text[:300])):
+            return re.sub(r"\d", "", prompt[0]) + text[prompt.end() :]
+        return "" if text in self._head else text
 
-    def finish(self) -> Answer:
-        self._lines.finish()
-        notes: list[Remark] = []
-        if self.board.n == 0 and self._sample and all(r is Break.GAP for r, _ in self._sample):
-            self._take(Numbers(()))  # a blank line shows the one solution
-        if not (self.hints.layout or self._assembler):
-            notes = settle_lone_numbers(self._sample, self.board, self.hints)
-        assembler, claims = self._assembling(), self._selector.claims
-        assembler.finish(self._unended)
-        self._selector.finish()
-        boards, end = self._boards.count, SearchEnd.COMPLETE
-        count, rivals = claims.total(boards)
-        if (
-            not boards
-            and count is None
-            and not (claims.gave_up or assembler.has_list)
-            and claims.statement
+    def _add_text(self, text: str) -> None:
+        self._pending.append(text)
+        self._unscanned += len(text)
+        if self._unscanned > _CHUNK + 2 * self._margin:
+            self._scan(final=False)
+
+    @property
+    def takes_lists(self) -> bool:
+        """Whether its boards have been plain lists, so that more of them can come in bulk."""
+        odd = self._worded or self._twice or self._labelled or self.grammar.lead
+        turned = self._fields != sorted(self._fields) or self.hints.transposed
+        return self.layout is Layout.COLUMNS and self._batcher.count > 0 and not (odd or turned)
+
+    def add_lists(self, lists: Placements, last_line: int) -> None:
+        self._scan(final=True)
+        self._batcher.add_all(lists.astype("int8") - 1 if self.grammar.base else lists)
+        self.boards, self.last_board_line = self.boards + len(lists), last_line
+
+    def _scan(self, final: bool) -> None:
+        """Read the text that is pending. Unless `final`, its end waits for what follows."""
+        text = shapes.with_brackets_marked("".join(self._pending), self.board.width)
+        self._pending, self._unscanned, self._scans = [], 0, self._scans + 1
+        found = list(shapes.shapes_in(text, self.board))
+        if self.board.n == 1 and not (found or self.hints.counting or self.board.blocked):
+            text = _LONE_DIGIT.sub(r"\1[\2]", text, count=1)
+            found = list(shapes.shapes_in(text, self.board))
+        if not (self.boards or self._rows):
+            self.grammar = Grammar(self.board, self.hints, found, text)
+        if self._scans == 1 and self.board.is_classic and not (self.grammar.lead or self._fields):
+            self._try_other_size(found)
+        if self.size != self.board.n:
+            return
+        limit, done = len(text) if final else len(text) - self._margin, 0
+        for shape in found:
+            if shape.end > limit:
+                limit = min(limit, shape.start)
+                break
+            self._read_text(text[done : shape.start], before_board=True)
+            done = shape.start
+            if self._take(shape, text):
+                self._at += text.count("\n", done, shape.end) + text.count(WRAP, done, shape.end)
+                done = shape.end
+        end = limit if final else text.rfind("\n", done, limit) + 1 or max(done, limit)
+        self._read_text(text[done:end])
+        del self._lines[: self._at]
+        self._pending, self._at = [text[end:]], 0
+
+    def _try_other_size(self, found: list[Shape]) -> None:
+        """A program with a size of its own is plainly wrong, if it solves that size."""
+        sizes = Counter(len(shape.values) for shape in found if len(shape.values) > 3)
+        cells = [n for shape in found if shape.kind is Kind.CELLS for c in shape.values for n in c]
+        guesses = {*dict(sizes.most_common(1)), max(cells, default=0) - min(cells, default=0) + 1}
+        for size in () if self.board.n in guesses else (g for g in guesses if 3 < g < 1_000):
+            other = FreeFormReader(Board(size), Hints(first=True), lambda batch: None, None)
+            other._scans = 1
+            with suppress(UnreadableOutput):
+                for text, line in self.opening:
+                    other.read(other._opening_line(text), line)
+                other._scan(final=True)
+                if other._held and all(other._is_valid(each.board) for each in other._held):
+                    self.size, self.boards = size, len(other._held)
+                    for _ in other._held:
+                        self._batcher.add(Witness((), f"it is a {size}×{size} board"))
+
+    @property
+    def _line(self) -> int:
+        return self._lines[min(self._at, len(self._lines) - 1)]
+
+    def _read_text(self, text: str, before_board: bool = False) -> None:
+        if not text.strip("\n ,[]"):
+            self._at += text.count("\n")
+            return
+        pieces = (
+            text.replace(WRAP, "\n").replace(shapes.ROW, "").replace(shapes.END, "").split("\n")
+        )
+        for index, piece in enumerate(pieces, 1):
+            is_last = index == len(pieces)
+            if any(map(str.isalnum, piece)):
+                if self._rows and index > 1 and not is_last and LETTER.search(piece):
+                    self._end_grid()
+                self.text.read(piece, self._line, self.boards, before_board and is_last)
+            self._at += not is_last
+
+    def _take(self, shape: Shape, text: str) -> bool:
+        """Whether the shape is part of a board. If not, it is read as text."""
+        grammar, values = self.grammar, shape.values
+        if shape.kind is Kind.ROW:
+            return self._take_marks(values, text[shape.start + 1 : shape.end - 1])
+        if not values:
+            self._empty_lists[
+                text[max(0, shape.start - 20) : shape.start].rstrip().endswith("[")
+            ] += 1
+            self._note("empty list", shape, text)
+            return True
+        if self._fields and len(values) == len(self._fields):
+            values = [values[at] for at in self._fields]
+            cells = [(r, c - grammar.base) for r, c in enumerate(values[: self.board.n])]
+            self._add_cells(cells, values[self.board.n :], shape)
+            return True
+        lists = grammar.lists(values) if shape.kind is Kind.LIST else []
+        for numbers in lists:
+            if row := grammar.row_of_numbers(numbers):
+                self._add_row(_Row(row, self._line, False))
+            elif (
+                (grammar.has_grids or grammar.lead)
+                and grammar.is_ruler(values)
+                and text[shape.start - 1] not in "[({"
+            ):
+                self._rulers[self.boards > 0] += 1
+                self._note("ruler", shape, text)
+            elif not self.board.by_rows or len(numbers) > self.board.n:
+                self._note("stray", shape, text)
+            elif self.hints.transposed:
+                self._add_cells([(r, c - grammar.base) for r, c in enumerate(numbers)], (), shape)
+            else:
+                columns = tuple([c - 1 for c in numbers] if grammar.base else numbers)
+                self._add(columns, Layout.COLUMNS, shape.worded, len(columns) - columns.count(-1))
+        boards = [] if lists else list(grammar.boards_of_cells(shape))
+        for cells, labels in boards:
+            self._add_cells(cells, labels, shape)
+        if not (lists or boards):
+            self._note("stray", shape, text)
+        return True
+
+    def _note(self, kind: str, shape: Shape, text: str) -> None:
+        if kind not in self._odd:
+            start = max(shape.start - 100, text.rfind("\n", 0, shape.start) + 1)
+            line = text[start : shape.start + 200].partition("\n")[0]
+            self._odd[kind] = Line(self._line, line.strip())
+
+    def _take_marks(self, marks: Sequence[str], drawn: str) -> bool:
+        try:
+            row = self.grammar.row_of_marks(marks, drawn)
+        except ValueError:
+            expected = f"expected a row of {plural(self.board.width, 'square')}"
+            found = len(marks) if len(marks) != self.board.width else "other marks"
+            raise refusal(Line(self._line, drawn), f"{expected}, found {found} in {{}}") from None
+        if row:
+            self._add_row(_Row(row, self._line, not (row[0] or any(map(str.isalnum, drawn)))))
+        elif len(marks) == self.board.width:
+            self._odd.setdefault("marks", Line(self._line, drawn))
+        return row is not None
+
+    def _add_row(self, row: _Row) -> None:
+        rows, n = self._rows, self.board.n
+        self.last_board_line = row.line
+        if rows[1:] and max(1, row.line - rows[-1].line) != max(1, rows[1].line - rows[0].line):
+            if len(rows) == 2 and rows[0].is_rule:
+                del rows[0]
+            else:
+                self._end_grid()
+        rows.append(row)
+        if len(rows) < n:
+            return
+        # Where each row has a queen, lines without one may be rules above the board.
+        may_wait = rows[0].is_rule and (self.board.total or 0) >= n
+        if may_wait and all(each.queens[0] for each in rows[-n:]):
+            rules = rows[:-n]
+            del rows[: len(rules) if len(rules) < n and all(r.is_rule for r in rules) else 0]
+            may_wait = False
+        if not may_wait or len(rows) == 2 * n:
+            self._add_grid()
+
+    def _add_grid(self) -> None:
+        rows = self._rows[: self.board.n]
+        del self._rows[: self.board.n]
+        cells = [(r, column) for r, row in enumerate(rows) for column in row.queens[0]]
+        labels = [label for row in rows for label in row.queens[1]]
+        waiting, self._rows = self._rows, []
+        self._add_cells(cells, labels, None, rows[0].line)
+        self._rows = waiting
+
+    def _end_grid(self) -> None:
+        rows, n = self._rows, self.board.n
+        while len(rows) >= n > 0:
+            self._add_grid()
+        if not all(row.is_rule for row in rows):
+            problem = f"expected {n} rows in the board that starts here, found {len(rows)}"
+            raise UnreadableOutput(rows[0].line, problem)
+        rows.clear()
+
+    def _add_cells(
+        self, cells: list[Cell], labels: Sequence[int], shape: Shape | None, line: int = 0
+    ) -> None:
+        if self.hints.transposed:
+            cells = [(column, row) for row, column in cells]
+        board = placement_of(cells, self.board)
+        if labels and not isinstance(board, Witness):
+            if sorted(labels) != list(range(1, len(cells) + 1)):
+                board = Witness(board, f"its queens are not labelled 1 to {len(cells)}, once each")
+            elif self._label_sink:
+                self._label_sink(
+                    board, [label for _, label in sorted(zip(cells, labels, strict=True))]
+                )
+            self._labelled = True
+        is_list = (
+            shape and shape.kind is Kind.LIST and len(shape.values) != 2 * len(cells)
+        ) or self._fields
+        layout = Layout.COLUMNS if is_list else Layout.CELLS if shape else Layout.GRID
+        self._add(board, layout, bool(shape and shape.worded), len(cells), line)
+
+    def _add(
+        self, board: Placement | Witness, layout: Layout, worded: bool, queens: int, line: int = 0
+    ) -> None:
+        if self._rows:
+            self._end_grid()
+        line = self.last_board_line = line or self._line
+        heading, self.text.heading = self.text.heading, ""
+        if not self.boards:
+            self.layout, self._worded, self.first_board_line = self.layout or layout, worded, line
+            self.starts_empty = layout is Layout.GRID and not queens and self.board.total != 0
+        if (layout, worded) != (self.layout, self._worded):
+            if self._last is None or not self._is_second_view(board):
+                found = "another kind of" if layout is self.layout else "a"
+                problem = (
+                    f"expected a {_NAMES[self.layout or layout]}, found {found} {_NAMES[layout]}"
+                )
+                raise UnreadableOutput(line, problem, *SKIP_IT)
+            self._last, self._twice = None, self._twice + 1
+            return None
+        self._last, self.boards = board, self.boards + 1
+        if self._batcher.count:
+            return self._batcher.add(board)
+        self._held.append(_Held(board, line, heading, queens))
+        if len(self._held) * self.board.n > _HELD_QUEENS and self._held[1:]:
+            self._release()
+        return None
+
+    def _is_second_view(self, board: Placement | Witness) -> bool:
+        """Many programs print a list and then draw it, by rows or by columns."""
+        last = self._last
+        if isinstance(board, Witness) or not isinstance(last, tuple):
+            return last is not None and not (self._is_valid(board) or self._is_valid(last))
+        turned = {(c, r) for r, c in self.board.cells_of(board)}
+        return board == last or turned == {*self.board.cells_of(last)}
+
+    def _is_valid(self, board: Placement | Witness) -> bool:
+        return not isinstance(board, Witness) and not violation(self.board, board)
+
+    def _release(self) -> None:
+        """Pass on the boards that are held. An invalid one must be an answer, and not a step."""
+        held, self._held = self._held, []
+        is_expected = self.hints.first or self.hints.template.starts_empty
+        if self.starts_empty and held and (is_expected or len(held) == 1):
+            held, self.boards = held[1:], self.boards - 1
+        validity = [self._is_valid(each.board) for each in held]
+        invalid = [each for each, valid in zip(held, validity, strict=True) if not valid]
+        headings = {each.heading for each, valid in zip(held, validity, strict=True) if valid}
+        sizes = {each.queens for each in held}
+        growing = len(sizes) > 1 and min(sizes) < (self.board.total or 0)
+        improving = (
+            self.hints.first and validity[-1:] == [True] and sum(validity) == 1 and self.text.lines
+        )
+        # Numbers among words pass for a list too easily, and so does a range such as [0, 1].
+        is_range = self.board.n == 2 and any(each.heading[-1:].isalpha() for each in held)
+        worded = (self._worded or is_range) and self.layout is Layout.COLUMNS
+        unsolved = not headings and (worded or self.text.trouble or self.text.denial(0))
+        self._convicted |= not (improving or unsolved) and any(
+            not _STEP.search(each.heading)
+            and (each.heading in headings - {""} or not (growing or (each.heading and headings)))
+            for each in invalid
+        )
+        if invalid and not self._convicted:
+            line = Line(invalid[0].line, "")
+            raise refusal(line, "this invalid board may be an answer, or only a step of the search")
+        for each in held:
+            self._batcher.add(each.board)
+
+    def finish(self, framed: bool = False) -> Answer:
+        """With `framed`, a solver's marks count the solutions, whatever the text says."""
+        self._scan(final=True)
+        if self.size != self.board.n:
+            reading = f"{plural(self.boards, 'board')} for n = {self.size}"
+            return Answer(self.boards, None, SearchEnd.COMPLETE, reading, size=self.size)
+        self._end_grid()
+        self._count_empty_lists()
+        self._release()
+        try:
+            count = None if framed else self._count()
+        except UnreadableOutput:
+            if not self._convicted:
+                raise
+            count = None  # an invalid board refutes it, whichever number is the total
+        self._batcher.flush()
+        return self._answer(count)
+
+    def _count_empty_lists(self) -> None:
+        """Alone, `[]` says that there is no solution. `[[]]` and `[] []` are empty boards."""
+        lists = self._empty_lists.total()
+        is_blank = (
+            self.board.n == 0 and self.opening and not any(t.strip() for t, _ in self.opening)
+        )
+        if not self.boards and (
+            is_blank or lists > 1 or self._empty_lists[True] or self.board.n == 0
         ):
-            line, text = claims.statement
-            problem = f"expected boards, a count or 'no solution', found only text: {quoted(text)}"
-            raise UnreadableOutput(line, problem)
-        if claims.alarm:
+            line = self._odd.pop("empty list", Line(1, "")).number
+            for _ in range(lists or bool(is_blank)):
+                self._add((), self.layout or Layout.COLUMNS, False, self.board.n, line)
+
+    def _count(self) -> int | None:
+        """The total that it claims. Raises at anything that could be part of another answer."""
+        boards, text, template = self.boards, self.text, self.hints.template
+        if (cut := self._odd.get("unended")) and self._depth > 0:
+            raise UnreadableOutput(cut.number, "expected a closing bracket: it seems cut short")
+        doubts = [self._odd.get("stray")]
+        if boards:
+            has_rulers = self._rulers[True] or self._rulers[False] > 1
+            doubts += [self._odd["ruler"] if has_rulers and self._rulers.total() % boards else None]
+            doubts += [self._odd.get("empty list")]
+        if line := next(filter(None, doubts), None):
+            size = f"{self.board.n}×{self.board.width}"
+            raise refusal(line, f"{{}} may be a board, but not as this output writes {size} boards")
+        if boards and (denial := text.denial(boards)):
+            raise refusal(denial, "it printed boards, but says {}")
+        if boards and self.hints.first:
+            return None
+        if self._twice not in (0, boards):
+            problem = f"only {self._twice:,} of {plural(boards, 'board')} are shown in two ways"
+            raise UnreadableOutput(self.last_board_line, problem)
+        count = text.total(boards)
+        if boards:
+            return count
+        each = (at for key, at in text.lines.items() if 1 < text.times[key] == count)
+        hidden = self._odd.get("empty list") or self._odd.get("marks") or next(each, None)
+        if count and hidden and not self.hints.counting:
+            raise refusal(hidden, "{} may be a board that is empty or cannot be read")
+        if count and (denial := text.denial(1)):
+            raise refusal(denial, f"it counts {count:,}, but says {{}}")
+        drew_none = self.starts_empty and (self.hints.first or template.lists)
+        learnt = template.denial and template.denial <= text.lines.keys()
+        if count is None and (text.denial(0) or "empty list" in self._odd or drew_none or learnt):
+            return 0
+        said = [*text.statements(), self._odd.get("marks")]
+        said += (
+            [cut]
+            if cut and not (PROMPT.match(cut.text) or re.search(r"[:?=>] *$", cut.text))
+            else []
+        )
+        if count is None and not text.trouble and (line := next(filter(None, said), None)):
+            problem = f"expected boards, a count or 'no solution', found {quoted(line.text)}"
+            raise UnreadableOutput(line.number, problem)
+        return count
+
+    def _answer(self, count: int | None) -> Answer:
+        boards, text, end = self.boards, self.text, SearchEnd.COMPLETE
+        notes = ["boards that are shown in two ways were counted once"] if self._twice else []
+        silent = not boards and count is None and not text.trouble
+        if text.trouble:
+            place = f"line {text.trouble.number:,}, {quoted(text.trouble.text)}"
+            notes.append(f"a sign that it did not finish: {place}")
             end = SearchEnd.STOPPED if boards and count in (None, boards) else SearchEnd.UNKNOWN
             count = count if boards else None
-        silent = not (boards or rivals or claims.alarm or assembler.has_list) and count is None
-        reading = "nothing, which claims that there is no solution"
-        reading = reading if silent else self._describe(assembler, count)
-        notes += map(Remark, self._selector.notes())
-        answer = Answer(boards, count, end, reading, (*notes,), assembler.from_one, silent=silent)
-        if rivals and (not self.hints.first if boards else not claims.alarm):
-            likeliest = boards if count is None else count
-            problem = f"expected one total, but {rivals[0].value:,} here could be it as well as "
-            problem += f"{likeliest:,}; skip the other with "
-            totals = {likeliest, *(int(r.value) for r in rivals if r.role is not Role.EXPECTED)}
-            raise AmbiguousTotal(rivals[0].line, problem, answer, totals)
-        if count and claims.unread and self.board.n and not (boards or self.hints.counting):
-            problem = f"{quoted(claims.unread[1])} may be a board that is empty or cannot be read"
-            raise AmbiguousTotal(claims.unread[0], f"{problem}; skip it with ", answer, {count})
-        return answer
+        elif silent and not self.hints.template.lists:
+            end = SearchEnd.UNKNOWN
+        from_one = {Layout.COLUMNS: self.grammar.base, Layout.CELLS: self.grammar.bases[1]}.get(
+            self.layout or Layout.GRID
+        )
+        if boards:
+            name = _NAMES[self.layout or Layout.COLUMNS]
+            style = f"a {name}" if boards == 1 else re.sub(r"^\w+", r"\g<0>s", name)
+            parts = [
+                f"{plural(boards, 'labelled board' if self._labelled else 'board')} as {style}"
+                + (
+                    f" with {self.grammar.mark or 1} for a queen"
+                    if self.layout is Layout.GRID
+                    else ""
+                ),
+                f"counted from {from_one}" if self.layout is Layout.COLUMNS or from_one else "",
+                "with rows and columns swapped" if self.hints.transposed else "",
+                "" if count is None else f"and a stated total of {count:,}",
+            ]
+            reading = ", ".join(filter(None, parts))
+        else:
+            reading = f"a count of {count:,}" if count else "a claim that there is no solution"
+            reading = "no boards" if count is None else reading
+        remarks = tuple(map(Remark, notes))
+        return Answer(boards, count, end, reading, remarks, bool(from_one), silent=silent)
 
     def abandon(self) -> int:
         with suppress(UnreadableOutput):
-            self._assembling()
-        self._boards.flush()
-        return self._boards.count
-
-    def _take(self, record: Record) -> None:
-        if size := size_of(record):
-            self.last_board_line = self._line
-        if self._assembler:
-            return self._assembler.add(record, self._line)
-        self._sample.append((record, self._line))
-        self._sampled += max(1, size)
-        if self._sampled >= _SAMPLE + self.board.n * isinstance(record, Cells):
-            self._assembling()
-        return None
-
-    def _assembling(self) -> Assembler:
-        """The assembler. Its first use fixes the guess, and gives it the sample."""
-        if not self._assembler:
-            n, hints = self.board.n, self.hints
-            guessed = guess([record for record, _ in self._sample], n, hints)
-            self._assembler = Assembler(n, hints, guessed, self._selector, self._labels)
-            for entry in self._sample:
-                self._assembler.add(*entry)
-        return self._assembler
-
-    def _describe(self, assembler: Assembler, count: int | None) -> str:
-        boards, style = self._boards.count, self._selector.style
-        if not boards:
-            if count is None:
-                return "no boards"
-            return f"a count of {count:,}" if count else "a claim that there is no solution"
-        if boards == 1:
-            style = re.sub(r"^(list|grid|string)s", r"a \1", style)
-        parts = [
-            f"{plural(boards, 'labelled board' if assembler.labelled else 'board')} as {style}",
-            "with rows and columns swapped" if self.hints.transposed else "",
-            "" if count is None else f"and a stated total of {count:,}",
-        ]
-        return ", ".join(filter(None, parts))
+            self._scan(final=True)
+        with suppress(UnreadableOutput):
+            self._release()
+        self._batcher.flush()
+        return self._batcher.count

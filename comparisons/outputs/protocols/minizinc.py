@@ -1,12 +1,12 @@
 """MiniZinc's output. It frames each solution, whose text the model chooses, with its own marks."""
 
 import json
+import math
 import re
 from dataclasses import replace
 
 from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
-    AmbiguousTotal,
     Answer,
     OutputProtocol,
     SearchEnd,
@@ -112,10 +112,7 @@ class MiniZincReader(StrictReader):
         self._unreliable |= self._statistics.get("method", "satisfy") != "satisfy"
         if not self._solutions:
             return super().finish()
-        try:
-            items = self._items.finish()
-        except AmbiguousTotal as ambiguous:  # the marks count the solutions, whatever an item says
-            items = ambiguous.answer
+        items = self._items.finish(framed=True)
         if items.boards != self._solutions:
             found = f"{plural(items.boards, 'board')} in {plural(self._solutions, 'solution')}"
             problem = f"expected a board in each solution, found {found}; skip other arrays with "
@@ -136,34 +133,37 @@ class DashedReader:
     """
 
     def __init__(self, free: FreeFormReader) -> None:
-        self._free = free
-        self._separators = self._last_separator = 0
-        self._could_be_minizinc, self._has_end, self._is_cut = True, False, False
+        self.free = free
+        self._separators = self._first_separator = 0
+        self._has_end = self._is_cut = False
 
     @property
     def last_board_line(self) -> int:
-        return self._free.last_board_line
+        return self.free.last_board_line
 
     def read(self, text: str, line: int, ended: bool = True) -> None:
         if text.strip() == SOLUTION_END:
-            self._could_be_minizinc &= self.last_board_line > self._last_separator
-            self._separators, self._last_separator = self._separators + 1, line
+            self._separators, self._first_separator = (
+                self._separators + 1,
+                self._first_separator or line,
+            )
             text = ""
         elif not ended and not self._separators:
             self._is_cut = bool(CUT_MARK.fullmatch(text))
-        elif not ended and self._could_be_minizinc and self._is_fragment(text):
+        elif not ended and self._is_fragment(text):
             return
         self._has_end |= text.strip() == SEARCH_END
-        self._free.read(text, line)
+        self.free.read(text, line)
 
     def _is_fragment(self, text: str) -> bool:
         numbers = re.findall("[0-9]+", text)
         is_total = re.search("(?i)total|count|solutions|found", text)
-        return bool(numbers) and not is_total and len(numbers) < self._free.board.n
+        return bool(numbers) and not is_total and len(numbers) < self.free.board.n
 
     def finish(self) -> Answer:
-        answer = self._free.finish()
-        framed = self._could_be_minizinc and answer.boards - self._separators in (0, 1)
+        answer = self.free.finish()
+        follows = 0 < self.free.first_board_line < (self._first_separator or math.inf)
+        framed = follows and answer.boards - self._separators in (0, 1)
         if not framed or answer.count is not None or answer.unfinished:
             return answer
         if self._is_cut:
@@ -171,7 +171,7 @@ class DashedReader:
         if self._has_end:
             return replace(answer, protocol=OutputProtocol.MINIZINC)
         doubt = f"these look like MiniZinc's solutions, with no {SEARCH_END} to end them, but "
-        note = Remark(f"{doubt}they could be a whole list", Setting("format", self._free.layout))
+        note = Remark(f"{doubt}they could be a whole list", Setting("format", self.free.layout))
         return replace(
             answer,
             end=SearchEnd.STOPPED,
@@ -180,4 +180,4 @@ class DashedReader:
         )
 
     def abandon(self) -> int:
-        return self._free.abandon()
+        return self.free.abandon()

@@ -11,15 +11,16 @@ from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import (
     SKIP_IT,
     Answer,
+    Batcher,
     Hints,
     OutputProtocol,
     SearchEnd,
     UnreadableOutput,
+    base_of,
+    placement_of,
 )
-from nqsolve.comparisons.outputs.boards import Batcher, base_of, placement_of
-from nqsolve.comparisons.outputs.freeform import prose
-from nqsolve.comparisons.outputs.freeform.counts import Role, counts_in
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
+from nqsolve.comparisons.outputs.freeform.text import TROUBLE, may_be_answer
 from nqsolve.wording import plural, quoted
 
 _MOST_STATISTICS = 200
@@ -35,7 +36,7 @@ class StrictReader(ABC):
 
     def __init__(self, free: FreeFormReader) -> None:
         self.last_board_line = 0
-        self._n = free.board.n
+        self._board, self._n = free.board, free.board.n
         self._hints: Hints = free.hints
         self._boards = Batcher(free.sink)
         self._line = 0
@@ -105,7 +106,7 @@ class StrictReader(ABC):
         cells = [(row - self._bases[0], column - self._bases[1]) for row, column in queens]
         if self._hints.transposed:
             cells = [(column, row) for row, column in cells]
-        self._boards.add(placement_of(cells, self._n))
+        self._boards.add(placement_of(cells, self._board))
         self.last_board_line = self._line
 
     def _keep(self, name: str, value: object) -> None:
@@ -120,11 +121,9 @@ class StrictReader(ABC):
 
     def _pass_over(self, text: str) -> None:
         """A line from outside the format, such as a warning, must hold no part of an answer."""
-        words = text[:1_000].lower()
-        roles = {count.role for count in counts_in(words, self._n)}
-        if Role.TOTAL in roles or prose.hides_board(words, self._n) or not prose.has_words(words):
+        if may_be_answer(text[:1_000], self._board):
             self._refuse(f"a line of {self.title}", text)
-        self._unreliable |= prose.went_wrong(words)
+        self._unreliable |= bool(TROUBLE.search(text[:1_000]))
         if not self._notes:
             note = f"text that was passed over: line {self._line:,}, {quoted(text)}"
             self._notes.append(Remark(note))
