@@ -201,6 +201,12 @@ class Board:
         """A copy with other rules."""
         return Board(self.n, self.queens, self.blocked, rules)
 
+    def stating(self, rules: Rules) -> "Board":
+        """A copy with what these rules state added to its own."""
+        return (
+            self if rules == CLASSIC else self.under(Rules(**self.rules.stated() | rules.stated()))
+        )
+
     def replacing(
         self, queens: Iterable[Cell] | None = None, blocked: Iterable[Cell] | None = None
     ) -> "Board":

@@ -110,7 +110,7 @@ def _names(cells: Collection[Cell], n: int) -> str:
 def _drawing(conflict: Board, look: Look | None) -> str:
     if conflict.is_empty:
         return ""
-    if look and boards_per_line(conflict.n, look):
+    if look and boards_per_line(conflict, look):
         marked = conflict.queens | conflict.blocked
         return side_by_side([draw(conflict, conflict.queens, look, marked=marked)])
     if conflict.n <= (look.width if look else LARGEST_GRID):

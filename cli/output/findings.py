@@ -36,10 +36,10 @@ def print_witnesses(board: Board, witnesses: Sequence[Witness], stream: TextIO) 
     for number, witness in enumerate(witnesses, 1):
         facts = filter(None, (_columns(witness), witness.note))
         print_wrapped(f"{_INDENT}#{number} {' '.join(facts)}", stream)
-        if boards_per_line(board.n, look) and (witness.placement or witness.marked):
+        if boards_per_line(board, look) and (witness.placement or witness.marked):
             queens = [*enumerate(witness.placement[: board.n]), *witness.marked]
             drawings.append(draw(board, queens, look, f"#{number}", witness.marked))
-    step = max(1, boards_per_line(board.n, look))
+    step = max(1, boards_per_line(board, look))
     for start in range(0, len(drawings), step):
         row = side_by_side(drawings[start : start + step])
         print("\n" + textwrap.indent(row, _INDENT), end="", file=stream)

@@ -39,5 +39,5 @@ def _print_board(board: Board) -> None:
     contents = listed(plural(len(some), noun) for some, noun in cells if some)
     print(f"The board is {board.n}x{board.n}, {f'with {contents}' if contents else 'and empty'}.")
     look = look_of(sys.stdout)
-    if contents and boards_per_line(board.n, look):
+    if contents and boards_per_line(board, look):
         print(side_by_side([draw(board, board.queens, look)]), end="")

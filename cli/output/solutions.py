@@ -17,8 +17,14 @@ from nqsolve.outcome import Outcome
 from nqsolve.solvers.interface import PlacementArray
 from nqsolve.solvers.running.execute import Sink
 from nqsolve.wording import quoted
-from nqsolve.writing.formats import Format, Writer, writer_for
-from nqsolve.writing.labels import Labels, labellings, merged_labellings
+from nqsolve.writing.formats import (
+    Format,
+    Labels,
+    Writer,
+    labellings,
+    merged_labellings,
+    writer_for,
+)
 from nqsolve.writing.terminal import Look, boards_per_line, draw, side_by_side
 
 LARGEST_DEFAULT_GRID = 64
@@ -122,9 +128,9 @@ class ChessboardListing(_SpooledListing):
 
     def add(self, placement: Placement, labels: Labels | None) -> None:
         self.seen += 1
-        queens, title = enumerate(placement), f"#{self.seen}"
+        queens, title = self._board.cells_of(placement), f"#{self.seen}"
         self._waiting.append(draw(self._board, queens, self._look, title, labels=labels or ()))
-        if len(self._waiting) == boards_per_line(self._board.n, self._look):
+        if len(self._waiting) == boards_per_line(self._board, self._look):
             self._send_waiting()
 
     def drain(self) -> None:
@@ -196,7 +202,7 @@ def open_listing(
         yield PictureListing(selection, board, output)
         return
     look, on_screen = look_of(sys.stdout), output is None and sys.stdout.isatty()
-    drawn = on_screen and format is None and board.n > 0 and boards_per_line(board.n, look) > 0
+    drawn = on_screen and format is None and board.n > 0 and boards_per_line(board, look) > 0
     largest_grid = min(LARGEST_DEFAULT_GRID, look.width) if on_screen else LARGEST_DEFAULT_GRID
     format = format or (Format.GRID if board.n <= largest_grid else Format.COLUMNS)
     writer = writer_for(format, board, selection.labelled)

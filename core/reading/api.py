@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, SupportsIndex
 
-from nqsolve.board import Board, whole
+from nqsolve.board import CLASSIC, Board, Rules, whole
 from nqsolve.errors import InputError
 from nqsolve.packed_board import PackedBoard, pack
 from nqsolve.reading.sizes import looks_numeric
@@ -58,18 +58,21 @@ def read(
     *,
     diagonals: SupportsIndex | range | str | None = None,
     match: str | Iterable[str] = (),
+    rules: Rules | None = None,
 ) -> Boards:
     """The boards in files, folders and archives, as the commands read them.
 
+    What `rules` states is added to each board's own rules, as the commands' options are.
     A malformed file among others makes the status "partial". Finding no board is an InputError.
     """
     sources = source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
     globs = [match] if isinstance(match, str) else match
+    added = rules or CLASSIC
     found, unreadable, passed_over = [], [], []
-    for item in read_boards(map(_as_typed, sources), diagonals, globs):
+    for item in read_boards(map(_as_typed, sources), diagonals, globs, added.walls):
         match item:
             case Instance(name, board, count):
-                found.append((name, count, pack(board)))
+                found.append((name, count, pack(board.stating(added))))
             case Unreadable(message):
                 unreadable.append(message)
             case PassedOver(name):

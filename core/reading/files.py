@@ -13,6 +13,7 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.files import same_file
 from nqsolve.reading.archives import DamagedMember, Lister, Member, Parts, is_archive
 from nqsolve.reading.formats.any_format import parse_puzzles
+from nqsolve.reading.formats.regions import parse_weights
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.puzzle import Puzzle
 from nqsolve.reading.sizes import is_size
@@ -33,7 +34,7 @@ _POSSIBLE_SUFFIXES = (".json", ".jsonl", ".txt", ".csv", ".tsv", ".in", "")
 _PAPERWORK = re.compile(r"(?i)(read[-_ ]?me|licen[cs]e|copying|notice|changelog|authors)(?![a-z])")
 
 
-def read_one(source: str, diagonals: int | None) -> Board:
+def read_one(source: str, diagonals: int | None, walls: bool = False) -> Board:
     if source == STANDARD_INPUT:
         name = "standard input"
         data = read_standard_input(name)
@@ -43,7 +44,7 @@ def read_one(source: str, diagonals: int | None) -> Board:
     else:
         name, data = source, read_bytes(Path(source), source)
     try:
-        puzzle, *others = parse_puzzles(decode(data, name))
+        puzzle, *others = parse_puzzles(decode(data, name), walls=walls)
         if others:
             count = "two" if len(others) == 1 else f"{len(others) + 1:,}"
             raise Malformed(f"it holds {count} boards: keep one, or use compare")
@@ -55,6 +56,14 @@ def read_one(source: str, diagonals: int | None) -> Board:
     except Malformed as error:
         raise error.within(name) from None
     return puzzle.board
+
+
+def read_weights(path: Path, board: Board) -> list[list[int]]:
+    name = str(path)
+    try:
+        return parse_weights(decode(read_bytes(path, name), name), board.n, board.width)
+    except Malformed as error:
+        raise error.within(name) from None
 
 
 def is_board_in(folder: Path, path: Path) -> bool:
@@ -72,8 +81,8 @@ def is_board_in(folder: Path, path: Path) -> bool:
 class FileSet:
     """The files of one command. Add them all before reading any, so that names are unique."""
 
-    def __init__(self, diagonals: range | None, globs: Sequence[str]) -> None:
-        self._diagonals, self._globs = diagonals, globs
+    def __init__(self, diagonals: range | None, globs: Sequence[str], walls: bool = False) -> None:
+        self._diagonals, self._globs, self._walls = diagonals, globs, walls
         self._lister = Lister()
         self._paths: set[Parts] = set()
         self._named: set[Parts] = set()  # typed by the user, so never passed over
@@ -140,7 +149,7 @@ class FileSet:
             return []  # a program, most likely
         try:
             # A lone number in a folder is as likely to be an answer as a size.
-            return parse_puzzles(text, bare_size=certain)
+            return parse_puzzles(text, certain, self._walls)
         except NotABoard:
             if certain:
                 raise

@@ -1,9 +1,9 @@
-"""Sizes and ranges as they are typed: `8`, `4..12` and `4-12`."""
+"""Sizes and ranges as they are typed: `8`, `6x8`, `4..12` and `4-12`."""
 
 import re
 from typing import SupportsIndex
 
-from nqsolve.board import MAX_SIZE, whole
+from nqsolve.board import MAX_SIZE, Board, Rules, whole
 from nqsolve.errors import InputError, Setting
 from nqsolve.wording import printable, quoted
 
@@ -19,7 +19,18 @@ def is_size(text: str) -> bool:
 
 def looks_numeric(text: str) -> bool:
     """Whether `text` was meant as a size or a range, rightly written or not."""
-    return re.fullmatch(r"[-+.\s]*[0-9][-+–.,:_x×eE0-9\s]*", text) is not None
+    return re.fullmatch(r"[-+.\s]*[0-9][-+–.,:_xX×eE0-9\s]*", text) is not None
+
+
+def shape_of(text: str) -> tuple[int, int] | None:
+    """The rows and the columns of `6x8`."""
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def empty_board(text: str) -> Board:
+    n, width = shape_of(text) or (parse_whole(text),) * 2
+    return Board(n) if n == width else Board(n, rules=Rules(width))
 
 
 def parse_whole(text: str, what: str | Setting = "a board's size") -> int:

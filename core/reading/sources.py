@@ -1,36 +1,71 @@
 """From what a user typed to boards. A bare size imports no file reader."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from os.path import lexists
-from typing import SupportsIndex
+from pathlib import Path
+from typing import Any, SupportsIndex
 
-from nqsolve.board import Board
+from nqsolve.board import Board, Rules
 from nqsolve.errors import InputError, Setting
+from nqsolve.notation import parse_cells
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.sizes import (
     as_range,
+    empty_board,
     is_size,
     looks_numeric,
     parse_range,
     parse_whole,
     range_ends,
+    shape_of,
 )
 from nqsolve.wording import quoted
 
-__all__ = ["Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
+__all__ = ["Instance", "PassedOver", "Setup", "Unreadable", "read_board", "read_boards"]
 
 _NO_DIAGONALS = Setting("diagonals"), " is for an Excluded Diagonals .param file, not for a size"
 
 
-def read_board(source: str, diagonals: int | None = None) -> Board:
+@dataclass(frozen=True)
+class Setup:
+    """What a command adds to each board that it reads, as it was typed."""
+
+    place: Sequence[str] | None = None
+    block: Sequence[str] | None = None
+    stars: int | None = None
+    attack: str | None = None
+    walls: bool = False
+    queens: str | None = None
+    weights: Path | None = None
+
+    def applied(self, board: Board) -> Board:
+        if self == Setup():
+            return board
+        stated: dict[str, Any] = {"stars": self.stars, "attack": self.attack, "walls": self.walls}
+        rules = board.rules.stated() | {key: value for key, value in stated.items() if value}
+        if (queens := self.queens) is not None:
+            if queens.lower() != "max" and not is_size(queens):
+                raise InputError(Setting("queens"), f" takes a number or max, not {quoted(queens)}")
+            rules["queens"] = parse_whole(queens, Setting("queens")) if is_size(queens) else "max"
+        if self.weights:
+            from nqsolve.reading.files import read_weights
+
+            rules["weights"] = read_weights(self.weights, board)
+        shape = board.n, board.width
+        cells = (parse_cells(",".join(texts or ()), *shape) for texts in (self.place, self.block))
+        return board.under(Rules(**rules)).adding(*cells)
+
+
+def read_board(source: str, diagonals: int | None = None, walls: bool = False) -> Board:
     """The one board that a size, a file or `-` stands for."""
     if not _is_number(source):
         from nqsolve.reading.files import read_one
 
-        return read_one(source, diagonals)
+        return read_one(source, diagonals, walls)
     if range_ends(source):
         raise InputError(f"this command takes one board, not the range {quoted(source)}")
-    board = Board(parse_whole(source))
+    board = empty_board(source)
     if diagonals is not None:
         raise InputError(*_NO_DIAGONALS)
     return board
@@ -40,6 +75,7 @@ def read_boards(
     sources: Iterable[str],
     diagonals: SupportsIndex | range | str | None = None,
     match: Iterable[str] = (),
+    walls: bool = False,
 ) -> Iterator[Instance | Unreadable | PassedOver]:
     """Every board that sizes, ranges, files, folders and archives stand for, each once.
 
@@ -48,10 +84,13 @@ def read_boards(
     from nqsolve.reading.files import FileSet
 
     counts = None if diagonals is None else as_range(diagonals, Setting("diagonals"))
-    files = FileSet(counts, list(match))
-    plan = [parse_range(s) if _is_number(s) else files.add(s) for s in dict.fromkeys(sources)]
+    files = FileSet(counts, list(match), walls)
+    plan = [
+        (empty_board(s) if shape_of(s) else parse_range(s)) if _is_number(s) else files.add(s)
+        for s in dict.fromkeys(sources)
+    ]
     files.check_match()
-    if counts is not None and all(isinstance(step, range) for step in plan):
+    if counts is not None and not any(isinstance(step, list) for step in plan):
         raise InputError(*_NO_DIAGONALS)
 
     def boards() -> Iterator[Instance | Unreadable | PassedOver]:
@@ -60,6 +99,8 @@ def read_boards(
             if isinstance(step, range):
                 yield from (Instance(str(n), Board(n)) for n in step if n not in sizes)
                 sizes.update(step)
+            elif isinstance(step, Board):
+                yield Instance(f"{step.n}x{step.width}", step)
             else:
                 yield from files.read(step)
 

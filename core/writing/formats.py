@@ -1,15 +1,38 @@
 """The text formats of solutions. Each one streams, so no format holds them all."""
 
+import heapq
 import json
+import re
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import permutations
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board, Cell, Placement
 from nqsolve.errors import InputError
 from nqsolve.notation import cell_name, chess_name
-from nqsolve.outcome import Outcome, outcome_to_json
-from nqsolve.writing.labels import Labels, cells_by_label
+from nqsolve.outcome import Complete, Outcome, outcome_to_json
 
-JSON_VERSION = 1
+Labels = tuple[int, ...]
+"""The number, from 1, of each row's queen."""
+
+
+def cells_by_label(placement: Placement, labels: Labels) -> list[Cell]:
+    return sorted(enumerate(placement), key=lambda cell: labels[cell[0]])
+
+
+def labellings(placement: Placement) -> Iterator[tuple[Placement, Labels]]:
+    """Every labelling, ordered by the cell of q1, then of q2, and so on."""
+    n = len(placement)
+    for rows in permutations(range(n)):
+        yield placement, tuple(queen + 1 for queen in sorted(range(n), key=rows.__getitem__))
+
+
+def merged_labellings(placements: Iterable[Placement]) -> Iterator[tuple[Placement, Labels]]:
+    """The labellings of all the placements in that one order, which is Pepcoding's."""
+    yield from heapq.merge(*map(labellings, placements), key=lambda pair: cells_by_label(*pair))
+
+
+JSON_VERSION = 1  # for the classic rules
 MAX_GRID_SIZE = 5_000
 MAX_PEPCODING_SIZE = 12  # its order needs every solution before the first can be written
 
@@ -25,6 +48,7 @@ class Format(StrEnum):
     LEETCODE = "leetcode"
     PEPCODING = "pepcoding"
     FEN = "fen"
+    LIZARDS = "lizards"
 
 
 class Writer:
@@ -43,16 +67,20 @@ class Writer:
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
         raise NotImplementedError
 
+    def unproved(self, placement: Placement, bound: int) -> str:
+        """The best placement of a search that was stopped, which may be no solution."""
+        return self.entry(0, placement, None)
+
     def tail(self, outcome: Outcome) -> str:
         return ""
 
 
 def grid_rows(board: Board, placement: Placement = ()) -> list[str]:
     """A board as a grid file holds it, with `placement` or else its givens as the queens."""
-    rows = [bytearray(b"." * board.n) for _ in range(board.n)]
+    rows = [bytearray(b"." * board.width) for _ in range(board.n)]
     for row, column in board.blocked:
         rows[row][column] = ord("*")
-    for row, column in enumerate(placement) if placement else board.queens:
+    for row, column in board.cells_of(placement) if placement else board.queens:
         rows[row][column] = ord("Q")
     return [row.decode() for row in rows]
 
@@ -78,6 +106,8 @@ class _Columns(Writer):
         if labels:
             cells = enumerate(cells_by_label(placement, labels), 1)
             return " ".join(f"q{label}={cell_name(cell)}" for label, cell in cells) + "\n"
+        if not self.board.by_rows:
+            return " ".join(map(cell_name, self.board.cells_of(placement))) + "\n"
         return _joined(placement, " ") + "\n"
 
 
@@ -87,39 +117,59 @@ class _Chess(Writer):
         if labels:
             cells = enumerate(cells_by_label(placement, labels), 1)
             return " ".join(f"q{label}={chess_name(cell, n)}" for label, cell in cells) + "\n"
-        by_file = sorted(range(n), key=placement.__getitem__)
-        return " ".join(chess_name((row, placement[row]), n) for row in by_file) + "\n"
+        by_file = sorted(self.board.cells_of(placement), key=lambda cell: cell[1])
+        return " ".join(chess_name(cell, n) for cell in by_file) + "\n"
 
 
 class _Json(Writer):
+    """Version 2 adds the rules, which a reader of version 1 would take to be the classic ones."""
+
+    _findings = ""
+
     def head(self) -> str:
         fields = {
             "format": "nqsolve-solutions",
-            "version": JSON_VERSION,
+            "version": JSON_VERSION if self.board.is_classic else 2,
             "n": self.board.n,
             "queens": sorted(self.board.queens),
             "blocked": sorted(self.board.blocked),
-        }
+        } | ({} if self.board.is_classic else {"rules": self.board.rules.stated()})
         return json.dumps(fields).removesuffix("}") + ', "solutions": ['
 
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
-        text = f"[{_joined(placement, ', ')}]"
+        text = self._listed(placement)
         if labels is not None:
             text = f'{{"columns": {text}, "labels": [{_joined(labels, ", ")}]}}'
+        if self.board.optimises:
+            self._findings = f', "value": {self.board.value_of(placement)}'
         return (",\n" if index else "\n") + text
 
+    def unproved(self, placement: Placement, bound: int) -> str:
+        value, queens = self.board.value_of(placement), self._listed(placement)
+        self._findings = f', "best_so_far": {queens}, "value": {value}, "bound": {bound}'
+        return ""
+
     def tail(self, outcome: Outcome) -> str:
-        return f'\n], "outcome": {json.dumps(outcome_to_json(outcome))}}}\n'
+        return f'\n]{self._findings}, "outcome": {json.dumps(outcome_to_json(outcome))}}}\n'
+
+    def _listed(self, placement: Placement) -> str:
+        if self.board.by_rows:
+            return f"[{_joined(placement, ', ')}]"
+        return json.dumps(self.board.cells_of(placement))
 
 
 class _Csv(Writer):
     separator = ","
 
     def head(self) -> str:
+        if not self.board.by_rows:
+            return "solution,row,column\n"
         kinds = ("row", "label") if self.labelled else ("row",)
         return ",".join(f"{kind}{row}" for kind in kinds for row in range(self.board.n)) + "\n"
 
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
+        if not self.board.by_rows:
+            return "".join(f"{index + 1},{r},{c}\n" for r, c in self.board.cells_of(placement))
         return _joined(placement + (labels or ()), ",") + "\n"
 
 
@@ -130,8 +180,7 @@ class _LeetCode(Writer):
         return "["
 
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
-        n = self.board.n
-        rows = ",".join(f'"{"." * column}Q{"." * (n - 1 - column)}"' for column in placement)
+        rows = ",".join(f'"{row}"' for row in grid_rows(self.board, placement)).replace("*", ".")
         return (",\n" if index else "") + f"[{rows}]"
 
     def tail(self, outcome: Outcome) -> str:
@@ -152,9 +201,24 @@ class _Fen(Writer):
     max_size = MAX_GRID_SIZE
 
     def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
-        last = self.board.n - 1
-        ranks = "/".join(f"{c or ''}Q{last - c or ''}" for c in placement)
+        grid = "/".join(grid_rows(self.board, placement))
+        ranks = re.sub(
+            r"\.+" if self.board.rules.walls else "[.*]+", lambda m: str(len(m[0])), grid
+        )
         return f"{ranks} w - - 0 1\n" if ranks else "\n"
+
+
+class _Lizards(Writer):
+    """As the walls assignment of AI courses wants it."""
+
+    max_size = MAX_GRID_SIZE
+
+    def entry(self, index: int, placement: Placement, labels: Labels | None) -> str:
+        grid = "\n".join(grid_rows(self.board, placement)).translate(str.maketrans(".Q*", "012"))
+        return ("\n" if index else "OK\n") + grid + "\n"
+
+    def tail(self, outcome: Outcome) -> str:
+        return "FAIL\n" if outcome == Complete(0) else ""
 
 
 _WRITERS: dict[Format, type[Writer]] = {
@@ -166,6 +230,7 @@ _WRITERS: dict[Format, type[Writer]] = {
     Format.LEETCODE: _LeetCode,
     Format.PEPCODING: _Pepcoding,
     Format.FEN: _Fen,
+    Format.LIZARDS: _Lizards,
 }
 
 
@@ -173,7 +238,9 @@ def writer_for(format: Format, board: Board, labelled: bool = False) -> Writer:
     kind = _WRITERS[format]
     if kind.max_size is not None and board.n > kind.max_size:
         raise InputError(f"the {format} format stops at n = {kind.max_size:,}: try columns")
-    if labelled and format in (Format.LEETCODE, Format.FEN):
+    if labelled and not board.is_classic:
+        raise InputError("queens are labelled only under the classic rules")
+    if labelled and format in (Format.LEETCODE, Format.FEN, Format.LIZARDS):
         raise InputError(f"the {format} format has no place for labels: try pepcoding or json")
     return kind(board, labelled)
 

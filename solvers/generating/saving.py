@@ -55,7 +55,7 @@ def save_files(
     if folder := is_folder(path):
         files = {path / name: text.encode() for name, text in zip(boards.names, texts, strict=True)}
     elif path.suffix.lower() == ".pdf":
-        from nqsolve.writing.worksheet import write_worksheet
+        from nqsolve.writing.pictures.worksheet import write_worksheet
 
         pages = io.BytesIO()
         write_worksheet(pages, list(boards), solutions, f"Seed {plan.seed}")

@@ -9,10 +9,10 @@ from nqsolve.errors import InputError
 from nqsolve.files import writing_whole
 from nqsolve.solvers.tracing.formats import events, text
 from nqsolve.solvers.tracing.formats.picture import picture_of
-from nqsolve.solvers.tracing.formats.svg import as_svg
 from nqsolve.solvers.tracing.sentences import summary
 from nqsolve.solvers.tracing.steps import SearchTrace, TraceStatus
 from nqsolve.wording import quoted
+from nqsolve.writing.pictures.canvas import write_pages
 from nqsolve.writing.terminal import Look
 
 _SUFFIXES = (".html", ".svg", ".pdf", ".png", ".json", ".txt")
@@ -46,9 +46,7 @@ class Trace:
         suffix = suffix_of(Path(path))
         with writing_whole(Path(path)) as stream:
             if suffix in (".png", ".pdf"):
-                from nqsolve.solvers.tracing.formats.png_pdf import write_figure
-
-                write_figure(stream, picture_of(self.board, self.searches), suffix[1:])
+                write_pages(stream, [picture_of(self.board, self.searches)], suffix)
             else:
                 stream.write(self._document(suffix).encode())
 
@@ -67,4 +65,4 @@ class Trace:
         return "\n".join(map(summary, self.searches))
 
     def _repr_svg_(self) -> str:
-        return as_svg(picture_of(self.board, self.searches))
+        return picture_of(self.board, self.searches).svg()

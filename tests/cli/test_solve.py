@@ -202,10 +202,10 @@ def test_an_explanation_lists_and_draws_the_cells_and_is_a_board_file(cli):
 
 
 def test_an_explanation_as_a_picture(cli):
-    from nqsolve.writing.pictures.sheets import sheet_svg
+    from nqsolve.writing.pictures.sheets import Sheet
 
     assert "Given: a1" in cli(*IMPOSSIBLE, "-o", "why.svg").out
-    assert Path("why.svg").read_text() == sheet_svg(CONFLICT, [])
+    assert Path("why.svg").read_text() == Sheet(CONFLICT, 1).canvas([], None).svg() + "\n"
 
 
 def test_an_explanation_stays_out_of_a_named_format(cli):

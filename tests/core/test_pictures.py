@@ -6,8 +6,8 @@ import matplotlib.image
 import pytest
 
 from nqsolve import Board, InputError
-from nqsolve.writing.pictures.shapes import CELL, Sheet
-from nqsolve.writing.pictures.sheets import board_svg, most_boards, write_picture
+from nqsolve.writing.pictures.shapes import CELL
+from nqsolve.writing.pictures.sheets import Sheet, board_svg, most_boards, write_picture
 
 LOPSIDED = Board(5, queens=[(0, 1)], blocked=[(3, 4)])
 SOLUTIONS = [(1, 3, 0, 2, 4), (1, 4, 2, 0, 3)]
@@ -46,8 +46,8 @@ def test_queens_off_the_board_are_left_out():
 
 def test_png_has_each_colour_in_its_place(tmp_path):
     write_picture(tmp_path / "b.PNG", LOPSIDED, SOLUTIONS)
-    image, sheet = matplotlib.image.imread(tmp_path / "b.PNG", "png"), Sheet.for_boards(5, 2)
-    scale, (left, top) = image.shape[1] / sheet.width, sheet.corner(1)
+    image, sheet = matplotlib.image.imread(tmp_path / "b.PNG", "png"), Sheet(LOPSIDED, 2)
+    scale, (left, top) = image.shape[1] / sheet.canvas(SOLUTIONS, 1).width, sheet.corner(1)
 
     def colour(row, column, inset):
         y, x = top + row * CELL + inset, left + column * CELL + inset

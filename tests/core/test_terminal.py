@@ -33,4 +33,8 @@ def test_a_line_of_boards_is_as_full_as_the_terminal_allows(n, width):
         text = side_by_side([draw(Board(n), [(0, 0)], look, "#100")] * boards)
         return max(map(len, re.sub(r"\x1b\[[0-9;]*m", "", text).splitlines()))
 
-    assert widest(boards_per_line(n, look)) <= width < widest(boards_per_line(n, look) + 1)
+    assert (
+        widest(boards_per_line(Board(n), look))
+        <= width
+        < widest(boards_per_line(Board(n), look) + 1)
+    )

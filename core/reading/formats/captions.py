@@ -133,7 +133,7 @@ def _adds_to_board(heading: str, words: str, boards: Sequence[Board], below: boo
             (topic != "blocked" and cell in board.queens)
             or (topic != "queens" and cell in board.blocked)
             for board in boards
-            for cell in _meanings(token, board.n)
+            for cell in _meanings(token, board.n, board.width)
         ]
         if marked and not any(marked):
             return True
@@ -186,15 +186,15 @@ def _is_prose(word: str) -> bool:
     return word.isalpha() and not _NAMING.fullmatch(word)
 
 
-def _meanings(token: re.Match[str], n: int) -> Iterator[Cell]:
+def _meanings(token: re.Match[str], n: int, width: int) -> Iterator[Cell]:
     """Two numbers may count from 0 or from 1. A name such as "v2" or "12:30" may be no cell."""
     if token["name"]:
         name = "".join(token[0].split())
         with suppress(InputError):
-            yield parse_cell(re.sub("^q(?=[a-z])", "", name), n)  # Qb3 is a queen on b3
+            yield parse_cell(re.sub("^q(?=[a-z])", "", name), n, width)  # Qb3 is a queen on b3
     else:
         row, column = map(int, re.findall("[0-9]+", token[0]))
-        if row <= n and column <= n:
+        if row <= n and column <= width:
             yield from [(row, column), (row - 1, column - 1)]
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from string import ascii_lowercase
 
-from nqsolve.board import Board, Cell
+from nqsolve.board import Board, Cell, Rules
+from nqsolve.errors import InputError
 from nqsolve.reading.formats.captions import check_captions, marks_in
 from nqsolve.reading.puzzle import check_cell_count
+from nqsolve.reading.sizes import shape_of
 from nqsolve.reading.text import Malformed, NotABoard
 from nqsolve.wording import plural, quoted
 
@@ -37,19 +39,63 @@ class _Row:
         return not self.marks.strip()
 
 
-def parse_grids(text: str) -> list[Board]:
+def parse_grids(text: str, walls: bool = False) -> list[Board]:
     """One grid, or several with a blank line or a title between them."""
     if text.count("\n") > MAX_LINES:
         raise NotABoard(f"it has more than {MAX_LINES:,} lines, which no grid has")
     lines = text.replace("…", "...").split("\n")  # spreadsheets autocorrect three dots
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         raise NotABoard(f"it has a line of over {MAX_LINE_LENGTH:,} characters")
+    lines = list(map(_letters_as_queens, lines)) if walls else lines
     try:
         return _grids(lines)
     except Malformed:
-        if (dotted := _with_dots(lines)) is None:
+        dotted = _with_dots(lines)
+        if rectangles := _rectangles(dotted or lines, walls):
+            return rectangles
+        if dotted is None:
             raise
     return _grids(dotted)
+
+
+def _letters_as_queens(line: str) -> str:
+    """On a map, any letter but x is a queen. Words and headings have letters side by side."""
+    letter = r"[a-wyzA-WYZ]"
+    is_row = re.fullmatch(r"[a-zA-Z.*#]*", marks := marks_in(line))
+    return re.sub(letter, "Q", line) if is_row and not re.search(f"{letter}{{2}}", marks) else line
+
+
+def _rectangles(lines: list[str], walls: bool) -> list[Board]:
+    """A square that has lost a row must not pass for one. So it takes walls, or a title: 6x8."""
+    rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
+    boards, blocks = [], _blocks(rows)
+    if all(len(block) == 1 for block in blocks) and blocks:  # a blank line after every row
+        blocks = [[row for block in blocks for row in block]]
+    for block in blocks:
+        above = next((line for line in reversed(lines[: block[0].line - 1]) if line.strip()), "")
+        shape, marks = shape_of(above.strip(',;|"\t')), [row.marks.strip() for row in block]
+        if (not shape and not walls) or (shape and shape[0] == shape[1]):
+            return []
+        for row, own in zip(block, marks, strict=True):
+            if len(own) != len(marks[0]) or _EMPTY in own:
+                filled = len(own.replace(_EMPTY, ""))
+                raise Malformed(
+                    f"this row has {filled} cells, and the first has {len(marks[0])}", row.line
+                )
+        if shape not in (None, found := (len(marks), len(marks[0]))):
+            raise Malformed(f"it says {above.strip()}, and the grid is {found[0]}x{found[1]}")
+        try:
+            boards.append(
+                Board(found[0], _cells(marks, _QUEENS), _cells(marks, _BLOCKS), Rules(found[1]))
+            )
+        except InputError as error:
+            raise Malformed(error, block[0].line) from None
+    strays = [row for row in rows if row.stray]
+    for row in strays if boards else []:
+        if _is_mostly_marks(row):
+            raise _stray(row)
+        check_captions([(row.line, lines[row.line - 1])], boards, row.line > blocks[0][0].line)
+    return boards
 
 
 def _with_dots(lines: list[str]) -> list[str] | None:
@@ -225,6 +271,8 @@ def _square(rows: list[_Row], title: _Row | None, stated: int | None) -> list[st
         cause = f"it is {plural(len(rows), 'cell')} high and {width} wide, not square"
         if len(rows) > width and len(rows) % width == 0:
             cause += " (if these are several boards, put a blank line between them)"
+        else:
+            cause += f" (if it is meant so, put {len(rows)}x{width} on a line above it)"
         raise Malformed(cause, rows[min(width, len(rows) - 1)].line)
     return [row.marks for row in rows]
 

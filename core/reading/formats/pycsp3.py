@@ -1,4 +1,7 @@
-"""PyCSP3's JSON data files: `{"n": 4, "blocks": [[0, 1]]}`, counted from 0."""
+"""PyCSP3's JSON data files: `{"n": 4, "blocks": [[0, 1]]}`, counted from 0.
+
+Collections of region puzzles hold each as the text of a grid, under "grid" or "problem".
+"""
 
 import json
 import re
@@ -7,6 +10,7 @@ from typing import Any
 
 from nqsolve.board import Board, Cell
 from nqsolve.errors import InputError
+from nqsolve.reading.formats.regions import parse_regions
 from nqsolve.reading.puzzle import check_board_count, check_cell_count
 from nqsolve.reading.sizes import parse_whole
 from nqsolve.reading.text import Malformed, NotABoard, line_at
@@ -38,6 +42,8 @@ def parse_json(text: str) -> list[Board]:
 
 def _board(text: str) -> Board:
     fields = _load(text)
+    if isinstance(fields, dict) and (boards := _regions(fields)):
+        return boards[0]
     if not isinstance(fields, dict) or "format" in fields or fields.keys().isdisjoint(_KEYS):
         raise NotABoard('it is JSON, but not a board such as {"n": 4, "blocks": [[0, 1]]}')
     for key in fields:
@@ -53,6 +59,19 @@ def _board(text: str) -> Board:
     if not isinstance(blocks, list | None):
         raise Malformed("blocks must be a list of pairs", _line_of("blocks", text))
     return Board(n, blocked=[_cell(pair, i, n, text) for i, pair in enumerate(blocks or ())])
+
+
+def _regions(fields: dict[str, Any]) -> list[Board] | None:
+    grid = fields.get("grid", fields.get("problem"))
+    if grid is None or "format" in fields:
+        return None
+    for key in fields:
+        if key not in ("grid", "problem", "id", "name", "solution", "solutions"):
+            raise Malformed(f"the key {quoted(key)} beside the grid could change the puzzle")
+    try:
+        return parse_regions("\n".join(map(str, grid)) if isinstance(grid, list) else str(grid))
+    except Malformed as error:
+        raise Malformed(error) from None  # its line is not the file's
 
 
 def _load(text: str) -> Any:

@@ -6,10 +6,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nqsolve.board import Board, Cell
 from nqsolve.notation import file_name
-from nqsolve.solvers.tracing.formats.canvas import QUEEN, STAR
 from nqsolve.solvers.tracing.layout import lay_out
 from nqsolve.solvers.tracing.sentences import narration, title, verdict
 from nqsolve.solvers.tracing.steps import SearchTrace
+from nqsolve.writing.pictures.shapes import QUEEN, STAR
 
 
 def as_page(board: Board, searches: Sequence[SearchTrace]) -> str:

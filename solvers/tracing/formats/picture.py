@@ -7,13 +7,14 @@ from itertools import accumulate, takewhile
 
 from nqsolve.board import Board
 from nqsolve.notation import chess_name
-from nqsolve.solvers.tracing.formats.canvas import STAR, Canvas, Lettering, Pen
 from nqsolve.solvers.tracing.formats.small_board import FRAME, GREEN, RED, draw_board
 from nqsolve.solvers.tracing.layout import lay_out
 from nqsolve.solvers.tracing.positions import CellState, Position, position
 from nqsolve.solvers.tracing.sentences import counts, summary, title, verdict
 from nqsolve.solvers.tracing.steps import SearchStep, SearchTrace, StepKind, TraceStatus
 from nqsolve.wording import printable
+from nqsolve.writing.pictures.canvas import Canvas, Lettering, Pen
+from nqsolve.writing.pictures.shapes import STAR
 
 _MARGIN, _HEADING, _BETWEEN = 20, 68, 40
 _PAGE, _WIDEST = 2_400, 4_800  # a tree grows past the first only to keep its leaves apart

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from nqsolve.solvers.tracing.formats.canvas import QUEEN, Canvas, Pen
 from nqsolve.solvers.tracing.positions import CellState, Position
-from nqsolve.writing.pictures.shapes import CELL
+from nqsolve.writing.pictures.canvas import Canvas, Pen
+from nqsolve.writing.pictures.shapes import CELL, QUEEN
 
 RED, GREEN = "#c2331a", "#0b7a53"
 _GREY = Pen(2, "#c9ced6")

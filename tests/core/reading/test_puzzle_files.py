@@ -1,0 +1,142 @@
+import json
+
+import pytest
+
+import nqsolve
+from nqsolve import Board, InputError, Rules
+from nqsolve.reading.formats.regions import parse_weights
+
+ROWS = ["BBBAAE", "BBBAAE", "CBAAEE", "CFDDEC", "CFFDCC", "CCCCCC"]
+LEVEL = Board(6, rules=Rules(regions=ROWS))
+NUMBERS = [[ord(name) - 64 for name in row] for row in ROWS]
+NUMBERED = "\n".join(" ".join(map(str, row)) for row in NUMBERS)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        (tmp_path / "board.txt").write_text(text, encoding="utf-8", newline="")
+        return list(nqsolve.read(tmp_path / "board.txt", **options))
+
+    return read
+
+
+def joined(separator, rows=ROWS, end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        joined(""),
+        joined(" "),
+        joined("\t"),
+        "\ufeff" + joined(",", end="\r\n"),
+        joined(";", end=";;\n") + ";;;;;;;\n",
+        joined("", end="\n\n"),
+        "Level 10\n\n" + joined("") + "\nHave fun\n",
+        "Puzzle\n" + joined(""),
+        "6\n" + joined(""),
+        "6x6\n" + joined(","),
+        "A,B,C,D,E,F\n" + joined(","),
+        ",0,1,2,3,4,5\n" + joined(",", [f"{i}{row}" for i, row in enumerate(ROWS)]),
+        joined(",", [f"{6 - i}{row}" for i, row in enumerate(ROWS)]),
+        joined("", [ROWS[0].lower(), *ROWS[1:]]),
+        json.dumps({"id": 10, "grid": ROWS, "solutions": 1}),
+    ],
+)
+def test_regions_as_people_save_them(read, text):
+    assert read(text) == [LEVEL]
+
+
+def test_regions_may_be_numbers_or_be_called_q_and_x(read):
+    assert read(NUMBERED) == [Board(6, rules=Rules(regions=NUMBERS))]
+    (board,) = read(joined("").replace("C", "X").replace("B", "Q"))
+    assert (board.queens, board.blocked, nqsolve.count(board)) == (frozenset(), frozenset(), 1)
+    assert read("QX\nXX\n") == [Board(2, [(0, 0)], [(0, 1), (1, 0), (1, 1)])]
+
+
+def test_a_star_battle_file_says_how_many_stars(read):
+    two = Board(6, rules=Rules(regions=NUMBERS, stars=2))
+    assert read(f"6 6 2\n{NUMBERED}") == read(f"Hard, 2 stars\n{NUMBERED}") == [two]
+    assert read(json.dumps({"problem": f"6 6 2\n{NUMBERED}"})) == [two]
+    assert read(NUMBERED, rules=Rules(stars=2)) == [two]
+
+
+def test_a_file_may_hold_several_levels(read):
+    assert read(joined("") + "\n" + joined("")) == [LEVEL, LEVEL]
+    assert read(f"Level 1\n{joined('')}Level 2\n{joined('')}") == [LEVEL, LEVEL]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (joined("").replace("F", "C"), "needs 6 regions, and this one has 5"),
+        (joined("").replace("CFDDEC", "CFDDE"), "line 4: this row has 5 cells"),
+        (joined("", ["BBBAA", *ROWS[1:]]), "line 1: this row has 5 cells"),
+        (joined("").replace("CFDDEC", "CF?DEC"), "line 4: '\\?' is not a region"),
+        (joined(",").replace("C,F,D", "C,,D"), "line 4: an empty cell is not a region"),
+        (joined("", ROWS[:5]), "5 cells high and 6 wide"),
+        (joined("", [*ROWS, "GGGGGG"]), "7 cells high and 6 wide"),
+        (joined("") + "A queen stands on b3\n", "ambiguous"),
+        ("DFS\n3\n3\n020\n030\n200\n", "line 5: '3' is not a cell"),
+        ("DFS\n3\n3\n020\n00\n200\n", "line 5: this row has 2 cells"),
+        ("DFS\n3\n3\n020\n000\n", "the grid has 2 rows"),
+        ("....\n.X..\n....\n", "put 3x4 on a line above it"),
+        ("2x4\n....\n.X..\n....\n", "it says 2x4, and the grid is 3x4"),
+    ],
+)
+def test_a_faulty_puzzle_gets_one_line_that_names_the_cause(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_the_lizards_input(read):
+    expected = Board(3, blocked=[(0, 1), (2, 0)], rules=Rules(walls=True, queens=4))
+    assert read("DFS\n3\n4\n020\n000\n200\n") == [expected]
+    assert read("SA\r\n3\r\n4\r\n\r\n0 2 0\r\n0 0 0\r\n2 0 0") == [expected]
+
+
+def test_a_map_has_walls_and_letters_and_need_not_be_square(read):
+    expected = Board(3, [(2, 3)], [(1, 1)], Rules(4, walls=True))
+    assert read("....\n.X..\n...p\n", rules=Rules(walls=True)) == [expected]
+    assert read("3x4\n....\n.X..\n...Q\n") == [expected.under(Rules(4))]
+    assert read("a..\n.X.\n...\n", rules=Rules(walls=True))[0].queens == {(0, 0)}
+    assert nqsolve.read("6x8").board == Board(6, rules=Rules(8))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5,-2,7\n0,1,9\n",
+        "Weights\n\n5 -2 7\n0 1 9\n",
+        "a;b;c\n5,0;-2,0;7,0\n0;1;9\n;;\n",
+        ",0,1,2\n0,5,-2,7\n1,0,1,9\n",
+        "2 3\n5\t-2\t7\n0\t1\t9",
+    ],
+)
+def test_weights_as_people_save_them(text):
+    assert parse_weights(text, 2, 3) == [[5, -2, 7], [0, 1, 9]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1,2,3\n4,5.5,6", "'5.5' is not a weight"), ("1,2,3\n4,5", "2 weights"), ("1,2,3", "1 row")],
+)
+def test_faulty_weights(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_weights(text, 2, 3)
+
+
+def test_lists_of_solutions_in_a_folder_are_still_passed_over(tmp_path):
+    (tmp_path / "level.txt").write_text(joined(""))
+    (tmp_path / "answers.txt").write_text("1 3 5 0 2 4\n2 5 1 4 0 3\n3 0 4 1 5 2\n4 2 0 5 3 1\n")
+    (tmp_path / "answer.txt").write_text("0100\n0001\n1000\n0010\n")
+    boards = nqsolve.read(tmp_path)
+    assert (list(boards), boards.status) == ([LEVEL], "complete")
+
+
+def test_the_public_collections_are_read_as_they_are(corpus):
+    assert len(nqsolve.read(corpus / "regions/queens-levels.jsonl")) == 240
+    battles = nqsolve.read(corpus / "regions/star-battle.jsonl")
+    assert (len(battles), {board.rules.stars for board in battles}) == (146, {1, 2, 3})
