@@ -32,7 +32,7 @@ def report(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .html, .md, .csv or .tex file, .pdf for the figures, or .xml for JUnit. It may repeat.",
+            help="A .html, .md, .csv or .tex file, .pdf of figures or JUnit .xml. It may repeat.",
         ),
     ] = None,
     title: Annotated[

@@ -25,7 +25,7 @@ def print_estimate(
             print(f"about {duration(guess.seconds / guess.threads)} on {threads}", flush=True)
             span = guess.time_range
             expected = (
-                f"expect {duration(span[0])} to {duration(span[1])}" if span else "it is rough"
+                f"expect {duration(span[0])} to {duration(span[1])}" if span else "take it as rough"
             )
             tell(f"From {plural(guess.samples, 'sample')}: {expected}.")
             tell(_total(guess))
@@ -39,7 +39,7 @@ def print_estimate(
 
 def _total(guess: Estimate) -> str:
     if not guess.total_range:
-        return "Too few samples hold solutions to estimate the total."
+        return "The samples say too little about the total to estimate it."
     total = guess.solutions
     about = figures(total) if 100 <= total < 1e9 else f"{total:.3g}"
     percent = max(ceil(100 * (guess.total_range[1] / total - 1)), 1)

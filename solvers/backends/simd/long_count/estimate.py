@@ -12,6 +12,7 @@ from nqsolve.solvers.backends.simd.units import Split, random_unit
 from nqsolve.solvers.running.long_count import Estimate
 
 FEWEST_SAMPLES = 10
+_SAMPLES_FOR_A_RANGE = 60
 # Sampling takes a thousandth of the count's time, within these limits. It does not stop because
 # the error looks small, which would favour the runs that have missed the rare large samples.
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 3.0, 60.0
@@ -60,4 +61,6 @@ def sample(
 
 def _patience(times: list[float]) -> float:
     whole = fmean(times)
+    if len(times) < _SAMPLES_FOR_A_RANGE:
+        return min(max(whole, 2 * _SHORTEST_SECONDS), _LONGEST_SECONDS)
     return min(max(whole / 1000, _SHORTEST_SECONDS), _LONGEST_SECONDS, max(whole, 1))
