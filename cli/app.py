@@ -12,6 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import nqsolve
+from nqsolve.cli import options
 from nqsolve.cli.commands import (
     backends,
     compare,
@@ -27,7 +28,6 @@ from nqsolve.cli.commands import (
     verify,
     worker,
 )
-from nqsolve.cli.options import examples
 from nqsolve.cli.output.console import Exit, as_flag, tell
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.streams import discard_failed_output, prepare_streams
@@ -49,7 +49,7 @@ def _show_version(wanted: bool) -> None:
 
 
 @app.callback(
-    epilog=examples(
+    epilog=options.examples(
         "nqsolve 8", "nqsolve --backend cpsat 8", "nqsolve count 18", "nqsolve compare 4..10"
     )
 )
@@ -68,7 +68,9 @@ def _add_commands(task: str, *modules: ModuleType) -> None:
     """Each module has its EXAMPLES, and a function that is named as the module is."""
     for module in modules:
         command = getattr(module, module.__name__.rpartition(".")[2])
-        app.command(cls=PlainCommand, epilog=module.EXAMPLES, rich_help_panel=task)(command)
+        app.command(cls=PlainCommand, epilog=module.EXAMPLES, rich_help_panel=task)(
+            options.with_additions(command)
+        )
 
 
 _add_commands("Solve and count", solve, count, worker)

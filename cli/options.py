@@ -1,16 +1,17 @@
 """The arguments and options that several commands share, so that they mean the same in each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from nqsolve.board import Board
+from nqsolve.board import ATTACKS, Board
 from nqsolve.files import check_output
-from nqsolve.notation import parse_cells
 from nqsolve.reading.sizes import is_size
-from nqsolve.reading.sources import read_board
+from nqsolve.reading.sources import Additions, read_board
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import AUTO, choose, is_auto, split_names
 from nqsolve.solvers.choosing.sweeps import expand
@@ -29,19 +30,41 @@ def _backend_names(incomplete: str) -> list[str]:
 
 
 BoardArgument = Annotated[
-    str, typer.Argument(metavar="BOARD", help="A size, a board file, or - for standard input.")
+    str,
+    typer.Argument(
+        metavar="BOARD", help="A size such as 8 or 6x8, a file, or - for standard input."
+    ),
 ]
-Place = Annotated[
-    list[str] | None,
-    typer.Option("--place", metavar="CELLS", help="Given queens, as b4,d5 or ROW:COLUMN from 0."),
-]
-Block = Annotated[
-    list[str] | None,
-    typer.Option("--block", metavar="CELLS", help="Cells where no queen may stand."),
-]
+NO_ADDITIONS = Additions()
+BOARD_AND_RULES = "The board and its rules"
+
+
+def _addition(kind: object, metavar: str | None, help: str, *names: str, **more: Any) -> object:
+    option = typer.Option(
+        *names, metavar=metavar, help=help, rich_help_panel=BOARD_AND_RULES, **more
+    )
+    return Annotated[kind, option]
+
+
+_ADDITIONS = {
+    "place": _addition(list[str] | None, "CELLS", "Given queens, as b4,d5 or ROW:COLUMN from 0."),
+    "block": _addition(list[str] | None, "CELLS", "Cells where no queen may stand."),
+    "queens": _addition(str | None, "K|max", "How many queens: K, or as many as can be placed."),
+    "walls": _addition(bool, None, "Blocked cells stop attacks.", "--walls"),
+    "weights": _addition(
+        Path | None, "FILE", "A number for each cell: find the heaviest placement."
+    ),
+    "stars": _addition(int | None, "K", "K queens in each row, column and region.", min=1),
+    "attack": _addition(str | None, "NAME", f"{', '.join(ATTACKS)}. Regions and stars mean touch."),
+}
 Diagonals = Annotated[
     int | None,
-    typer.Option(metavar="D", min=0, help="Use the first D diagonals of a .param file."),
+    typer.Option(
+        metavar="D",
+        min=0,
+        help="Use the first D diagonals of a .param file.",
+        rich_help_panel=BOARD_AND_RULES,
+    ),
 ]
 Timeout = Annotated[
     float | None,
@@ -70,23 +93,44 @@ Labelled = Annotated[
 Stats = Annotated[bool, typer.Option("--stats", help="Show the backend's search statistics.")]
 
 
+def with_additions(command: Callable[..., object]) -> Callable[..., object]:
+    """A command's parameter `additions` stands for an option for each of its fields."""
+    own = list(signature(command).parameters.values())
+    if "additions" not in (names := [parameter.name for parameter in own]):
+        return command
+
+    @wraps(command)
+    def gathering(**given: Any) -> object:
+        return command(additions=Additions(**{key: given.pop(key) for key in _ADDITIONS}), **given)
+
+    at = names.index("additions")
+    own[at : at + 1] = (
+        Parameter(key, own[at].kind, default=getattr(Additions, key), annotation=annotation)
+        for key, annotation in _ADDITIONS.items()
+    )
+    vars(gathering)["__signature__"] = signature(command).replace(parameters=own)
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in own}
+    return gathering
+
+
 def one_backend(backends: list[str] | None) -> str:
     """The backend of a command that takes one. Several are refused when it is looked up."""
     return ",".join(dict.fromkeys(backends or [AUTO]))
 
 
-def files_behind(*sources: str) -> list[str]:
+def files_behind(additions: Additions, *sources: str) -> list[str]:
     """The files that these BOARD arguments are read from, which no output may replace."""
-    return ["/dev/stdin" if source == "-" else source for source in sources if not is_size(source)]
+    files = ["/dev/stdin" if name == "-" else name for name in sources if not is_size(name)]
+    return [*files, str(additions.weights)] if additions.weights else files
 
 
 def checked_output(
-    output: Path | None, source: str, backends: list[str] | None = None
+    output: Path | None, source: str, additions: Additions, backends: list[str] | None = None
 ) -> Path | None:
     """The file to write, or None for standard output."""
     if output is None or output == Path("-"):
         return None
-    check_output(output, inputs_of(output, files_behind(source), backends))
+    check_output(output, inputs_of(output, files_behind(additions, source), backends))
     return output
 
 
@@ -104,14 +148,5 @@ def inputs_of(
     yield from inputs_at_risk(output, [*files, *files_named(choices, commands)])
 
 
-def with_cells(board: Board, place: Iterable[str] | None, block: Iterable[str] | None) -> Board:
-    if not place and not block:
-        return board
-    queens, blocked = (parse_cells(",".join(texts or ()), board.n) for texts in (place, block))
-    return board.adding(queens, blocked)
-
-
-def load_board(
-    source: str, place: list[str] | None, block: list[str] | None, diagonals: int | None
-) -> Board:
-    return with_cells(read_board(source, diagonals), place, block)
+def load_board(source: str, additions: Additions, diagonals: int | None) -> Board:
+    return additions.applied(read_board(source, diagonals, additions.walls))

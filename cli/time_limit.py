@@ -9,6 +9,7 @@ import typer
 from nqsolve.board import Board
 from nqsolve.cli import options
 from nqsolve.cli.output.console import END_OF_INPUT, Exit, tell
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline, TimeLimit, time_limit
 from nqsolve.solvers.running.execute import interruption_behind
 
@@ -29,12 +30,11 @@ def within(deadline: Deadline, doing: str) -> Iterator[None]:
 def load_within(
     deadline: Deadline,
     source: str,
-    place: list[str] | None,
-    block: list[str] | None,
+    additions: Additions,
     diagonals: int | None,
 ) -> Board:
     """The time limit covers reading too, since standard input may never end."""
     if source == "-" and sys.stdin and sys.stdin.isatty():
         tell(f"Type or paste a board, then press {END_OF_INPUT}.")
     with within(deadline, "waiting for the board" if source == "-" else "reading the board"):
-        return options.load_board(source, place, block, diagonals)
+        return options.load_board(source, additions, diagonals)

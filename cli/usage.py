@@ -43,7 +43,9 @@ class PlainCommand(TyperCommand):
             if isinstance(parameter, TyperArgument):
                 sections["Arguments"].append((str(parameter.metavar), text))
             elif record := parameter.get_help_record(ctx):
-                sections["Options"].append((record[0], text))
+                sections.setdefault(
+                    getattr(parameter, "rich_help_panel", None) or "Options", []
+                ).append((record[0], text))
         for title, rows in sections.items():
             if rows:
                 with formatter.section(title):

@@ -1,6 +1,5 @@
 """`nqsolve compare`: cross-check and time backends."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from nqsolve.cli import options, program_options
 from nqsolve.cli.compare_options import command_line, parse_memory
 from nqsolve.cli.output.console import Exit, as_flag, quieten_dask
 from nqsolve.errors import InputError
-from nqsolve.reading.sources import read_boards
+from nqsolve.reading.sources import Additions, read_boards
 from nqsolve.solvers.choosing.registry import split_names
 from nqsolve.solvers.interface import Task
 
@@ -41,8 +40,7 @@ def compare(
         Task,
         typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
     ] = Task.ALL,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: shared.Diagonals = None,
     match: shared.Match = None,
     expect: shared.Expect = None,
@@ -106,8 +104,10 @@ def compare(
         from nqsolve.comparisons.report.render import check_report_path
 
         check_report_path(path)
-    if expect and (place or block):
-        raise InputError("--place and --block change the boards that --expect has verdicts on")
+    if expect and additions != options.NO_ADDITIONS:
+        raise InputError(
+            "--place, --block and other rules change the boards that --expect has verdicts on"
+        )
     flags = {
         "-b": backend and ",".join(split_names(backend)),
         "--task": None if task is Task.ALL else task,
@@ -119,8 +119,7 @@ def compare(
         "--jobs": jobs,
         "--skip-after": skip_after,
         **program_options.flags(external, each, ignore_exit_status, ignore, allow, trust),
-        "--place": place,
-        "--block": block,
+        **{f"--{name}": value for name, value in vars(additions).items()},
         "--match": match,
         "--unique": unique,
         "--cover": cover,
@@ -129,9 +128,10 @@ def compare(
         "--scheduler": scheduler,
     }
     call = command_line("compare", sources, flags)
-    change = partial(options.with_cells, place=place, block=block)
-    boards = read_boards(sources, diagonals, match or ())
-    selection = BoardSelection(boards, expect, change, options.files_behind(*sources))
+    boards = read_boards(sources, diagonals, match or (), additions.walls)
+    selection = BoardSelection(
+        boards, expect, additions.applied, options.files_behind(additions, *sources)
+    )
     choices = choices_of(backend or DEFAULT_BACKENDS)
     if scheduler is not None:
         quieten_dask()

@@ -1,7 +1,6 @@
 """`nqsolve count`: print one integer."""
 
 from dataclasses import replace
-from math import factorial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,23 +13,23 @@ from nqsolve.cli.output.estimate import print_estimate
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.summary import noun_for, status_of, summarise
 from nqsolve.cli.time_limit import load_within, within
-from nqsolve.errors import InputError
 from nqsolve.files import check_output
 from nqsolve.outcome import Complete
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.running.execute import execute
 from nqsolve.solvers.running.long_count import LongCounter, LongCountOptions
 from nqsolve.solvers.running.search import counting_search
+from nqsolve.writing.formats import labellings_of
 
 EXAMPLES = options.examples(
     "nqsolve count 18",
     "nqsolve count 12 --unique --backend cpsat",
+    "nqsolve count 6x8 --queens 5",
     "nqsolve count 22 --estimate",
     "nqsolve count 22 --checkpoint q22.db --audit 1",
     "nqsolve count 26 --checkpoint q26.db --memory 8G --scheduler job.key",
 )
-
-MAX_LABELLED_SIZE = 1_000
 
 
 def count(
@@ -38,8 +37,7 @@ def count(
     backend: options.Backends = None,
     unique: options.Unique = False,
     labelled: options.Labelled = False,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
     jobs: options.Jobs = None,
@@ -66,12 +64,11 @@ def count(
 ) -> Exit:
     """Count the solutions of a board, on all cores."""
     if checkpoint:
-        check_output(checkpoint, options.files_behind(source), "checkpoint")
+        check_output(checkpoint, options.files_behind(additions, source), "checkpoint")
     long_count = LongCountOptions(checkpoint, audit, scheduler, estimate, parse_memory(memory))
     deadline = Deadline(timeout)
-    board = load_within(deadline, source, place, block, diagonals)
-    if labelled and board.n > MAX_LABELLED_SIZE:
-        raise InputError(f"--labelled counts stop at n = {MAX_LABELLED_SIZE:,}")
+    board = load_within(deadline, source, additions, diagonals)
+    ways = labellings_of(board) if labelled else 1
     if scheduler is not None:
         quieten_dask()
     with ProgressBar(logged=True) as bar:
@@ -81,7 +78,7 @@ def count(
             return print_estimate(search.backend, board, deadline.left, bar)
         ending = execute(search, timeout=deadline.left, unique=unique)
     if (status := status_of(ending)) is Exit.OK:
-        total = ending.count() * (factorial(board.n) if labelled else 1)
+        total = ending.count() * ways
         ending = replace(ending, outcome=Complete(total))
         print(total, flush=True)
     elif isinstance(search.backend, LongCounter):

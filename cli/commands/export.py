@@ -8,6 +8,7 @@ import typer
 
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.exporting.formats import AtMostOne, ModelFormat
 
 EXAMPLES = options.examples(
@@ -38,15 +39,14 @@ def export(
         AtMostOne | None,
         typer.Option("--encoding", metavar="NAME", case_sensitive=False, help=_ENCODINGS),
     ] = None,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
 ) -> Exit:
     """Write a board's model for another solver."""
     from nqsolve.solvers.exporting import api
 
-    output = options.checked_output(output, source)
-    board = options.load_board(source, place, block, diagonals)
+    output = options.checked_output(output, source, additions)
+    board = options.load_board(source, additions, diagonals)
     model = api.export(board, to, output, unique=unique, encoding=encoding)
     if not output:
         sys.stdout.buffer.writelines(map(str.encode, model.lines()))

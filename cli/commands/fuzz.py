@@ -92,7 +92,7 @@ def fuzz(
         trust=trust,
     )
     if output:
-        board_files = options.files_behind(replay) if replay else []
+        board_files = options.files_behind(options.NO_ADDITIONS, replay) if replay else []
         files = [*board_files, *(str(program.source) for program in programs)]
         check_output(output, options.inputs_of(output, files, backend, external or ()))
     with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:

@@ -9,6 +9,7 @@ import typer
 from nqsolve.cli import options
 from nqsolve.cli.output.console import END_OF_INPUT, Exit, tell
 from nqsolve.errors import InputError
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
 
@@ -63,8 +64,7 @@ def judge(
         list[str] | None, typer.Option(metavar="REGEX", help="Skip the lines that match.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the judgement as JSON.")] = False,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
 ) -> Exit:
@@ -79,7 +79,7 @@ def judge(
     if source == file == "-":
         raise InputError("the board and the output cannot both come from standard input")
     judgement = api.judge(
-        options.load_board(source, place, block, diagonals),
+        options.load_board(source, additions, diagonals),
         _standard_input() if file == "-" else Path(file),
         task=task,
         unique=unique,

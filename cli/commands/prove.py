@@ -12,6 +12,7 @@ from nqsolve.cli.output.proof import print_proof, time_left
 from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline
 
 EXAMPLES = options.examples(
@@ -27,8 +28,7 @@ def prove(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the certificate, a zip file."),
     ] = None,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
 ) -> Exit:
@@ -41,8 +41,8 @@ def prove(
     if output == Path("-"):
         raise InputError("a certificate is a zip file: give --output a file name")
     if output:
-        check_output(output, options.files_behind(source))
-    board = load_within(deadline, source, place, block, diagonals)
+        check_output(output, options.files_behind(additions, source))
+    board = load_within(deadline, source, additions, diagonals)
     with within(deadline, "loading the prover"):
         from nqsolve.comparisons.proofs import api
     with ProgressBar() as progress:

@@ -10,10 +10,12 @@ import typer
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit, tell
 from nqsolve.cli.output.solutions import Selection, format_for, open_listing
-from nqsolve.cli.output.summary import noun_for, say, status_of, summarise
+from nqsolve.cli.output.summary import noun_for, say, status_of, summarise, unproved_best
 from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
+from nqsolve.notation import cell_name
 from nqsolve.outcome import Complete, Stopped, StopReason
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.running.execute import execute
@@ -24,6 +26,8 @@ EXAMPLES = options.examples(
     "nqsolve 8 --place b4,d5",
     "nqsolve 8 --unique --output boards.svg",
     "nqsolve 12 -b cpsat --format columns > solutions.txt",
+    "nqsolve level.txt",
+    "nqsolve map.txt --walls --queens max --first",
     "nqsolve 1000000 --first",
     "nqsolve 6 --place a1 --explain",
 )
@@ -60,8 +64,7 @@ def solve(
     explain: Annotated[
         bool, typer.Option("--explain", help="If there is no solution, show the cells to blame.")
     ] = False,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
     jobs: options.Jobs = None,
@@ -70,7 +73,7 @@ def solve(
     """List the solutions of a board."""
     if first and limit not in (None, 1):
         raise InputError("--first means one solution, so it cannot go with --limit")
-    if output := options.checked_output(output, source, backend):
+    if output := options.checked_output(output, source, additions, backend):
         format = format_for(output, format, labelled)
     merged = format is Format.PEPCODING
     labelled = labelled or merged
@@ -80,7 +83,7 @@ def solve(
     selection = Selection(limit, labelled, merged)
 
     deadline = Deadline(timeout)
-    board = load_within(deadline, source, place, block, diagonals)
+    board = load_within(deadline, source, additions, diagonals)
     with within(deadline, "loading the backend"):
         search = Search(board, options.one_backend(backend), task, jobs)
     explanation_is_result = explain and format is None
@@ -90,9 +93,13 @@ def solve(
         unexplained = explain and ending.outcome == Complete(0)
         if output and (status is not Exit.OK or (unexplained and explanation_is_result)):
             raise _Discard
+        if status is not Exit.OK and (best := unproved_best(search, ending)):
+            listing.unproved(board.placement_of(best.queens or ()), best.bound or 0)
         listing.finish(ending.outcome)
     summarise(search, ending, noun_for(unique, labelled), stats, first)
 
+    if output and (best := unproved_best(search, ending)):
+        say(f"The best so far: {' '.join(map(cell_name, best.queens or ()))}")
     if unexplained:
         from nqsolve.cli.output.conflict import show_conflict
 

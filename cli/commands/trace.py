@@ -13,6 +13,7 @@ from nqsolve.cli.output.summary import say
 from nqsolve.cli.time_limit import load_within
 from nqsolve.errors import InputError
 from nqsolve.outcome import StopReason
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES
 
@@ -49,8 +50,7 @@ def trace(
             help="Write a .html page, a .svg, .pdf or .png tree, .json or .txt.",
         ),
     ] = None,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
 ) -> Exit:
@@ -60,10 +60,10 @@ def trace(
     from nqsolve.solvers.tracing.result import suffix_of
     from nqsolve.solvers.tracing.steps import TraceStatus
 
-    output = options.checked_output(output, source)
+    output = options.checked_output(output, source, additions)
     if output and suffix_of(output) != ".json" and json:
         raise InputError("--json goes to standard output, or to a file that ends in .json")
-    board = load_within(Deadline(timeout), source, place, block, diagonals)
+    board = load_within(Deadline(timeout), source, additions, diagonals)
     with ProgressBar() as progress:
         names, limit = backend or DEFAULT_BACKEND, max_nodes or DEFAULT_NODES
         traced = record(board, names, first, limit, timeout, progress)

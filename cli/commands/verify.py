@@ -10,6 +10,7 @@ from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.proof import print_proof, time_left
 from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.wording import printable
 
@@ -26,8 +27,7 @@ def verify(
         str | None,
         typer.Argument(metavar="BOARD", help="The board that it must be for: a size or a file."),
     ] = None,
-    place: options.Place = None,
-    block: options.Block = None,
+    additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
 ) -> Exit:
@@ -39,9 +39,11 @@ def verify(
     deadline = Deadline(timeout)
     if file == "-":
         raise InputError("a certificate cannot be read from standard input: name its file")
-    if source is None and (place or block or diagonals is not None):
-        raise InputError("--place, --block and --diagonals need a BOARD after the certificate")
-    board = None if source is None else load_within(deadline, source, place, block, diagonals)
+    if source is None and (additions != options.NO_ADDITIONS or diagonals is not None):
+        raise InputError(
+            "the options on the board and its rules need a BOARD after the certificate"
+        )
+    board = None if source is None else load_within(deadline, source, additions, diagonals)
     with within(deadline, "loading the checker"):
         from nqsolve.comparisons.proofs import api
     with ProgressBar() as progress:

@@ -70,6 +70,9 @@ class Listing(Sink, ABC):
     @abstractmethod
     def finish(self, outcome: Outcome) -> None: ...
 
+    def unproved(self, placement: Placement, bound: int) -> None:
+        """Show the best placement of a search that was stopped."""
+
     def drain(self) -> None:
         """Wait until the reader has all that was added."""
 
@@ -78,7 +81,7 @@ class _SpooledListing(Listing):
     def __init__(self, selection: Selection, spool: Spool) -> None:
         super().__init__(selection)
         self._spool = spool
-        self._stalled = False
+        self._stalled, self._last_words = False, ""
         self._patience: float | None = None
 
     def drain(self) -> None:
@@ -116,8 +119,11 @@ class TextListing(_SpooledListing):
         self.drain()
         return True
 
+    def unproved(self, placement: Placement, bound: int) -> None:
+        self._last_words = self.writer.unproved(placement, bound)
+
     def finish(self, outcome: Outcome) -> None:
-        self._end_with(self.writer.tail(outcome))
+        self._end_with(self._last_words + self.writer.tail(outcome))
 
 
 class ChessboardListing(_SpooledListing):
@@ -141,9 +147,13 @@ class ChessboardListing(_SpooledListing):
         self._send_waiting()
         return super().stop()
 
+    def unproved(self, placement: Placement, bound: int) -> None:
+        queens = self._board.cells_of(placement)
+        self._last_words = side_by_side([draw(self._board, queens, self._look, "best so far")])
+
     def finish(self, outcome: Outcome) -> None:
         self._send_waiting()
-        self._end_with("")
+        self._end_with(self._last_words)
 
     def _send_waiting(self) -> None:
         drawings, self._waiting = self._waiting, []
@@ -204,7 +214,9 @@ def open_listing(
     look, on_screen = look_of(sys.stdout), output is None and sys.stdout.isatty()
     drawn = on_screen and format is None and board.n > 0 and boards_per_line(board, look) > 0
     largest_grid = min(LARGEST_DEFAULT_GRID, look.width) if on_screen else LARGEST_DEFAULT_GRID
-    format = format or (Format.GRID if board.n <= largest_grid else Format.COLUMNS)
+    format = format or (
+        Format.GRID if max(board.n, board.width) <= largest_grid else Format.COLUMNS
+    )
     writer = writer_for(format, board, selection.labelled)
     with ExitStack() as stack:
         stream = stack.enter_context(writing_whole(output)) if output else sys.stdout.buffer

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from typing import TYPE_CHECKING
 
 from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
 from nqsolve.errors import InputError, WordedError
@@ -11,6 +12,9 @@ from nqsolve.solvers.running.execute import Ending
 from nqsolve.solvers.running.long_count import AuditFailure
 from nqsolve.solvers.running.search import Search
 from nqsolve.wording import duration, plural
+
+if TYPE_CHECKING:
+    from nqsolve.solvers.running.optimum import Best
 
 _CAUSES = {
     StopReason.LIMIT: "Stopped at the limit",
@@ -51,10 +55,19 @@ def say(sentence: str) -> None:
         tell(line)
 
 
+def unproved_best(search: Search, ending: Ending) -> "Best | None":
+    """The best placement so far, if the search was stopped before it knew that none is better."""
+    best = search.best if isinstance(ending.outcome, Stopped) else None
+    return best if best is not None and not best and best.queens is not None else None
+
+
 def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: bool = False) -> None:
     name = f"auto chose {search.choice.name}" if search.chosen_by_auto else search.choice.name
     how = f"({name}, {duration(ending.seconds)})"
+    best = search.best if not search.obstacle else None
     match ending.outcome:
+        case Stopped() if best is not None and best.status == "stopped":
+            say(f"{cause_of(ending)}: {best} {how}.")
         case Complete(0) if search.obstacle:
             say(f"No solution: {search.obstacle.message}.")
         case Complete(0):
@@ -72,6 +85,8 @@ def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: boo
             if isinstance(ending.error, WordedError):
                 error = ending.error.worded(as_flag)
             tell(f"nqsolve: {search.choice.name} failed: {error}")
+    if best and not isinstance(ending.outcome, Failed):
+        say(f"Proved: {best}.")
     if stats:
         for key, value in search.backend.statistics.items():
             tell(f"{key}: {value:,}")

@@ -22,13 +22,13 @@ from nqsolve.reading.sizes import (
 )
 from nqsolve.wording import quoted
 
-__all__ = ["Instance", "PassedOver", "Setup", "Unreadable", "read_board", "read_boards"]
+__all__ = ["Additions", "Instance", "PassedOver", "Unreadable", "read_board", "read_boards"]
 
 _NO_DIAGONALS = Setting("diagonals"), " is for an Excluded Diagonals .param file, not for a size"
 
 
 @dataclass(frozen=True)
-class Setup:
+class Additions:
     """What a command adds to each board that it reads, as it was typed."""
 
     place: Sequence[str] | None = None
@@ -40,7 +40,7 @@ class Setup:
     weights: Path | None = None
 
     def applied(self, board: Board) -> Board:
-        if self == Setup():
+        if self == Additions():
             return board
         stated: dict[str, Any] = {"stars": self.stars, "attack": self.attack, "walls": self.walls}
         rules = board.rules.stated() | {key: value for key, value in stated.items() if value}

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import permutations
+from math import factorial
 
 from nqsolve.board import Board, Cell, Placement
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.notation import cell_name, chess_name
 from nqsolve.outcome import Complete, Outcome, outcome_to_json
 
@@ -18,6 +19,14 @@ Labels = tuple[int, ...]
 
 def cells_by_label(placement: Placement, labels: Labels) -> list[Cell]:
     return sorted(enumerate(placement), key=lambda cell: labels[cell[0]])
+
+
+def labellings_of(board: Board) -> int:
+    """How many labellings each of its solutions has."""
+    if not board.is_classic or board.n > MAX_LABELLED_SIZE:
+        limit = f"the classic rules, up to n = {MAX_LABELLED_SIZE:,}"
+        raise InputError(Setting("labelled"), f" counts are for {limit}")
+    return factorial(board.n)
 
 
 def labellings(placement: Placement) -> Iterator[tuple[Placement, Labels]]:
@@ -33,6 +42,7 @@ def merged_labellings(placements: Iterable[Placement]) -> Iterator[tuple[Placeme
 
 
 JSON_VERSION = 1  # for the classic rules
+MAX_LABELLED_SIZE = 1_000
 MAX_GRID_SIZE = 5_000
 MAX_PEPCODING_SIZE = 12  # its order needs every solution before the first can be written
 
