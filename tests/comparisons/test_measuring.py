@@ -15,7 +15,7 @@ from faulty_backends import faulty
 import nqsolve
 from nqsolve import Skipped
 from nqsolve.outcome import StopReason
-from nqsolve.solvers.running.isolation.worker import Worker
+from nqsolve.solvers.running.isolation.channel import Child
 
 
 def test_repeats_warm_up_and_interleave_in_kept_workers(tmp_path, monkeypatch):
@@ -65,7 +65,7 @@ def test_peak_memory_is_not_inherited_from_an_earlier_board():
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is about glibc's allocator")
 def test_memory_that_a_library_has_freed_does_not_cost_it_its_worker():
     pytest.importorskip("z3")  # it takes and frees 16 MB for each search
-    with patch.object(Worker, "_launch", autospec=True, side_effect=Worker._launch) as launch:
+    with patch.object(Child, "__init__", autospec=True, side_effect=Child.__init__) as launch:
         comparison = nqsolve.compare(range(1, 7), "z3", repeat=2)
     assert all(run.sound for board in comparison.boards for run in board.runs)
     assert launch.call_count == 1

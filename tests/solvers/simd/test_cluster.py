@@ -155,12 +155,12 @@ def test_an_unreachable_scheduler_is_named(cli):
 @pytest.mark.slow
 def test_a_private_cluster_answers_only_to_its_keys(tmp_path, monkeypatch):
     monkeypatch.setenv("NQSOLVE_HOST", "127.0.0.1")
-    key = tmp_path / "job.key"
+    key, others = tmp_path / "job.key", psutil.Process().children(recursive=True)
     with running("nqsolve", "worker", key, "-j1") as worker:
         with closing(DaskClient(str(key))) as client:
             wait_until(client.threads)
             assert key.stat().st_mode & 0o777 == 0o600
-            ours = psutil.Process().children(recursive=True)
+            ours = set(psutil.Process().children(recursive=True)) - set(others)
             sockets = [s for process in ours for s in process.net_connections()]
             ports = [s.laddr for s in sockets if s.status == "LISTEN"]
             assert [address.ip for address in ports] == ["127.0.0.1"] * 2
