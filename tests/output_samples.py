@@ -89,6 +89,7 @@ def _layouts(boards, total):
                 + "".join(f"|{r} {' '.join(w)} |\n" for r, w in enumerate(rows(p, "Q", "-"), 1))
             )
         ),
+        "a whole array": each(lambda p, k: joined(p, base=1) + " 0" * (20 - len(p)) + "\n"),
         "letters": each(lambda p, k: grid(p, "V", gap="")),
         "C++ loop": each(lambda p, k: joined(p) + " \n"),
         "from 1": each(lambda p, k: joined(p, base=1) + "\n"),

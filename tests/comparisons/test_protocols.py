@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from nqsolve import Board, export, judge
+from nqsolve import Board, compare, export, judge
 from nqsolve.comparisons.outputs.reader import normal_exits
 
 TWO = Board(5, blocked=[(0, 0), (0, 1), (0, 2), (0, 3)])  # lopsided, and it has two solutions
@@ -29,6 +29,13 @@ RUNS = [
     (TWO, "clingo m.asp 0 --quiet=1", "complete", "accepted"),
     (TWO, "clingo m.asp 0 --outf=1", "complete", "accepted"),
     (TWO, "clingo m.asp 0 --outf=2 --stats", "complete", "accepted"),
+    (TWO, "clingo m.asp 0 -t2 --stats=2", "complete", "accepted"),
+    (TWO, "clingo m.asp 0 -t2 --stats=2 --outf=2", "complete", "accepted"),
+    (TWO, "clingo m.asp 0 --out-ifs=\\n", "complete", "accepted"),
+    (TWO, "clingo --mode=clasp -n 0 m.cnf", "complete", "accepted"),
+    (TWO, "clingo --mode=clasp -n 0 --outf=2 m.cnf", "complete", "accepted"),
+    (Board(5), "clingo --mode=clasp -n 0 --quiet=1 m.cnf", "complete", "accepted"),
+    (Board(5), "clingo --mode=clasp -n 3 m.cnf", "stopped", "inconclusive"),
     (Board(5), "clingo m.asp 0 -q", "complete", "accepted"),
     (Board(5), "clingo m.asp 3 --outf=2", "stopped", "inconclusive"),
     (NONE, "clingo m.asp", "complete", "accepted"),
@@ -136,6 +143,17 @@ ATOMS = "queen(1,2) queen(2,4) queen(3,1) queen(4,3)"
         (8, "s SATISFIABLE\nc s exact arb int 90\n", "rejected"),
         (8, "s SATISFIABLE\nc s exact arb int 9", "inconclusive"),
         (8, "s SATISFIABLE\nc s approx arb int 92\n", "inconclusive"),
+        (16, "c s exact double prec-sci 1.47725e+07\n", "inconclusive"),
+        (16, "c s exact double prec-sci 1.4772512e+07\n", "accepted"),
+        (26, "c s exact double int 22317699616364044\n", "inconclusive"),
+        (8, "c s type wmc\nc s exact arb int 92\n", "inconclusive"),
+        (8, "s mc 92\nc s exact arb frac 181/2\n", "unreadable"),
+        (4, f"Answer: 1\n{ATOMS}\nSATISFIABLE\n\nModels : 1,0\n", "unreadable"),
+        (4, f"v {FIRST}\n{COMPLETE.replace('2', '2,584')}", "rejected"),
+        (12, "s SATISFIABLE\n" + COMPLETE.replace("2", "14,200"), "accepted"),
+        (4, f"v {FIRST}\n{COMPLETE.replace('2', '2k')}", "unreadable"),
+        (4, f"v {FIRST}\ns PROBABLY\n", "unreadable"),
+        (4, f"v {FIRST}\nd FOUND SOLUTIONS 1\nd FULL EXPLORATION\n", "unreadable"),
         (8, "s mc 92\ns mc 90\n", "unreadable"),
         (4, f"Answer: 1\n{ATOMS}\nSATISFIABLE\n\nModels : 1\n", "rejected"),
         (4, f"Answer: 1\n{ATOMS}\nSATISFIABLE\n\nModels : 2\n", "rejected"),
@@ -173,3 +191,15 @@ def test_formats_by_their_specifications(n, text, status):
 @pytest.mark.parametrize("format", ["sat", "clingo", "minizinc", "xcsp3", "glpk", "cbc"])
 def test_a_solver_that_printed_nothing_has_not_said_that_there_is_no_solution(format):
     assert judge(3, "", format=format).status == "inconclusive"
+
+
+@pytest.mark.parametrize("command", ["minizinc -a {} {{dzn}}", "sh -c 'minizinc -a -D n={{n}} {}'"])
+def test_an_optimisation_has_lost_no_solutions(tmp_path, command):
+    if not shutil.which("minizinc"):
+        pytest.skip("minizinc is not installed")
+    (model := tmp_path / "best.mzn").write_text(
+        "int: n; array[1..n] of var 1..n: q; solve minimize q[1];"
+        "constraint forall(i, j in 1..n where i < j)(not (abs(q[i] - q[j]) in {0, j - i}));"
+    )
+    (result,) = compare(5, "backtrack", external="m=" + command.format(model)).boards
+    assert (result.verdict.findings, result.runs[-1].stopped_by) == ((), "gave up")

@@ -242,6 +242,7 @@ def _program(name: str | None, command: str, words: list[str], has_each: bool) -
     words, stdin = _without_redirection(words)
     if operator := next((word for word in words if word in _SHELL_WORDS), None):
         raise InputError(_EXTERNAL, f" runs with no shell, so {quoted(operator)} needs a script")
+    words = engines.with_json_stream(words)
     if "{lp}" in words:
         words = engines.with_solution_file(words)
     pieces = tuple(parsed(words, has_each))

@@ -27,6 +27,7 @@ _FAMILIES = {
 }
 _GENERAL_TAGS = ("cp", "int", "float", "set", "restart")  # MiniZinc's default solver has them all
 _VERSION = r"(?:[-_.]?v?[0-9].*|[-_](?:solver|simp|core|static|release))?(?:\.\w+)?"
+_MINIZINC_IN_SHELL = re.compile(r"(?:^|[;&|(] *|exec +)(?:\S*/)?minizinc(?= )")
 
 # These print only a log, unless they are told where to write the solution.
 _SOLUTION_OPTIONS = {
@@ -64,6 +65,16 @@ def with_solution_file(words: list[str]) -> list[str]:
                 raise InputError(f"{name} must write its solution where it is read: {advice}")
             return [*words[:index], "{outfile}", *words[index + 1 :]]
     return [*words, *needed, "{outfile}"]
+
+
+def with_json_stream(words: list[str]) -> list[str]:
+    """MiniZinc's plain text ends an optimisation just as it ends a list of all solutions."""
+    if any("--json-stream" in word or "{outfile}" in word for word in words):
+        return words
+    for at, word in enumerate(words):
+        if PurePath(word).stem.lower() == "minizinc" and shutil.which(word):
+            return [*words[: at + 1], "--json-stream", *words[at + 1 :]]
+    return [_MINIZINC_IN_SHELL.sub(r"\g<0> --json-stream", word) for word in words]
 
 
 def _names(executable: str, tokens: Sequence[str]) -> Iterator[str]:

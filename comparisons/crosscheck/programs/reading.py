@@ -1,5 +1,6 @@
 """What a program's output amounts to, and the mistake that it shows."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,9 +29,11 @@ from nqsolve.errors import InputError
 from nqsolve.outcome import Complete, Failed, Outcome, Stopped
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.isolation.supervisor import describe_exit, was_killed
+from nqsolve.wording import printable
 
 _PIECE = 1 << 20  # also all that is read of a flood
 _DIAGNOSIS_SECONDS = 10
+_CBC_LIMIT = re.compile(r"(?i)\s-*(?:sec(?:onds?)?|maxn\w*)[\s=]")
 
 
 @dataclass
@@ -99,6 +102,9 @@ class Output:
             return Complete(0)  # which confirms nothing, unless the program is known to list
         if self.task is Task.FIRST and answer.is_bare_count and not answer.unfinished:
             return Failed("printed a count, where the task first needs a board")
+        # CBC can say "Integer infeasible" when its own limit runs out.
+        if answer.protocol is OutputProtocol.CBC and _CBC_LIMIT.search(self.program.description):
+            answer = replace(answer, end=SearchEnd.STOPPED if answer.boards else SearchEnd.UNKNOWN)
         if self._has_them_all(answer, solutions):
             answer = replace(answer, end=SearchEnd.COMPLETE)
         return answer.claim(self.task)
@@ -124,7 +130,9 @@ class Output:
 
     @property
     def _last_words(self) -> str:
-        return f" ({self.execution.last_words})" if self.execution.last_words else ""
+        error = self.answer and self.answer.statistics.get("error")
+        words = printable(str(error), 200) if error else self.execution.last_words
+        return f" ({words})" if words else ""
 
     def _pieces(self) -> Iterator[bytes]:
         path: Path = self.execution.output

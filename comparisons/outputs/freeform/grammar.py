@@ -23,6 +23,9 @@ class Grammar:
         self._enough = min(board.n, 20)  # rows, to show that there is a grid
         runs = [shape.values for shape in sample if shape.kind is Kind.LIST and shape.values]
         self.lead = hints.template.lead or self._have_lead(runs)
+        tails = {tuple(run[board.n :]) for run in runs if not _is_row_of_numbers(run)}
+        # A whole array may be printed, of which only the start is used.
+        self.padded = len(tails) == 1 and _is_padding(next(iter(tails))) and board.by_rows
         self._short = len(runs) > 1 and {*map(len, runs)} == {board.n - 1} and board.n > 3
         lists = [part for run in runs for part in self.lists(run) if not self.is_ruler(part)]
         rows = [part for part in lists if _is_row_of_numbers(part)]
@@ -75,6 +78,8 @@ class Grammar:
             return [run]
         if self.lead and len(run) == length + 1:
             return [run[1:]]
+        if _is_padding(run[length:]) and not _is_row_of_numbers(run):
+            return [run[:length]] if self.padded else []
         if length < 3 or len(run) % length or self._are_flat_pairs(run):
             return []
         return [run[at : at + length] for at in range(0, len(run), length)]
@@ -152,6 +157,10 @@ class Grammar:
         if columns:
             raise ValueError
         return None
+
+
+def _is_padding(numbers: Sequence[int]) -> bool:
+    return len(numbers) > 1 and {*numbers} in ({0}, {-1})
 
 
 def _is_row_of_numbers(numbers: Sequence[int]) -> bool:

@@ -38,7 +38,7 @@ _CSV_HEADER = re.compile(r"""[\s"]*row\d+(?:[\s",;]+(?:row|label)\d+)*[\s"]*""")
 _LONE_DIGIT = re.compile(
     r"(?im)^((?:.*(?:solution ?\d*|^found|enter.*|\bn ?)[:?=])?[ \t|]*)([01])[ \t,|]*$"
 )
-_STEP = re.compile(r"initial|start|step|try|placing|current|generation|iteration|input")
+_STEP = re.compile(r"initial|start|step|try|^placing|current|generation|iteration|input")
 
 
 class _Held(NamedTuple):
@@ -122,7 +122,13 @@ class FreeFormReader:
     @property
     def takes_lists(self) -> bool:
         """Whether its boards have been plain lists, so that more of them can come in bulk."""
-        odd = self._worded or self._twice or self._labelled or self.grammar.lead
+        odd = (
+            self._worded
+            or self._twice
+            or self._labelled
+            or self.grammar.lead
+            or self.grammar.padded
+        )
         turned = self._fields != sorted(self._fields) or self.hints.transposed
         return self.layout is Layout.COLUMNS and self._batcher.count > 0 and not (odd or turned)
 
@@ -368,7 +374,9 @@ class FreeFormReader:
         )
         # Numbers among words pass for a list too easily, and so does a range such as [0, 1].
         is_range = self.board.n == 2 and any(each.heading[-1:].isalpha() for each in held)
-        worded = (self._worded or is_range) and self.layout is Layout.COLUMNS
+        worded = self.grammar.padded or (
+            (self._worded or is_range) and self.layout is Layout.COLUMNS
+        )
         unsolved = not headings and (worded or self.text.trouble or self.text.denial(0))
         self._convicted |= not (improving or unsolved) and any(
             not _STEP.search(each.heading)

@@ -31,7 +31,7 @@ class ClingoReader(StrictReader):
 
     def __init__(self, free: FreeFormReader) -> None:
         super().__init__(free)
-        self._model_follows = self._summary = False
+        self._in_model = self._summary = False
         self._path: list[str] = []  # the JSON keys that are open
         self._atoms: list[str] = []
         self._answer_number = 0
@@ -41,8 +41,8 @@ class ClingoReader(StrictReader):
         return bool(_SIGN.search(opening) or _ONLY_MODELS.fullmatch(opening))
 
     def read(self, text: str, line: int, ended: bool = True) -> None:
-        if self._model_follows and ended and not text.strip():  # a model with no atom to show
-            self._line, self._model_follows = line, False
+        if self._in_model and ended and not (text.strip() or self._atoms):  # it has no atom to show
+            self._line, self._in_model = line, False
             self._add_atoms([])
         super().read(text, line, ended)
 
@@ -50,26 +50,38 @@ class ClingoReader(StrictReader):
         if text == "{" or self._path:
             return self._read_json(text, ended)
         text = text.removeprefix("% ")  # --outf=1
+        if _MODEL.fullmatch(text) and (self._in_model or "(" in text):
+            return self._read_atoms(text.split(), ended)
+        if self._atoms and ended:
+            self._add_atoms(self._atoms)
         if answer := re.match("Answer: ([0-9]{1,30})", text):
-            self._model_follows, self._answer_number = True, int(answer[1])
+            self._in_model, self._answer_number = True, int(answer[1])
         elif text in ("SATISFIABLE", "UNSATISFIABLE", "INCONSISTENT", "UNKNOWN", "OPTIMUM FOUND"):
             self._read_result(text)
         elif _BANNER.match(text):
             pass
-        elif _MODEL.fullmatch(text) and (self._model_follows or "(" in text):
-            self._model_follows = False
-            if ended or (
-                len(text.split()) == self._n and text.endswith(")") and _ONLY_MODELS.fullmatch(text)
-            ):
-                self._add_atoms(text.split())
         elif text.startswith(("Consequences", "Optimization")):
             self._read_field(text.split(":")[0].strip(), text.split(":")[-1])
         elif (field := _FIELD.fullmatch(text)) and (self._summary or field[1] == "Models"):
             if ended:  # "Models : 2" may be the start of "Models : 25+"
                 self._read_field(field[1], re.sub("(?<=[0-9])s$", "", field[2]))
-        elif not self._summary and not text.startswith("*** Info"):
+        elif text.startswith("Models") or not (self._summary or text.startswith("*** Info")):
+            self._unreliable |= self._summary
             self._pass_over(text)
         return None
+
+    def _read_atoms(self, atoms: list[str], ended: bool) -> None:
+        """A model is one line, or with --out-ifs a line for each atom."""
+        if len(atoms) == 1 and self._board.total != 1 and ended:
+            if not self._in_model or len(self._atoms) > max_board_characters(self._n):
+                self._refuse("a whole model", atoms[0])
+            self._atoms += atoms
+        elif ended or (
+            len(atoms) == self._board.total
+            and atoms[-1].endswith(")")
+            and _ONLY_MODELS.fullmatch(" ".join(atoms))
+        ):
+            self._add_atoms(atoms)
 
     def _read_result(self, result: str) -> None:
         self._summary = True
@@ -77,22 +89,21 @@ class ClingoReader(StrictReader):
         self._unreliable |= result in ("UNKNOWN", "OPTIMUM FOUND")
 
     def _read_field(self, name: str, value: str) -> None:
+        if name == "Models":
+            self._read_models(value)
+            self._summary = True
+            self._abridged &= self._answer_number in (0, self._count)  # it shows the last
         self._keep(name, value)
-        self._summary |= name == "Models"
         if name == "Consequences":
             self._refuse("models", "consequences, which merge them")
         self._unreliable |= name == "Optimization"  # it shows only the models that improve
-        if name == "Models" and re.fullmatch("[0-9]{1,40}", value):
-            self._count, self._exhausted = int(value), True
-            shows_last = self._boards.count == 1 and self._answer_number in (0, self._count)
-            self._abridged = shows_last and self._count > 1
 
     def _read_json(self, text: str, ended: bool) -> None:
         """clingo writes a key or a bracket to a line, so no more than one model is ever held."""
         field = _JSON_FIELD.fullmatch(text)
         key, value = field.groups() if field else ("", text.rstrip(","))
         if self._path[-1:] == ["Value"] and value != "]":
-            self._atoms += re.findall(r'"((?:[^"\\]|\\.)*)"', text)
+            self._atoms += [a or b for a, b in re.findall(r'"((?:[^"\\]|\\.)*)"|([^\s,]+)', text)]
             if len(self._atoms) > max_board_characters(self._n):
                 self._refuse("the end of a model", text)
         elif value in ("{", "["):
@@ -101,7 +112,6 @@ class ClingoReader(StrictReader):
         elif value in ("}", "]"):
             if self._path.pop() == "Value":
                 self._add_atoms(self._atoms)
-                self._atoms = []
         elif key and ended:
             self._read_json_field(" ".join(filter(None, [*self._path, key])), value.strip('"'))
 
@@ -110,17 +120,22 @@ class ClingoReader(StrictReader):
             self._read_result(value)
         elif name == "Models More" and value == "no":
             self._read_field("Models", str(self._statistics.get("Models Number")))
+        elif name == "Models More" and value != "yes":
+            self._refuse("yes or no", value)
         elif not name.startswith("Call "):
             self._read_field(name.removeprefix("Stats ").replace("Models Cons", "Cons"), value)
 
     def _add_atoms(self, atoms: list[str]) -> None:
         """Without #show a model has other atoms too, so the queens are told by name or number."""
+        self._atoms, self._in_model = [], False
+        if atoms and all(re.fullmatch("-?[0-9]{1,18}", atom) for atom in atoms):  # --mode=clasp
+            return self._add_variables(map(int, atoms))
         pairs: dict[str, list[Cell]] = defaultdict(list)
         for match in filter(None, map(_QUEEN.fullmatch, atoms)):
             pairs[match[1]].append((int(match[2]), int(match[3])))
         names = [name for name in pairs if name in ("q", "queen", "queens")] or list(pairs)
         if len(names) > 1:
-            names = [name for name in names if len(pairs[name]) == self._n]
+            names = [name for name in names if len(pairs[name]) == self._board.total]
         if len(names) != 1 and atoms:
             self._refuse("one kind of atom such as queen(ROW,COLUMN)", " ".join(atoms))
-        self._add_board(pairs[names[0]] if names else [])
+        return self._add_board(pairs[names[0]] if names else [])

@@ -62,6 +62,8 @@ class MiniZincReader(StrictReader):
             self._keep(statistic[1], statistic[2])
         elif text.startswith('{"type":'):
             self._read_message(text)
+        elif text.startswith(("%%%mzn-stat:", "=====")) and text.strip("="):
+            self._refuse("a status or a statistic", text)
         elif not text.startswith(("%", "Warning:", "WARNING:")):
             self._unreliable |= "_objective" in text
             if len(self._held) > _MOST_HELD + self._n:
@@ -89,6 +91,9 @@ class MiniZincReader(StrictReader):
                     self._keep(name, value)
             case {"type": "error"}:
                 self._unreliable = True
+                self._keep("error", message.get("message", ""))
+            case {"type": "solution" | "status" | "statistics"}:
+                self._refuse("a message as MiniZinc documents it", text)
 
     def _read_status(self, status: str) -> None:
         if status == "UNSATISFIABLE" or (status == "ALL_SOLUTIONS" and self._solutions):

@@ -36,7 +36,9 @@ class _MipReader(StrictReader):
 
     def finish(self) -> Answer:
         # CBC leaves out zeros and has no end mark, so a file with few queens may be cut short.
-        if self._has_solution and (len(self._queens) >= self._n or self._cells >= self._n**2):
+        if self._has_solution and (
+            len(self._queens) >= (self._board.total or 0) or self._cells >= self._all_cells
+        ):
             self._add_board(self._queens, self._from_zero)
         return super().finish()
 
@@ -57,13 +59,13 @@ class GlpkReader(_MipReader):
         if field := _GLPK_FIELD.fullmatch(text):
             self._read_field(field[1], field[2])
         elif raw := re.fullmatch(r"s mip [0-9]+ ([0-9]{1,18}) (\w) \S+", text):
-            if int(raw[1]) < self._n**2:
-                self._refuse(f"a column for each of the {self._n**2:,} cells", text)
+            if int(raw[1]) < self._all_cells:
+                self._refuse(f"a column for each of the {self._all_cells:,} cells", text)
             self._read_field("Status", _GLPK_RAW_STATUS.get(raw[2], "INTEGER UNDEFINED"))
             self._from_zero = True
         elif raw := re.fullmatch(rf"j ([1-9][0-9]{{0,17}}) {_VALUE}", text):  # cells, row by row
             index = int(raw[1]) - 1
-            self._assign(divmod(index, self._n) if index < self._n**2 else None, raw[2])
+            self._assign(divmod(index, self._width) if index < self._all_cells else None, raw[2])
         elif text.startswith("No. "):
             self._in_columns = "Column name" in text
         elif self._in_columns and re.fullmatch(r"[0-9]+ \S+", text):

@@ -1,8 +1,10 @@
-"""SAT solvers and model counters. The variable of a cell is row * n + column + 1."""
+"""SAT solvers and model counters. The variable of a cell is row * width + column + 1."""
 
+import math
 import re
 from decimal import Decimal
 
+from nqsolve.comparisons.findings import Remark
 from nqsolve.comparisons.outputs.answer import OutputProtocol
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.outputs.protocols.strict import StrictReader
@@ -45,14 +47,16 @@ class SatReader(StrictReader):
     def _read(self, text: str, ended: bool) -> None:
         lower = text.lower()
         if count := _COUNT.fullmatch(lower):
-            if (value := Decimal(count[1])) != int(value):
-                self._refuse("a whole count", text)
-            if self._count not in (None, value):
-                self._refuse(f"one count, {self._count}", text)
-            self._count, self._exhausted = int(value), ended
+            self._read_count(Decimal(count[1]), text, ended)
+        elif re.match(r"c +s +exact", lower):
+            self._refuse("a whole count", text)
         elif _COMMENT.match(text):
-            self._unreliable |= lower.startswith(("c s approx", "c [appmc]"))  # only an estimate
-            if statistic := _STATISTIC.match(text):
+            # An estimate, or a sum of weights.
+            self._unreliable |= bool(re.match(r"c s (?:approx|type p?wmc)|c \[appmc\]", lower))
+            if ended and (models := re.fullmatch(r"c Models +: *(\S+).*", text)):
+                self._read_models(models[1])
+                self._keep("Models", models[1])
+            elif statistic := _STATISTIC.match(text):
                 self._keep(statistic[1], statistic[2])
         elif status := _STATUS.fullmatch(lower):
             self._read_status(status[1], text)
@@ -64,6 +68,17 @@ class SatReader(StrictReader):
             self._refuse("s SATISFIABLE, UNSATISFIABLE or UNKNOWN", text)
         else:
             self._pass_over(text)
+
+    def _read_count(self, value: Decimal, text: str, ended: bool) -> None:
+        if value != int(value):
+            self._refuse("a whole count", text)
+        bits = 24 if "single" in text else 53 if "double" in text else math.inf
+        if int(value.as_tuple().exponent) > 0 or int(value).bit_length() > bits:
+            self._notes.append(Remark(f"the count on line {self._line:,} may be rounded"))
+            return
+        if self._count not in (None, value):
+            self._refuse(f"one count, {self._count}", text)
+        self._count, self._exhausted = int(value), ended
 
     def _read_status(self, status: str, text: str) -> None:
         if self._in_model:
@@ -78,7 +93,7 @@ class SatReader(StrictReader):
             self._unreliable = True
 
     def _read_literals(self, words: list[str], ended: bool) -> None:
-        cells = self._n**2
+        cells = self._all_cells
         for word in words if ended or words[-1:] == ["0"] else words[:-1]:
             if not (literal := _LITERAL.fullmatch(word)):
                 self._refuse("a literal", word)
@@ -88,6 +103,6 @@ class SatReader(StrictReader):
                 if not literal[1]:
                     self._true.add(variable)
             if variable == 0 or self._named == cells > 0:
-                self._add_board([divmod(v - 1, self._n) for v in sorted(self._true)], True)
+                self._add_variables(self._true)
                 self._true, self._named, self._owes_model = set(), 0, False
             self._in_model = bool(variable and (self._named or not literal[2]))

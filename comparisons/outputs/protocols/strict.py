@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import ClassVar, NoReturn
 
@@ -37,6 +37,7 @@ class StrictReader(ABC):
     def __init__(self, free: FreeFormReader) -> None:
         self.last_board_line = 0
         self._board, self._n = free.board, free.board.n
+        self._width, self._all_cells = free.board.width, free.board.n * free.board.width
         self._hints: Hints = free.hints
         self._boards = Batcher(free.sink)
         self._line = 0
@@ -101,13 +102,29 @@ class StrictReader(ABC):
         """The first board shows whether rows and columns count from 0 or 1."""
         if self._bases is None:
             base = 0 if from_zero else self._hints.base
-            top, left = (base_of((queen[axis] for queen in queens), self._n) for axis in (0, 1))
+            top, left = (
+                base_of((q[axis] for q in queens), side)
+                for axis, side in enumerate((self._n, self._width))
+            )
             self._bases = (top, left) if base is None else (base, base)
         cells = [(row - self._bases[0], column - self._bases[1]) for row, column in queens]
         if self._hints.transposed:
             cells = [(column, row) for row, column in cells]
         self._boards.add(placement_of(cells, self._board))
         self.last_board_line = self._line
+
+    def _add_variables(self, true: Iterable[int]) -> None:
+        """Cells are numbered from 1, row by row. The higher variables are an encoding's own."""
+        cells = (divmod(v - 1, self._width) for v in sorted(true) if 0 < v <= self._all_cells)
+        self._add_board(list(cells), from_zero=True)
+
+    def _read_models(self, value: str) -> None:
+        """clasp's total, with + if there may be more. Each thread's own comes after it."""
+        if not re.fullmatch(r"[0-9]{1,40}\+?", value):
+            self._refuse("a number of models", value)
+        if "Models" not in self._statistics and not value.endswith("+"):
+            self._count, self._exhausted = int(value), True
+            self._abridged = self._boards.count == 1 < self._count
 
     def _keep(self, name: str, value: object) -> None:
         kept: int | float | str = str(value).strip().strip('"')[:200]
@@ -116,7 +133,9 @@ class StrictReader(ABC):
             for convert in reversed(conversions):
                 with suppress(ValueError):
                     kept = convert(text)
-        if len(self._statistics) < _MOST_STATISTICS:
+        if name == "Models":
+            self._statistics.setdefault(name, kept)
+        elif len(self._statistics) < _MOST_STATISTICS:
             self._statistics[name.strip()[:80]] = kept
 
     def _pass_over(self, text: str) -> None:

@@ -13,6 +13,7 @@ _SIGN = re.compile(
 _PARTS = re.compile(r"<list>([^<]*)</list>\s*<values>([^<]*)</values>")
 _VALUE = re.compile(r"(-?[0-9]{1,18}|\*)(?:x([0-9]{1,7}))?")  # 0x3 is 0 0 0
 _ELEMENT = re.compile(r"[A-Za-z_]+\[?([0-9]{1,9})\]?")
+_FOUND = re.compile(r"d FOUND SOLUTIONS ([0-9]{1,40}|[0-9]{1,3}(?:[,. '][0-9]{3}){1,12})")
 _STATISTIC = re.compile(r"d +([A-Z][A-Z _]*?) +(\S+)")
 
 
@@ -42,8 +43,10 @@ class Xcsp3Reader(StrictReader):
             self._may_restate = self._last
             if rest.strip() == "UNSATISFIABLE":
                 self._exhausted = True
-            elif rest.strip() not in ("SATISFIABLE", "OPTIMUM FOUND"):
+            elif rest.strip() in ("UNKNOWN", "UNSUPPORTED", "OPTIMUM FOUND"):
                 self._unreliable = True
+            elif rest.strip() != "SATISFIABLE":
+                self._refuse("a status such as s SATISFIABLE", text)
         elif kind == "d":
             self._read_diagnostic(text, ended)
         elif kind == "o":  # an optimiser prints only the solutions that improve
@@ -57,11 +60,20 @@ class Xcsp3Reader(StrictReader):
             self._abridged = self._boards.count == 1 < self._found
 
     def _read_diagnostic(self, text: str, ended: bool) -> None:
-        self._explored |= text == "d COMPLETE EXPLORATION"
-        if ended and (statistic := _STATISTIC.fullmatch(text)) and "EXPLORATION" not in text:
+        text = " ".join(text.split())
+        if "EXPLORATION" in text:
+            if text not in ("d COMPLETE EXPLORATION", "d INCOMPLETE EXPLORATION"):
+                self._refuse("d COMPLETE EXPLORATION", text)
+            self._explored = "INCOMPLETE" not in text
+        elif ended and text.startswith("d FOUND SOL"):
+            if not (found := _FOUND.fullmatch(text)):
+                self._refuse("a number of solutions", text)
+            count = int(re.sub("[^0-9]", "", found[1]))
+            if self._found not in (None, count):
+                self._refuse(f"one count, {self._found}", text)
+            self._found = self._statistics["found solutions"] = count
+        elif ended and (statistic := _STATISTIC.fullmatch(text)):
             self._keep(statistic[1].lower(), statistic[2])
-            if statistic[1] == "FOUND SOLUTIONS" and re.fullmatch("[0-9]{1,40}", statistic[2]):
-                self._found = int(statistic[2])
 
     def _read_xml(self, text: str) -> None:
         self._element.append(text)
@@ -87,8 +99,8 @@ class Xcsp3Reader(StrictReader):
     def _read_instantiation(self, names: list[str], values: list[int]) -> None:
         """The first array holds the queens. Any others are the model's own."""
         n, first = self._n, names[0] if names else "q[]"
-        if first.endswith("[][]") and len(values) >= n * n:
-            self._add_board([divmod(at, n) for at in range(n * n) if values[at]], True)
+        if first.endswith("[][]") and len(values) >= self._all_cells:
+            self._add_variables(at for at, value in enumerate(values, 1) if value)
         elif re.fullmatch(r"\w+\[(?:0\.\.[0-9]+)?\]", first):
             self._add_board(list(enumerate(values[:n] if len(names) > 1 else values)))
         elif len(names) == len(values):
