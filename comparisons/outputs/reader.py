@@ -129,10 +129,14 @@ class OutputReader:
 
     def _read_block(self, block: bytes) -> None:
         """Read it in bulk if its lines are alike. If not, halve it, to isolate the odd ones."""
-        free = self.free
-        if len(block) <= _FEW_BYTES or not (2 < self._n < 100 and free and free.takes_lists):
-            for line in block.split(b"\n")[:-1]:
-                self._read_line(line)
+        start, free = 0, self.free if 2 < self._n < 100 else None
+        while start < len(block) and not (
+            free and len(block) - start > _FEW_BYTES and free.takes_lists
+        ):
+            end = block.index(b"\n", start)
+            self._read_line(block[start:end])
+            start = end + 1
+        if not (free and (block := block[start:])):
             return
         end = block.index(b"\n") + 1
         model, rest = block[:end], block[end:]

@@ -202,4 +202,4 @@ def test_an_optimisation_has_lost_no_solutions(tmp_path, command):
         "constraint forall(i, j in 1..n where i < j)(not (abs(q[i] - q[j]) in {0, j - i}));"
     )
     (result,) = compare(5, "backtrack", external="m=" + command.format(model)).boards
-    assert (result.verdict.findings, result.runs[-1].stopped_by) == ((), "gave up")
+    assert (result.verdict.findings, result.runs[-1].ending) == ((), "gave up")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from nqsolve.board import Board, Cell
@@ -56,6 +57,8 @@ class Grammar:
         commonest = next((mark for mark, _ in others.most_common(1)), "")
         self._free = {m for m in others if m == commonest or not m.isalnum() or not board.is_empty}
         self._places = self._even_places(drawn)
+        self.row_of_marks = lru_cache(1 << 12)(self._row_of_marks)  # the same few rows come again
+        self.row_of_numbers = lru_cache(1 << 12)(self._row_of_numbers)
 
     def _have_lead(self, runs: list[Sequence[int]]) -> bool:
         """Whether lists start with a running number, a row's number or an unused slot."""
@@ -111,10 +114,9 @@ class Grammar:
             for at in range(0, len(cells), size):
                 yield cells[at : at + size], shape.labels[at : at + size]
 
-    def row_of_numbers(self, numbers: Sequence[int]) -> Queens | None:
+    def _row_of_numbers(self, numbers: Sequence[int]) -> Queens | None:
         if (
-            not self.binary
-            or len(numbers) != self._width
+            len(numbers) != self._width
             or not _is_row_of_numbers(numbers)
             or max(numbers) > 1 > self._numbered
         ):
@@ -146,7 +148,7 @@ class Grammar:
     def _places_in(self, row: str) -> list[int]:
         return [at for at, mark in enumerate(row.expandtabs()) if mark == self.mark]
 
-    def row_of_marks(self, marks: Sequence[str], row: str) -> Queens | None:
+    def _row_of_marks(self, marks: Sequence[str], row: str) -> Queens | None:
         """None for a line that is only drawn like a row. Raises ValueError at a broken row."""
         columns = [column for column, mark in enumerate(marks) if self._is_queen(mark)]
         if columns and self._places:

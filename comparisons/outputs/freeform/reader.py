@@ -30,9 +30,9 @@ from nqsolve.comparisons.outputs.freeform.text import PROMPT, Line, Text, refusa
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.wording import plural, quoted
 
-_CHUNK = 1 << 16  # characters that are scanned at a time. The first with boards is the sample.
-_ROOM = 1_000  # for each queen, at the end of a chunk, so that no board is cut
-_HELD_QUEENS = 20_000  # so many wait until it is plain that their boards are answers
+_CHUNK = 1 << 15  # characters that are scanned at a time. The first with boards is the sample.
+_ROOM = 600  # for each queen, at the end of a chunk, so that no board is cut
+_HELD_QUEENS = 10_000  # so many wait until it is plain that their boards are answers
 _NAMES = {"columns": "list of columns", "cells": "list of cells", "grid": "grid", "count": "count"}
 _CSV_HEADER = re.compile(r"""[\s"]*row\d+(?:[\s",;]+(?:row|label)\d+)*[\s"]*""")
 _LONE_DIGIT = re.compile(
@@ -95,7 +95,7 @@ class FreeFormReader:
         if len(text) <= _CHUNK:
             return self._add_text(self._marked(text) + "\n")
         most = max_board_characters(self.board.n)
-        if len(text) > most and max(map(len, re.split(r"[\])}]", text))) > most:
+        if max(map(len, re.split(r"[\])}]", text))) > most:
             raise UnreadableOutput(line, f"a board is longer than the limit of {most:,} characters")
         text = shapes.marked(text, self.board) + "\n"
         for start in range(0, len(text), _CHUNK):
@@ -220,7 +220,7 @@ class FreeFormReader:
             return True
         lists = grammar.lists(values) if shape.kind is Kind.LIST else []
         for numbers in lists:
-            if row := grammar.row_of_numbers(numbers):
+            if grammar.binary and (row := grammar.row_of_numbers(tuple(numbers))):
                 self._add_row(_Row(row, self._line, False))
             elif (
                 (grammar.has_grids or grammar.lead)

@@ -126,6 +126,7 @@ def is_queen(mark: str) -> bool:
     return mark[:1] in QUEENS or mark.lower() == "true"
 
 
+@lru_cache(1 << 12)
 def _is_row(text: str, width: int) -> bool:
     if re.fullmatch(r"""[-\s,;|:/>.\[\](){}"']*(?:\d+[-\s,;|:/>.\[\](){}"']*+){2,}+""", text):
         return False  # only the whole output can show whether numbers are a row
@@ -214,6 +215,19 @@ def _runs(text: str, offset: int, board: Board) -> Iterator[Shape]:
             continue
         if stop <= at:
             stop = values.index(None, at)
+        end, joint = at + board.n, joints[at + 1]
+        is_even = (
+            end <= stop
+            and joint in (" ", ",")
+            and joint != joints[end]
+            and joints[at + 1 : end] == [joint] * (board.n - 1)
+            if board.n < 100
+            else False
+        )
+        if is_even and 2 < board.n == board.width:  # by far the commonest
+            yield Shape(Kind.LIST, ends[2 * at + 1], ends[2 * end], values[at:end])
+            at = end
+            continue
         period, end = _period(joints, values, at, min(stop, at + most), board.n)
         label = joints[at + period].rpartition("\n")[2] if "\n" in joints[at + period] else ""
         if end > at + period and LETTER.search(label) and not joints[at].endswith(label):

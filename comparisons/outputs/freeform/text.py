@@ -154,7 +154,7 @@ def _meaning(skeleton: str) -> tuple[bool, bool, bool]:
     """Whether a line says that there is no solution, is a null value, or is only a title."""
     negatives = len(re.findall(r"\bno\b|n[o']t\b|\bcant|\bim|\bun(?!i)|\binf", skeleton))
     says_none = _NONE.search(skeleton) and _only(_NONE_WORDS, skeleton) and "?" not in skeleton
-    is_title = _only(_TITLE, skeleton) or skeleton.endswith((":", "?", "="))
+    is_title = (skeleton != "#" and _only(_TITLE, skeleton)) or skeleton.endswith((":", "?", "="))
     is_null = any(_NULL.fullmatch(part.strip()) for part in skeleton.split(","))
     return bool(says_none) and negatives == 1, is_null, is_title
 
