@@ -85,9 +85,14 @@ def test_a_board_that_was_not_run_or_not_read_is_not_failed(hand_in):
             + "n = int(input())\nassert n > 3, 'n must be at least 4'\nshow(n)",
             "denies.py": SOLVE + "n = int(input())\nshow(n) if n > 3 else print('No solution')",
             "essay.docx": "",
+            "odd.py": "input(); print('1 3 0 2\\nQ Q ? 3 0 0')",
+            "typo.py": "N = 4\nprint N",
         }
     )
-    assert rows([1, 4, 5]) == {
+    found = rows([1, 4, 5])
+    assert found.pop("odd").startswith("not marked")
+    assert found == {
+        "typo": "0 of 3",
         "fixed": "1 of 1 it solves only n = 5",
         "counts": "0 of 1 it solves only n = 4",
         "declines": "2 of 2 it declines n < 4",
@@ -229,7 +234,7 @@ def test_everyone_s_fault_is_drawn_and_a_page_names_nobody_else(hand_in, cli, tm
     parts = re.split(r'<h3 id="(program-\d+)">', page)[1:]
     assert parts[::2] == re.findall(r'href="#(program-\d+)"', page)
     assert ["<svg" in part for part in parts[1::2]].count(True) == 8
-    assert not re.search("(?i)fastest|famil(y|ies)\\b[^:]|<b>", page)
+    assert not re.search("(?i)fastest|(?<!font-)famil|<b>", page)
     for name in wrong:
         own = (tmp_path / "back" / f"{name}.html").read_text()
         assert set(re.findall(r"wrong\d|crash|=right", own)) == {name}

@@ -6,10 +6,12 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from nqsolve.board import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
@@ -21,6 +23,7 @@ from nqsolve.comparisons.crosscheck.programs.reading import Output
 from nqsolve.comparisons.crosscheck.programs.running import Execution, execute, head, tail
 from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
+from nqsolve.comparisons.findings import Mistake
 from nqsolve.comparisons.outputs.answer import Hints
 from nqsolve.comparisons.results import Run, Settings
 from nqsolve.errors import InputError, Setting
@@ -31,7 +34,9 @@ from nqsolve.wording import listed, printable
 
 _SMALL, _LARGE = 4, 5  # the sizes of a trial
 _TRIAL_SECONDS = 5.0
+_CONVINCING = 3  # boards that one mistake explains exactly
 _BUILD_SECONDS = 120.0
+_SYNTAX_ERROR = re.compile("(Syntax|Indentation|Tab)Error")  # where there is no compiler
 _SILENT = False, False, True  # the promise of a file that only defines things
 _SHOWN_LINES = 14
 _ENTER = "\n" * 1_000  # for each "press Enter"
@@ -67,6 +72,15 @@ class _Way:
     runs: dict[int, Execution] = field(default_factory=dict)
 
 
+class _Reading(NamedTuple):
+    """An output, taken as an answer for some size."""
+
+    boards: int = 0
+    valid: int = 0
+    total: int | None = None
+    other_size: int | None = None  # that its boards solve instead
+
+
 class _BuildError(Exception):
     """The compiler's output."""
 
@@ -89,6 +103,7 @@ class StudentSolver(ProgramSolver):
         self._way: _Way | None = None
         self._failure: Run | None = None  # of its build
         self._only: int | None = None  # its hard-coded size
+        self._causes = Counter[str]()
         self._ended: dict[Board, Execution] = {}
 
     def run(self, board: Board, task: Task) -> CheckedRun:
@@ -105,10 +120,18 @@ class StudentSolver(ProgramSolver):
         result = super().run(board, task)
         run = result.run
         if ended := self._ended.pop(board, None):
-            is_unread = isinstance(run.outcome, Failed) and _spoke(self._program, ended)
+            is_unread = not run.finished and _spoke(self._program, ended)
             transcript = _transcript(self._program, board.n, ended)
             run = replace(run, transcript=transcript, unreadable=is_unread or None)
-        return replace(result, run=run)
+        return replace(result, run=run, mistakes=partial(self._diagnosis, result.mistakes))
+
+    def _diagnosis(self, mistakes: Callable[[], tuple[Mistake, ...]]) -> tuple[Mistake, ...]:
+        """It reads the output again, which is not worth the time once the cause is plain."""
+        if max(self._causes.values(), default=0) >= _CONVINCING:
+            return ()
+        found = mistakes()
+        self._causes.update(mistake.text for mistake in found if mistake.exact)
+        return found
 
     def _execute(self, board: Board, folder: Path) -> Execution:
         """A trial that ran its course is not run again."""
@@ -138,7 +161,7 @@ class StudentSolver(ProgramSolver):
         except _BuildError as error:
             lines = str(error).splitlines()
             cause = next(
-                (line for line in lines[1:] if re.search("error|undefined", line)), lines[-1]
+                (line for line in lines[1:] if re.search("error|Error:|undefined", line)), lines[-1]
             )
             failure = Failed(f"does not build: {printable(cause.strip(), 200)}")
             self._failure = Run(self.info.name, failure, transcript=str(error))
@@ -158,6 +181,8 @@ class StudentSolver(ProgramSolver):
             if way.program.typed not in _UNUSUAL:
                 tried.append(way)
         way = max(tried, key=self._promise)
+        if self._project and _SYNTAX_ERROR.match((large := way.runs[_LARGE]).last_words):
+            raise _BuildError(_transcript(way.program, _LARGE, large))
         if self._promise(way) == (False, False, False):
             self._require_working_tools()
         self._only = self._hard_coded_size(way)
@@ -166,7 +191,11 @@ class StudentSolver(ProgramSolver):
     def _promise(self, way: _Way) -> tuple[bool, bool, bool]:
         """Whether it showed boards, gave any answer, and at least ended well."""
         program, ended = way.program, way.runs[_LARGE]
-        return self._read(ended, _LARGE)[0] > 0, _spoke(program, ended), _ended_well(program, ended)
+        return (
+            self._read(ended, _LARGE).boards > 0,
+            _spoke(program, ended),
+            _ended_well(program, ended),
+        )
 
     def _programs(self, tried: Sequence[_Way]) -> Iterator[Program]:
         """The ways that its source leaves open, each built only when its turn comes."""
@@ -259,40 +288,40 @@ class StudentSolver(ProgramSolver):
                 raise InputError(f"cannot start {error.filename}: {advice}") from None
         return way.runs[n]
 
-    def _read(self, ended: Execution, n: int) -> tuple[int, int, int | None]:
-        """Taken as an answer for this size: its boards, its valid ones, and its total."""
+    def _read(self, ended: Execution, n: int) -> _Reading:
         if ended.cut_short:
-            return 0, 0, None
+            return _Reading()
         board, hints = Board(n), Hints(ignore=self._program.ignore)
         output = Output(self._program, board, Task.ALL, replace(ended, status=0), hints, False)
         result = checked(Run("", Complete(0)), "", board, Task.ALL, output.read_into)
         result.close()
-        answer = output.answer
-        return (answer.boards, result.run.valid or 0, answer.count) if answer else (0, 0, None)
+        if not (answer := output.answer) or answer.size:
+            return _Reading(other_size=answer.size if answer else None)
+        return _Reading(answer.boards, result.run.valid or 0, answer.count)
 
     def _solves(self, ended: Execution, n: int) -> bool:
-        boards, valid, total = self._read(ended, n)
-        return valid > 0 if boards else total == ALL_SOLUTIONS[n]
+        reading = self._read(ended, n)
+        return reading.valid > 0 if reading.boards else reading.total == ALL_SOLUTIONS[n]
 
     def _hard_coded_size(self, way: _Way) -> int | None:
-        """It shows boards of one size whatever it is asked, or has no means of being asked."""
-        runs = [self._trial(way, n) for n in (_SMALL, _LARGE)]
-        texts = {_TIMES.sub("", head(ended.output, 1 << 16)).strip() for ended in runs}
+        """It shows solutions of one size whatever it is asked, or has no means of being asked."""
+        runs = {n: self._trial(way, n) for n in (_SMALL, _LARGE)}
         is_deaf = self._is_deaf and Placeholder.N not in way.program.placeholders
         declared = [int(n) for n in _DECLARED_SIZE.findall(self._source) if int(n) >= _SMALL]
-        if any(ended.cut_short for ended in runs):  # it may need longer than a trial allows
+        if any(ended.cut_short for ended in runs.values()):  # it may need longer than a trial
             return declared[0] if is_deaf and declared else None
-        sizes = list(dict.fromkeys([*declared, *range(_SMALL, 17)]))
-        for n in sizes:
-            if all(self._read(ended, n)[1] for ended in runs):
+        others = (self._read(ended, n).other_size for n, ended in runs.items())
+        for n in dict.fromkeys([*filter(None, others), *declared, *runs]):
+            if all(self._read(ended, n).valid for ended in runs.values()):
                 return n
-        if len(texts) > 1:
+        texts = {_TIMES.sub("", head(ended.output, 1 << 16)) for ended in runs.values()}
+        if len(texts) > 1 or not _ended_well(way.program, runs[_SMALL]):
             return None
-        shown = next((n for n in declared if self._read(runs[0], n)[0]), None)
+        shown = next((n for n in declared if self._read(runs[_SMALL], n).boards), None)
         if shown or not is_deaf:
             return shown
-        total = self._read(runs[0], 8)[2]
-        counted = (n for n in declared or sizes if total and ALL_SOLUTIONS.get(n) == total)
+        total = self._read(runs[_SMALL], 8).total
+        counted = (n for n in declared or range(_SMALL, 17) if ALL_SOLUTIONS.get(n, -1) == total)
         return next(counted, declared[0] if declared else None)
 
     @cached_property
@@ -320,7 +349,7 @@ class StudentSolver(ProgramSolver):
             (one.last_words, usual.last_words),
         ):
             said += text[len(os.path.commonprefix([text, other])) :] + "\n"  # noqa: RUF071
-        return bool(_DECLINES.search(said)) and not self._read(one, 1)[1]
+        return bool(_DECLINES.search(said)) and not self._read(one, 1).valid
 
 
 def _ended_well(program: Program, ended: Execution) -> bool:

@@ -115,7 +115,7 @@ class Mark:
         mistakes = [m for s in wrong for f in s.findings for m in f.mistakes]
         exact, fits = {m.text for m in mistakes if m.exact}, Counter(m.text for m in mistakes)
         best = max(fits, key=lambda text: (text in exact, fits[text]), default="")
-        if not best or 2 * fits[best] < len(wrong):  # it fits a few boards by chance
+        if not best or fits[best] < min(3, len(wrong) / 2):  # it fits a board or two by chance
             return ""
         return best if best in exact else f"perhaps {best}"
 
