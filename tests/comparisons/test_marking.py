@@ -76,6 +76,16 @@ def test_each_way_of_taking_n(hand_in):
     assert rows() == dict.fromkeys(ways, "2 of 2")
 
 
+def test_a_padded_list_is_no_sign_of_a_hard_coded_size(hand_in):
+    hand_in(
+        {
+            "a.py": SOLVE
+            + "n = int(input())\nfor p in solve(n): print(*[*(c + 1 for c in p), 0][:5])"
+        }
+    )
+    assert "solves only" not in rows()["a"]
+
+
 def test_a_board_that_was_not_run_or_not_read_is_not_failed(hand_in):
     hand_in(
         {
@@ -138,7 +148,7 @@ def test_every_language(hand_in):
     c_main = 'void main() { int n; scanf("%d", &n); printf("%d", go(n, 0, 0, 0, 0)); getch(); }'
     four = '{{".Q..", "...Q", "Q...", "..Q."}, {"..Q.", "Q...", "...Q", ".Q.."}}'
     right = {
-        "a.c": "#include <conio.h>\n" + COUNT + c_main,
+        "a.c": COUNT + c_main,
         "b/main.cpp": '#include <conio.h>\n#include "go.h"\n' + c_main,
         "b/go.h": "int go(int, int, int, int, int);",
         "b/go.cpp": COUNT.encode("utf-16"),

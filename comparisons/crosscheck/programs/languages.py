@@ -196,6 +196,9 @@ def _compiled(compiler: str, language: str) -> Callable[[str, Sources], Iterator
         standard = "-std=gnu17" if language == "c" else "-std=gnu++2a"
         command = compiler, "-w", "-fpermissive", standard, *sorted(headers), "-x", language
         rest = *parts, "-o", "a.out", "-lm", "-pthread"
+        if re.search(r"(?m)(^|;)\s*(getch|clrscr)\(\)", code[entry]) and "conio" not in included:
+            is_own = re.search(r"curses|(int|char|void)\s+(getch|clrscr)\b", code[entry])
+            files[entry] = ("" if is_own else "#include <conio.h>\n#line 1\n") + files[entry]
         method = _solution_method(code[entry]) if language == "c++" else None
         if method:
             driver = "".join(f"#include <{header}>\n" for header in _CPP_HEADERS.split())

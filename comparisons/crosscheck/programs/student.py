@@ -61,7 +61,7 @@ _DECLINES = re.compile(
     r"(?i)(least|minimum|than|between|must|[<>≥≤])\D{0,20}[34](?!\.?\d)|\b4\s*(or |and |to |-\s*\d)"
     r"|too small|invalid (input|size|board size|value|n\b)"
 )
-_TIMES = re.compile(r"(?im)\d+\.\d+(e-?\d+)?|^.*(time|took|elapsed|seconds|\bms\b).*")
+_TIMES = re.compile(r"(?im)(?<!\d)\d+\.\d+(e-?\d+)?|^.*(time|took|elapsed|seconds|\bms\b).*")
 
 
 @dataclass
@@ -310,11 +310,12 @@ class StudentSolver(ProgramSolver):
         declared = [int(n) for n in _DECLARED_SIZE.findall(self._source) if int(n) >= _SMALL]
         if any(ended.cut_short for ended in runs.values()):  # it may need longer than a trial
             return declared[0] if is_deaf and declared else None
+        texts = {_TIMES.sub("", head(ended.output, 1 << 16)) for ended in runs.values()}
         others = (self._read(ended, n).other_size for n, ended in runs.items())
         for n in dict.fromkeys([*filter(None, others), *declared, *runs]):
-            if all(self._read(ended, n).valid for ended in runs.values()):
+            is_chance = n in runs and len(texts) > 1 and not is_deaf  # four columns and a 0
+            if not is_chance and all(self._read(ended, n).valid for ended in runs.values()):
                 return n
-        texts = {_TIMES.sub("", head(ended.output, 1 << 16)) for ended in runs.values()}
         if len(texts) > 1 or not _ended_well(way.program, runs[_SMALL]):
             return None
         shown = next((n for n in declared if self._read(runs[_SMALL], n).boards), None)
