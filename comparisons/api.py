@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from nqsolve.board import Board
+from nqsolve.board import CLASSIC, Board, Rules
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.crosscheck.boards import BoardLike, BoardSelection, items_of
 from nqsolve.comparisons.crosscheck.digests import files_named, inputs_at_risk
@@ -46,6 +46,7 @@ def compare(
     backends: BackendLike | Iterable[BackendLike] = DEFAULT_BACKENDS,
     *,
     task: str = "all",
+    rules: Rules = CLASSIC,
     external: str | Iterable[str] = (),
     each: Pattern | Iterable[Pattern] = (),
     ignore_exit_status: bool = False,
@@ -70,7 +71,8 @@ def compare(
     """Run each solver on each board, in a process of its own, and cross-check their answers.
 
     `timeout` is in seconds and `memory` in bytes, for each run. `save` names a record to write,
-    or to carry on from. A disagreement is a result, not an exception.
+    or to carry on from. What `rules` states is added to each board's own rules.
+    A disagreement is a result, not an exception.
     """
     # The record repeats these, and an iterator can be read only once.
     each, allow = paths_of(each), paths_of(allow)
@@ -89,16 +91,20 @@ def compare(
         parallel=parallel,
         scheduler=scheduler,
     )
+    if expect and rules != CLASSIC:
+        raise InputError(Setting("rules"), " change the boards of ", Setting("expect"))
     choices = choices_of(backends)
     patterns = [match] if isinstance(match, str) else list(match)
     named = boards if isinstance(boards, list | tuple) else [boards]
     selection = BoardSelection(
-        items_of(boards, diagonals, patterns),
+        items_of(boards, diagonals, patterns, rules),
         Path(expect) if expect else None,
+        lambda board: board.stating(rules),
         sources=[os.fspath(item) for item in named if isinstance(item, str | os.PathLike)],
     )
     options = {
         "task": settings.task.value,
+        "rules": None if rules == CLASSIC else rules,
         "repeat": settings.repeat,
         "timeout": settings.timeout,
         "memory": settings.memory,

@@ -13,6 +13,7 @@ class Fault(StrEnum):
     REPEATED = "repeated"  # it gave a solution more than once
     MISSING = "missing"  # it claimed to be complete, and lacks valid solutions
     COUNT = "count"  # its count differs from the published one, or from another run's
+    VALUE = "value"  # what it calls the best is worth less than another valid placement
     VERDICT = "verdict"  # it contradicts a published verdict on solvability
 
 

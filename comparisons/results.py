@@ -73,6 +73,7 @@ class Run:
     silence: Silence | None = None  # for a program that printed nothing
     transcript: str | None = None  # a submission's command, and the start of what it printed
     unreadable: bool | None = None  # a submission ended well, but its answer could not be read
+    value: int | None = None  # of its best placement, on a board that optimises
     sound: bool = False  # the answer was checked and confirmed: only then may its time be shown
 
     @property
@@ -143,6 +144,8 @@ class Verdict:
     stopped_by: StopReason | None = None  # an interruption or a full disk: run the board again
     of_classes: bool = False  # its count is of symmetry classes
     proved: bool = False  # a checked proof shows that no solution is missing
+    value: int | None = None  # the confirmed best value, on a board that optimises
+    one_model: bool = False  # all the witnesses took the rules from the shared model
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +173,7 @@ class BoardResult:
 
     @property
     def is_empty(self) -> bool:
-        return not self.packed.queens and not self.packed.blocked
+        return self.packed.is_empty
 
     @property
     def board(self) -> Board:
@@ -193,7 +196,7 @@ class PendingBoard:
     @property
     def is_size(self) -> bool:
         """Whether it is one of a range of sizes, where larger means harder."""
-        return self.name == str(self.packed.n) or not (self.packed.queens or self.packed.blocked)
+        return self.name == str(self.packed.n) or self.packed.is_empty
 
     def result(self, runs: Sequence[Run], verdict: Verdict, gallery: Gallery | None) -> BoardResult:
         judged = tuple(run.judged(verdict) for run in runs)

@@ -188,6 +188,10 @@ class Board:
             return len(placement)
         return sum(weights[row][column] for row, column in self.cells_of(placement))
 
+    def worth(self, value: int) -> str:
+        """A value in words."""
+        return plural(value, "queen") if self.rules.weights is None else f"a weight of {value:,}"
+
     def reaching(self, value: int) -> "Board":
         """For a board that optimises: the board whose solutions are the placements of this value.
 

@@ -18,6 +18,10 @@ class PackedBoard:
     blocked: Cells = ()
     rules: Rules = CLASSIC
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.queens or self.blocked or self.rules.variations)
+
     def unpack(self) -> Board:
         return _unpacked(self)
 

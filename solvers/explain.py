@@ -1,6 +1,6 @@
 """Why a board has no solution: a set of its givens and blocks from which none can be dropped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -58,8 +58,13 @@ def explain(
 
 def minimal_conflict(board: Board, progress: Progress = SILENT) -> Board | None:
     """The conflict, or None if the board has a solution. Each cell tried is a step of progress."""
+    walls = board.blocked if board.rules.walls else frozenset()  # these are part of the rules
+    if board.rules.weights:  # they choose among the placements, and make none impossible
+        board = board.under(replace(board.rules, weights=None)) if board.optimises else board
     if plain := obstacle(board):
-        board = board.replacing(board.queens & {*plain.cells}, board.blocked & {*plain.cells})
+        board = board.replacing(
+            board.queens & {*plain.cells}, walls | board.blocked & {*plain.cells}
+        )
     if board.n > MAX_EXPLAINED_SIZE and not (plain and len(plain.cells) <= 2):
         raise InputError(f"explaining stops at n = {MAX_EXPLAINED_SIZE:,}")
     if (cells := len(board.queens) + len(board.blocked)) > MAX_EXPLAINED_CELLS:
@@ -70,7 +75,7 @@ def minimal_conflict(board: Board, progress: Progress = SILENT) -> Board | None:
     # A solution that appears when a cell is dropped must go against that cell, so each trial
     # turns a block into a given, or a given into a block. That is far quicker than dropping it.
     queens, blocked, trials = set(board.queens), set(board.blocked), _quick_trials(board)
-    for cell in sorted(board.blocked):
+    for cell in sorted(board.blocked - walls):
         needed = trials.solvable_with(cell) if trials else None
         if needed is None:
             needed = _solvable(board.replacing(queens | {cell}, blocked - {cell}))
@@ -80,14 +85,18 @@ def minimal_conflict(board: Board, progress: Progress = SILENT) -> Board | None:
                 trials.unblock(cell)
         progress.advance()
     for cell in sorted(board.queens):
-        if not _solvable(board.replacing(queens - {cell}, blocked | {cell})):
+        if not _solvable(
+            board.replacing(queens - {cell}, blocked | {cell} if not board.rules.walls else blocked)
+        ):
             queens.remove(cell)
         progress.advance()
     return board.replacing(queens, blocked)
 
 
 def _solvable(board: Board) -> bool:
-    if board.n > MAX_EXPLAINED_SIZE or _fits_propagate(board):
+    if board.total is None:  # with as many queens as will fit, the givens alone are a placement
+        return not obstacle(board)
+    if not board.is_classic or board.n > MAX_EXPLAINED_SIZE or _fits_propagate(board):
         return Search(board, "auto", Task.FIRST).first() is not None
     from nqsolve.solvers import tightest_lines  # which loads PySAT
 
@@ -95,7 +104,7 @@ def _solvable(board: Board) -> bool:
 
 
 def _quick_trials(board: Board) -> "Trials | None":
-    if is_small(board) or not _fits_propagate(board):
+    if not board.is_classic or is_small(board) or not _fits_propagate(board):
         return None
     from nqsolve.solvers.backends.propagate.compiled.trials import Trials  # which loads Numba
 

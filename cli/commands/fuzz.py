@@ -5,17 +5,19 @@ from typing import Annotated
 
 import typer
 
+from nqsolve.board import CLASSIC
 from nqsolve.cli import options, program_options
 from nqsolve.cli.compare_options import Memory, parse_memory
 from nqsolve.cli.output.console import Exit, as_flag
 from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
 from nqsolve.files import check_output
-from nqsolve.reading.sources import read_board
+from nqsolve.reading.sources import Additions
 from nqsolve.solvers.interface import Task
 
 EXAMPLES = options.examples(
     "nqsolve fuzz",
     "nqsolve fuzz --runs 10000 --seed 1",
+    "nqsolve fuzz --rules regions --external './solver {file}'",
     "nqsolve fuzz -b backtrack --external './queens {file}'",
     "nqsolve fuzz -b backtrack --external 'cadical {cnf}'",
 )
@@ -54,6 +56,14 @@ def fuzz(
         str | None,
         typer.Option(metavar="KIND", help="given or blocked: use only that kind of cell."),
     ] = None,
+    rules: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KINDS",
+            help="Draw puzzles: regions, stars, walls, queens, max, weights, rectangle, or any.",
+        ),
+    ] = None,
+    additions: Additions = options.NO_ADDITIONS,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Where to save a failing board."),
@@ -80,8 +90,10 @@ def fuzz(
 
     limits = timeout, parse_memory(memory), jobs or 1
     settings = settings_for(task or Task.ALL, 1, *limits, unique=unique)
-    kinds = board_kinds(max_size, size, cells, unique)
-    board = None if replay is None else read_board(replay)
+    board = None if replay is None else options.load_board(replay, additions, None)
+    kinds = board_kinds(
+        max_size, size, cells, unique, CLASSIC if board else additions.rules(), rules
+    )
     programs = programs_of(
         external or (),
         each or (),
@@ -92,7 +104,7 @@ def fuzz(
         trust=trust,
     )
     if output:
-        board_files = options.files_behind(options.NO_ADDITIONS, replay) if replay else []
+        board_files = options.files_behind(additions, replay) if replay else []
         files = [*board_files, *(str(program.source) for program in programs)]
         check_output(output, options.inputs_of(output, files, backend, external or ()))
     with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:

@@ -14,6 +14,7 @@ from nqsolve.wording import plural
 
 EXAMPLES = options.examples(
     "nqsolve generate puzzle 8 --count 12 -o sheet.pdf",
+    "nqsolve generate regions 9 --count 6 -o sheet.pdf",
     "nqsolve generate blocked 12 --amount 60..90 --count 20 --seed 7 -o boards",
     "nqsolve generate diagonals 14 --count 100 -o families",
     "nqsolve generate completion 30 --amount 15 | nqsolve - --first",
@@ -22,7 +23,8 @@ EXAMPLES = options.examples(
 
 def generate(
     kind: Annotated[
-        str, typer.Argument(metavar="KIND", help="diagonals, blocked, completion or puzzle.")
+        str,
+        typer.Argument(metavar="KIND", help="diagonals, blocked, completion, puzzle or regions."),
     ],
     size: Annotated[str, typer.Argument(metavar="N", help="The size of the boards.")],
     amount: Annotated[
@@ -31,6 +33,7 @@ def generate(
     ] = None,
     count: Annotated[int, typer.Option(metavar="K", help="Boards for each amount.")] = 1,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same files.")] = 1,
+    stars: Annotated[int, typer.Option(metavar="K", help="For regions: queens in each one.")] = 1,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -46,7 +49,7 @@ def generate(
     from nqsolve.solvers.generating.plan import checked_plan
     from nqsolve.solvers.generating.saving import check_destination
 
-    plan = checked_plan(kind, parse_whole(size), amount, count, seed)
+    plan = checked_plan(kind, parse_whole(size), amount, count, seed, stars)
     output = None if output == Path("-") else output
     check_destination(output, plan)
     with ProgressBar() as bar:

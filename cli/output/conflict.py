@@ -72,7 +72,7 @@ def _save(conflict: Board, board: Board, path: Path) -> None:
 
 def _description(conflict: Board, board: Board, look: Look | None) -> str:
     lines = [_headline(conflict, board)]
-    for title, cells in ("Given", conflict.queens), ("Blocked", conflict.blocked):
+    for title, cells in ("Given", conflict.queens), ("Blocked", _blocks(conflict)):
         if cells:
             lines.append(f"{title}: {_names(cells, board.n)}")
     drawing = _drawing(conflict, look)
@@ -84,20 +84,27 @@ def _description(conflict: Board, board: Board, look: Look | None) -> str:
 
 
 def _headline(conflict: Board, board: Board) -> str:
-    if conflict.is_empty:
-        return f"Even the empty {board.n}x{board.n} board has no solution."
+    if not conflict.queens and not _blocks(conflict):
+        if board.is_classic:
+            return f"Even the empty {board.n}x{board.n} board has no solution."
+        return "The rules leave no solution, whatever the givens and blocked cells."
     kinds = (
         (conflict.queens, board.queens, "given queen"),
-        (conflict.blocked, board.blocked, "blocked cell"),
+        (_blocks(conflict), board.blocked, "blocked cell"),
     )
     amounts = " and ".join(
         f"{len(kept):,} of {plural(len(every), noun)}" if kept != every else plural(len(kept), noun)
         for kept, every, noun in kinds
         if kept
     )
-    if len(conflict.queens) + len(conflict.blocked) == 1:
+    if len(conflict.queens) + len(_blocks(conflict)) == 1:
         return f"{amounts} is enough to rule out every solution."
     return f"{amounts} rule out every solution, and any fewer of them would not."
+
+
+def _blocks(conflict: Board) -> frozenset[Cell]:
+    """Walls are part of the rules, and are never blamed."""
+    return frozenset() if conflict.rules.walls else conflict.blocked
 
 
 def _names(cells: Collection[Cell], n: int) -> str:
@@ -111,7 +118,7 @@ def _drawing(conflict: Board, look: Look | None) -> str:
     if conflict.is_empty:
         return ""
     if look and boards_per_line(conflict, look):
-        marked = conflict.queens | conflict.blocked
+        marked = conflict.queens | _blocks(conflict)
         return side_by_side([draw(conflict, conflict.queens, look, marked=marked)])
     if conflict.n <= (look.width if look else LARGEST_GRID):
         return "\n".join(grid_rows(conflict)) + "\n"

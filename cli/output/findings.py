@@ -10,6 +10,7 @@ from nqsolve.board import Board
 from nqsolve.cli.output.console import as_flag, look_of
 from nqsolve.comparisons.findings import Finding, Witness, sentences_on
 from nqsolve.wording import printable
+from nqsolve.writing.formats import placement_text
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side
 
 _INDENT = "  "
@@ -34,10 +35,10 @@ def print_witnesses(board: Board, witnesses: Sequence[Witness], stream: TextIO) 
     look = replace(look, width=look.width - len(_INDENT))
     drawings = []
     for number, witness in enumerate(witnesses, 1):
-        facts = filter(None, (_columns(witness), witness.note))
+        facts = filter(None, (_columns(board, witness), witness.note))
         print_wrapped(f"{_INDENT}#{number} {' '.join(facts)}", stream)
         if boards_per_line(board, look) and (witness.placement or witness.marked):
-            queens = [*enumerate(witness.placement[: board.n]), *witness.marked]
+            queens = [*board.cells_of(witness.placement), *witness.marked]
             drawings.append(draw(board, queens, look, f"#{number}", witness.marked))
     step = max(1, boards_per_line(board, look))
     for start in range(0, len(drawings), step):
@@ -56,8 +57,10 @@ def print_wrapped(text: str, stream: TextIO) -> None:
     print(text, file=stream)
 
 
-def _columns(witness: Witness) -> str:
-    columns = [printable(str(column), 24) for column in witness.placement[:_COLUMNS_SHOWN]]
+def _columns(board: Board, witness: Witness) -> str:
+    columns = [
+        printable(each, 24) for each in placement_text(board, witness.placement[:_COLUMNS_SHOWN])
+    ]
     if len(witness.placement) > _COLUMNS_SHOWN:
         columns.append("...")
     return f"({' '.join(columns)})" if columns else ""

@@ -16,10 +16,9 @@ from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Law
 from nqsolve.comparisons.fuzzing.result import FuzzResult, fuzz_to_json
 from nqsolve.comparisons.results import Status
-from nqsolve.files import writing_whole
+from nqsolve.reading.sources import save_board
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import listed, plural, printable
-from nqsolve.writing.formats import grid_rows
 from nqsolve.writing.terminal import draw, side_by_side
 
 _MOST_NAMES = 20
@@ -125,12 +124,13 @@ def save_boards(
     saved: list[SavedBoard] = []
     for found in result.counterexamples:
         path = output if output and not saved else next(p for p in paths if not p.exists())
-        with writing_whole(path) as stream:
-            stream.write("".join(f"{row}\n" for row in grid_rows(found.board)).encode())
+        additions = {
+            f"--{key}": value for key, value in vars(save_board(found.board, path)).items()
+        }
         source = str(path) if path.suffix else str(path.absolute())  # a name such as 8 is a size
         involved = [by_name[found.culprit]] if found.culprit in by_name else programs
         task = result.task_of(found.culprit)
-        own = {"-b": backends, **flags, **_program_flags(involved)}
+        own = {**additions, "-b": backends, **flags, **_program_flags(involved)}
         if found.law is Law.AGREEMENT:
             own["--task"] = None if task is Task.ALL else task
             command = command_line("compare", [source], own)

@@ -15,7 +15,7 @@ from nqsolve.comparisons.results import ClassMembers, Run, Settings, SolverInfo
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.errors import InputError
 from nqsolve.outcome import Outcome, Skipped, StopReason
-from nqsolve.solvers.choosing.registry import AUTO, Choice
+from nqsolve.solvers.choosing.registry import AUTO, Choice, choose
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.running.isolation.protocol import Request
 from nqsolve.solvers.running.isolation.worker import Worker
@@ -67,7 +67,14 @@ class BackendSolver:
         if refusal:
             return skipped(self.info, refusal)
         unique = settings.classes is not None
-        request = Request(tuple(choices), board, task, settings.jobs, too_many(board.n), unique)
+        request = Request(
+            tuple(choices),
+            board,
+            task,
+            settings.jobs,
+            too_many(board.n) if board.is_classic else None,
+            unique,
+        )
         worker = self._worker_for(choices)
         reply = worker.run(request, settings.timeout, settings.memory)
         choice = next((c for c in choices if c.name == reply.chosen), choices[0])
@@ -83,11 +90,15 @@ class BackendSolver:
             statistics=reply.statistics,
             chosen=None if self._choice else choice.name,
             detail=reply.detail,
+            value=reply.value,
         )
         family = self.info.family if self._choice else choice.family
         if task is Task.COUNT or isinstance(run.outcome, Skipped):
             return CheckedRun(run, family)
         return self._checked(worker, run, family, board, task)
+
+    def shares_model(self, board: Board, run: Run) -> bool:
+        return (self._choice or choose(run.chosen or "")).info.shares_model(board)
 
     def _worker_for(self, choices: Sequence[Choice]) -> Worker:
         """Only a sweep shares one, or a library's memory would count against another."""
@@ -111,6 +122,7 @@ class BackendSolver:
                     run,
                     fingerprint=fingerprint if whole else None,
                     valid=solutions.distinct,
+                    value=solutions.value if solutions.distinct else run.value,
                     check_seconds=round(perf_counter() - start, 4),
                 )
                 return CheckedRun(run, family, solutions)

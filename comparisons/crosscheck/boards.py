@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-from nqsolve.board import Board, whole
+from nqsolve.board import Board, Rules, whole
 from nqsolve.comparisons.results import PendingBoard
 from nqsolve.errors import InputError, Setting
 from nqsolve.packed_board import pack
@@ -68,6 +68,7 @@ def items_of(
     boards: BoardLike | Iterable[BoardLike],
     diagonals: int | range | str | None,
     match: Sequence[str],
+    rules: Rules,
 ) -> Iterator[Instance | Unreadable]:
     """The boards in whatever form Python gives them. Nothing is read before it is needed."""
     is_one = isinstance(boards, str | Boards) or not isinstance(boards, Iterable)
@@ -76,7 +77,7 @@ def items_of(
         any_file |= are_files
         if are_files:
             files = cast(list[str], [source for _, source in group])
-            yield from _items(read(files, diagonals=diagonals, match=match), 0)
+            yield from _items(read(files, diagonals=diagonals, match=match, rules=rules), 0)
         else:
             yield from (item for position, source in group for item in _items(source, position))
     if not any_file and (match or diagonals is not None):

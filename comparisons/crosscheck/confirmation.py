@@ -59,11 +59,14 @@ def confirmed(
 
     def is_confirmed(each: CheckedRun) -> bool:
         count = each.run.count
-        if count is None or published.backing(task, count):
+        if each.run.value is None and (count is None or published.backing(task, count)):
             return True  # with no count it gave a valid placement, which needs no second
         witnesses = backends if each.run.backend in programs else clean
         if each.run.backend in peers:
             witnesses = [other for other in clean if other.run.backend in peers]
-        return any(w.family != each.family and w.run.count == count for w in witnesses)
+        others = (witness.run for witness in witnesses if witness.family != each.family)
+        return any(
+            run.value == each.run.value if count is None else run.count == count for run in others
+        )
 
     return list(filter(is_confirmed, clean))

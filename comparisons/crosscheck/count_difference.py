@@ -19,6 +19,8 @@ def narrow(board: Board, counts: Mapping[str, int], count: CountOn) -> list[Find
     It ends on a full board, where the rules say what the count must be, or on a backend whose
     counts do not add up. The list is empty if too few backends could count the smaller boards.
     """
+    if not _splits_by_rows(board):
+        return []
     current, counts, claimed = board, dict(counts), counts
     for row in _open_rows(board):
         totals = dict.fromkeys(counts, 0)
@@ -38,9 +40,14 @@ def narrow(board: Board, counts: Mapping[str, int], count: CountOn) -> list[Find
     return list(_on_full_board(current, counts, claimed))
 
 
+def _splits_by_rows(board: Board) -> bool:
+    """Whether its count is the sum of those with a queen on each cell of a row."""
+    return board.by_rows and not board.optimises
+
+
 def _children(board: Board, row: int) -> list[Board]:
     """Plausible boards come first, since they make the clearest witnesses."""
-    cells = [(row, column) for column in range(board.n) if (row, column) not in board.blocked]
+    cells = [(row, column) for column in range(board.width) if (row, column) not in board.blocked]
     return sorted((board.adding([cell]) for cell in cells), key=lambda b: obstacle(b) is not None)
 
 
@@ -86,6 +93,8 @@ def follow(
     A board is shown only if the program's counts added up all the way to it. Only then has the
     program shown that it reads the added cells.
     """
+    if not _splits_by_rows(board):
+        return []
     kinds = {CellKind.BLOCKED: board.blocked, CellKind.GIVEN: board.queens}
     best: list[Finding] = []
     for kind in (kind for kind, cells in kinds.items() if cells):
@@ -147,7 +156,7 @@ class _Trail:
         """Blocking the rest of a row leaves the same solutions as placing its queen."""
         if self.kind is CellKind.GIVEN:
             return narrowed
-        added, columns = narrowed.queens - self.board.queens, range(narrowed.n)
+        added, columns = narrowed.queens - self.board.queens, range(narrowed.width)
         return self.board.adding(
             blocked=[(r, c) for r, kept in added for c in columns if c != kept]
         )

@@ -11,8 +11,32 @@ from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.wording import plural
 
 
-def most_valid(checked: Iterable[CheckedRun]) -> int:
-    return max((each.run.valid or 0 for each in checked), default=0)
+def best_run(checked: Iterable[CheckedRun]) -> CheckedRun | None:
+    """On a board that optimises, one with the highest value, and with placements if any has."""
+    valued = (each for each in checked if each.run.value is not None)
+    return max(valued, key=lambda each: (each.run.value, bool(each.run.valid)), default=None)
+
+
+def most_valid(checked: Sequence[CheckedRun]) -> int:
+    value = best.run.value if (best := best_run(checked)) else None
+    return max((each.run.valid or 0 for each in checked if each.run.value == value), default=0)
+
+
+def value_findings(
+    board: Board, checked: Sequence[CheckedRun], witnesses: Sequence[CheckedRun]
+) -> Iterator[Finding]:
+    """A value is that of a placement which passed the checker, so a higher one refutes it."""
+    if not (best := best_run(witnesses)) or (value := best.run.value) is None:
+        return
+    shown = best.solutions.least(1) if best.solutions else []
+    for run in (each.run for each in checked if each.run.finished):
+        if run.count == 0 if run.value is None else run.value < value:
+            claim = "finds no solution"
+            if run.value is not None:
+                claim = f"calls {board.worth(run.value)} the most"
+            message = f"{claim}, but {best.run.backend} has {board.worth(value)}"
+            better = tuple(Witness(placement, "valid, and better") for placement in shown)
+            yield Finding(Fault.VALUE, run.backend, 1, message, better)
 
 
 def set_findings(

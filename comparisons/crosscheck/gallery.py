@@ -13,6 +13,8 @@ MAX_DRAWN = 100
 
 def gallery_of(solutions: SolutionSet) -> Gallery | None:
     n = solutions.board.n
+    if not (solutions.board.by_rows and solutions.board.width == n):
+        return None
     if not (0 < n <= MAX_SIZE and 0 < solutions.distinct <= MAX_SOLUTIONS):
         return None
     placements, symmetries = solutions.least(MAX_SOLUTIONS), symmetries_of(solutions.board)

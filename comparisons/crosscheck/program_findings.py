@@ -11,6 +11,7 @@ from nqsolve.comparisons.crosscheck.evidence import (
     dispute,
     most_valid,
     set_findings,
+    value_findings,
 )
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding
@@ -36,7 +37,7 @@ def program_findings(
 ) -> list[Finding]:
     """`references` are the backends' faultless runs."""
     own, witnesses = runs[0].run, [*references, *runs]
-    findings = list(set_findings(runs, witnesses))
+    findings = [*set_findings(runs, witnesses), *value_findings(board, runs, everyone)]
     by_sets = bool(findings)
     findings += count_findings(board, runs, findings, most_valid(witnesses), published, count_on)
     counted = [each for each in references if each.run.count is not None]

@@ -75,6 +75,9 @@ class Solver(Protocol):
 
     def run(self, board: Board, task: Task) -> CheckedRun: ...
 
+    def shares_model(self, board: Board, run: Run) -> bool:
+        """Whether that run took the rules from the model that others may have used too."""
+
 
 def skipped(info: SolverInfo, reason: str) -> CheckedRun:
     return CheckedRun(Run(info.name, Skipped(reason)), info.family)
@@ -101,6 +104,7 @@ def checked(
             return CheckedRun(replace(run, outcome=outcome), family)
         fingerprint = solutions.fingerprint() if whole and task is not Task.FIRST else None
         valid = solutions.distinct
+        run = replace(run, value=solutions.value) if valid else run
     except DiskError:
         solutions.close()
         return CheckedRun(replace(run, outcome=Stopped(StopReason.DISK, solutions.seen)), family)

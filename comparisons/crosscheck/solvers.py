@@ -56,7 +56,17 @@ class SolverGroup:
         if self.settings.certify:
             proof, published = with_proof(board, self.settings, checked, published)
         with closing(proof) if proof else nullcontext():
-            verdict = decide(board, task, checked, published, count_on, programs, proof, self.peers)
+            verdict = decide(
+                board,
+                task,
+                checked,
+                published,
+                count_on,
+                programs,
+                proof,
+                self.peers,
+                lambda run: self.by_name[run.backend].shares_model(board, run),
+            )
         findings = with_mistakes(verdict.findings, checked)
         if not self.settings.classes:
             findings = tuple(

@@ -1,6 +1,6 @@
 """From the runs on one board to a verdict. Evidence assigns blame, never a vote."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from nqsolve.board import Board
@@ -15,6 +15,7 @@ from nqsolve.comparisons.crosscheck.evidence import (
     most_valid,
     refuted_verdict,
     set_findings,
+    value_findings,
 )
 from nqsolve.comparisons.crosscheck.program_findings import (
     by_program,
@@ -32,6 +33,7 @@ from nqsolve.wording import listed, plural
 
 _MOST_FINDINGS = 6  # in the one sentence on a board, which a class of programs would swamp
 _MOST_NAMES = 12
+ONE_MODEL = "they share one model of the rules, which backtrack would check"
 DISK_FULL = "the disk is full (set TMPDIR to a roomier folder)"
 
 
@@ -44,6 +46,7 @@ def decide(
     programs: Collection[str] = (),
     proof: CheckedRun | None = None,
     peers: Collection[str] = (),
+    on_model: Callable[[Run], bool] = lambda run: False,
 ) -> Verdict:
     """Each of the `programs` is judged beside the backends alone, so that none can sway another.
 
@@ -61,6 +64,7 @@ def decide(
         published = replace(published, solvable=None)
     try:
         findings = [*set_findings(backends, witnesses), *refuted_verdict(witnesses, expected)]
+        findings += value_findings(board, backends, witnesses)
         if proved_none and expected:
             message = "says that there is a solution, but the proof shows that there is none"
             findings.append(Finding(Fault.VERDICT, PUBLISHED_VERDICT, 1, message))
@@ -79,6 +83,11 @@ def decide(
     basis = _basis(task, [e for e in sound if e.run.count is not None] or _clean(checked, ()))
     between = tuple(dict.fromkeys(each.run.backend for each in sound))
     count = next((each.run.count for each in sound if each.run.count is not None), None)
+    value = next((each.run.value for each in sound if each.run.value is not None), None)
+    facts = published.backing(task, count)
+    # A valid placement has passed the checker, which knows nothing of the model.
+    is_claim = count is not None or value is not None
+    one_model = is_claim and not facts and all(on_model(each.run) for each in sound)
     solvable = True if valid else None if count is None else count > 0
 
     parts = [f"{finding.backend} {finding.message}" for finding in findings]
@@ -88,8 +97,11 @@ def decide(
         named = between
         if programs and between[_MOST_NAMES:]:
             named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
-        facts = published.backing(task, count)
         parts.append(_agreement([*named, *facts], basis, count, published.of_classes))
+        if value is not None:
+            parts[-1] += f", and that the most is {board.worth(value)}"
+        if one_model:
+            parts.append(ONE_MODEL)
         if published.proved:
             parts[-1] = f"proved: {parts[-1]}"
     elif not findings:
@@ -109,6 +121,8 @@ def decide(
         stop,
         published.of_classes,
         published.proved and bool(between),
+        value,
+        one_model,
     )
 
 
@@ -160,6 +174,7 @@ def _shortfall(clean: Sequence[CheckedRun]) -> str:
     who = f"only {listed(names)} finished" + (", and they are one family" if names[1:] else "")
     count = clean[0].run.count
     claim = f"a count of {count:,}" if count else "that there is no solution"
+    claim = "that nothing is better" if count is None else claim
     return f"{who}: it takes another family to confirm {claim}"
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from random import randrange
+from random import Random, randrange
 
-from nqsolve.board import Board, as_board
+from nqsolve.board import CLASSIC, Board, Rules, as_board
 from nqsolve.comparisons.crosscheck.programs.commands import Program, programs_of
 from nqsolve.comparisons.crosscheck.programs.submissions import Pattern
 from nqsolve.comparisons.crosscheck.settings import settings_for, whole_within
 from nqsolve.comparisons.crosscheck.solvers import BackendLike, choices_of, start_solvers
 from nqsolve.comparisons.findings import CellKind
 from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
-from nqsolve.comparisons.fuzzing.boards import BoardKinds
+from nqsolve.comparisons.fuzzing.boards import ANY, VARIED, BoardKinds
 from nqsolve.comparisons.fuzzing.fuzzer import Fuzzer
+from nqsolve.comparisons.fuzzing.laws import Tasks
 from nqsolve.comparisons.fuzzing.result import FuzzResult
-from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError, Setting
 from nqsolve.solvers.choosing.catalog import BUILT_IN
@@ -41,6 +41,7 @@ def fuzz(
     max_size: int | None = None,
     size: int | None = None,
     cells: str | None = None,
+    rules: Rules | str | None = None,
     replay: Board | int | None = None,
     timeout: float | None = 10.0,
     memory: int | None = None,
@@ -48,10 +49,20 @@ def fuzz(
 ) -> FuzzResult:
     """Look for a fault on `runs` random boards, and shrink it to a minimal one.
 
+    `rules` are those of every board, or the names of rules to draw for each: "regions,stars".
     With `replay`, check every law on that one board instead. A fault is a result, not an exception.
     """
     settings = settings_for(task or "all", 1, timeout, memory, jobs, unique=unique)
-    runs, kinds = whole_within("runs", runs, 1, 10**9), board_kinds(max_size, size, cells, unique)
+    runs, kinds = (
+        whole_within("runs", runs, 1, 10**9),
+        board_kinds(
+            max_size,
+            size,
+            cells,
+            unique,
+            *((rules, None) if isinstance(rules, Rules) else (CLASSIC, rules)),
+        ),
+    )
     programs = programs_of(external, each, ignore_exit_status, ignore, allow=allow, trust=trust)
     asked = settings.task if task else None
     with start_fuzzer(backends, programs, settings, seed, asked, kinds) as fuzzer:
@@ -62,19 +73,36 @@ def fuzz(
 
 
 def board_kinds(
-    max_size: int | None, size: int | None, cells: str | None, unique: bool
+    max_size: int | None,
+    size: int | None,
+    cells: str | None,
+    unique: bool,
+    rules: Rules = CLASSIC,
+    varied: str | None = None,
 ) -> BoardKinds:
+    names = frozenset(varied.lower().replace(",", " ").split() if varied else ())
+    if unknown := names.difference(VARIED):
+        raise InputError(
+            Setting("rules"), f" takes {', '.join(VARIED)}, not {quoted(min(unknown))}"
+        )
     if size is not None and max_size is not None:
         raise InputError("give ", Setting("size"), " or ", Setting("max_size"), ", not both")
     if cells is not None and cells not in list(CellKind):
         raise InputError(Setting("cells"), f" is given or blocked, not {quoted(cells)}")
     if size is None:
-        largest = DEFAULT_MAX_SIZE if max_size is None else max_size
+        usual = DEFAULT_MAX_SIZE
+        if "stars" in names or rules.stars > 1:  # k stars need 4k rows
+            usual = min(MAX_SIZE, 4 * max(rules.stars, 2) + 1)
+        elif (names | rules.variations) - {"regions"}:  # these have far more solutions
+            usual = 6
+        largest = usual if max_size is None else max_size
         sizes = range(1, whole_within("max_size", largest, 1, MAX_SIZE) + 1)
     else:
         size = whole_within("size", size, 1, MAX_SIZE)
         sizes = range(size, size + 1)
-    return BoardKinds(sizes, CellKind(cells) if cells else None, unique)
+    kinds = BoardKinds(sizes, CellKind(cells) if cells else None, unique, rules, names)
+    kinds.draw(Random(0), sizes[0])  # which refuses rules that do not go together
+    return kinds
 
 
 @contextmanager
@@ -87,7 +115,7 @@ def start_fuzzer(
     kinds: BoardKinds,
 ) -> Iterator[Fuzzer]:
     seed = randrange(10**6) if seed is None else whole_within("seed", seed, 0)
-    choices = choices_of(complete_backends() if backends is None else backends)
+    choices = choices_of(complete_backends(kinds) if backends is None else backends)
     choices = _with_a_check(choices, programs)
     with start_solvers(choices, programs, settings) as solvers:
         named = zip(solvers.by_name, choices, strict=False)  # the backends come first
@@ -95,15 +123,18 @@ def start_fuzzer(
         yield Fuzzer(solvers, seed, Tasks(task, lesser=counters), kinds)
 
 
-def complete_backends() -> list[str]:
+def complete_backends(kinds: BoardKinds | None = None) -> list[str]:
     """One available backend of each family that lists solutions, plug-ins included."""
     infos = list(BUILT_IN)
     for name in plugin_names():
         with suppress(InputError):
             infos.append(load_plugin(name))
+    sample = Board(1, blocked=[(0, 0)])
+    if kinds and kinds.are_puzzles and ANY not in kinds.varied:
+        sample = kinds.draw(Random(0), kinds.sizes[0])
     families: dict[str, str] = {}
     for info in infos:
-        if not info.refusal(Board(1, blocked=[(0, 0)]), Task.ALL):
+        if not info.refusal(sample, Task.ALL) and (info.rules or not (kinds and kinds.are_puzzles)):
             families.setdefault(info.family, info.name)
     return list(families.values())
 

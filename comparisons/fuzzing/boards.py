@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
+from typing import Any
 
-from nqsolve.board import Board, Cell, Placement
+from nqsolve.board import ATTACKS, CLASSIC, VARIATIONS, Board, Cell, Placement, Rules
 from nqsolve.checking.symmetry import SYMMETRIES
 from nqsolve.comparisons.findings import CellKind
 from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE
+from nqsolve.errors import InputError
+from nqsolve.solvers.api import solutions
+from nqsolve.solvers.generating.regions import random_regions
 
+ANY = "any"
+VARIED = ANY, "max", *VARIATIONS
+
+_TRIES, _FEW_SOLUTIONS = 40, 60
 _PLANTED_SHARE = 0.8
 _SYMMETRIC_SHARE = 0.6
 
@@ -20,6 +29,18 @@ class BoardKinds:
     sizes: range = range(1, DEFAULT_MAX_SIZE + 1)
     cells: CellKind | None = None  # the only kind that they may have
     symmetric: bool = False  # solutions are taken by class, which a lopsided board does not test
+    rules: Rules = CLASSIC  # those of every board
+    varied: frozenset[str] = frozenset()  # the rules that are drawn afresh for each, or else ANY
+
+    @property
+    def are_puzzles(self) -> bool:
+        return bool(self.varied) or self.rules != CLASSIC
+
+    def draw(self, chance: Random, n: int) -> Board:
+        if self.are_puzzles:
+            return _random_puzzle(chance, n, self)
+        symmetric = self.symmetric and chance.random() < _SYMMETRIC_SHARE
+        return self.stripped((_symmetric_board if symmetric else random_board)(chance, n))
 
     def stripped(self, board: Board) -> Board:
         if self.cells is CellKind.GIVEN:
@@ -28,24 +49,76 @@ class BoardKinds:
 
     def halves(self, board: Board, cell: Cell) -> tuple[Board, Board] | None:
         """The board with a queen on a cell, and with that cell blocked, if both can be said."""
-        if self.cells is CellKind.GIVEN:
+        # A new wall, or a new rival for the best, changes what a solution is.
+        if self.cells is CellKind.GIVEN or board.rules.walls or board.optimises:
             return None
-        rest_of_row = [(cell[0], column) for column in range(board.n) if column != cell[1]]
+        if self.cells and not board.by_rows:
+            return None
+        rest_of_row = [(cell[0], column) for column in range(board.width) if column != cell[1]]
         held = board.adding(blocked=rest_of_row) if self.cells else board.adding(queens=[cell])
         return held, board.adding(blocked=[cell])
 
 
 def random_boards(chance: Random, kinds: BoardKinds) -> Iterator[Board]:
     """The empty boards, which are all that some programs take, and then random ones for ever."""
-    yield from map(Board, kinds.sizes)
+    yield from () if kinds.are_puzzles else map(Board, kinds.sizes)
     smallest, largest = kinds.sizes[0], kinds.sizes[-1]
     while True:
         tiny = chance.random() < 0.05
         n = chance.randint(smallest if tiny else max(smallest, min(4, largest)), largest)
-        symmetric = kinds.symmetric and chance.random() < _SYMMETRIC_SHARE
-        board = kinds.stripped((_symmetric_board if symmetric else random_board)(chance, n))
-        if not board.is_empty:
+        if not (board := kinds.draw(chance, n)).is_empty or kinds.are_puzzles:
             yield board
+
+
+def _random_puzzle(chance: Random, n: int, kinds: BoardKinds) -> Board:
+    """With few solutions, so that slow solvers keep up, and mostly with some.
+
+    The search here only steers the choice of boards. Nothing is judged against it.
+    """
+    wanted, board = chance.random() < _PLANTED_SHARE, None
+    for _ in range(_TRIES):
+        try:
+            board = Board(
+                n, rules=Rules(**kinds.rules.stated() | _random_rules(chance, n, kinds.varied))
+            )
+        except InputError:
+            if ANY not in kinds.varied:
+                raise
+            continue
+        cells = all_cells(board.n, board.width)
+        # A file of regions cannot hold marks as well, and programs are given a file.
+        bare = board.rules.regions and chance.random() < 0.7
+        density = chance.choice((0, 0.1, 0.25)) + 0.1 * board.rules.walls
+        blocked = [cell for cell in cells if chance.random() < density and not bare]
+        queens = chance.sample(
+            cells, min(len(cells), 0 if bare else chance.choice((0, 0, 0, 1, 2)))
+        )
+        board = kinds.stripped(board.adding(queens, set(blocked) - set(queens)))
+        found = sum(1 for _ in islice(solutions(board), _FEW_SOLUTIONS + 1))
+        if found <= _FEW_SOLUTIONS and (found or not wanted):
+            break
+    return board or Board(n)
+
+
+def _random_rules(chance: Random, n: int, varied: frozenset[str]) -> dict[str, Any]:
+    names = varied if ANY not in varied else {k for k in VARIED[1:] if chance.random() < 0.25}
+    width = (
+        chance.choice([w for w in range(max(1, n - 2), n + 3) if w != n])
+        if "rectangle" in names
+        else n
+    )
+    rules: dict[str, Any] = {"attack": min(attacks)} if (attacks := names & {*ATTACKS}) else {}
+    rules |= {"walls": True} if "walls" in names else {}
+    rules |= {"stars": 2} if "stars" in names else {}
+    if "queens" in names or "max" in names:
+        rules["queens"] = "max" if "max" in names else chance.randint(max(0, n - 2), n + 1)
+    if "regions" in names:
+        rules["regions"] = random_regions(
+            chance.randrange, n, width, chance.sample(all_cells(n, width), min(n, width))
+        )
+    if "weights" in names:
+        rules["weights"] = [[chance.randint(-2, 9) for _ in range(width)] for _ in range(n)]
+    return rules | {"width": width}
 
 
 def _symmetric_board(chance: Random, n: int) -> Board:
@@ -76,8 +149,8 @@ def random_board(chance: Random, n: int) -> Board:
             return Board(n, queens, blocked)
 
 
-def all_cells(n: int) -> list[Cell]:
-    return [(row, column) for row in range(n) for column in range(n)]
+def all_cells(n: int, width: int | None = None) -> list[Cell]:
+    return [(row, column) for row in range(n) for column in range(width or n)]
 
 
 def _diagonal(through: Cell, slope: int, n: int) -> list[Cell]:

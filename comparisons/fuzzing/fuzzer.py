@@ -11,10 +11,9 @@ from nqsolve.checking.symmetry import SYMMETRIES, Symmetry
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.fuzzing import MAX_SIZE
 from nqsolve.comparisons.fuzzing.boards import BoardKinds, all_cells, random_boards
-from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken
+from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken, Tasks
 from nqsolve.comparisons.fuzzing.result import FuzzResult
 from nqsolve.comparisons.fuzzing.shrinking import shrink
-from nqsolve.comparisons.fuzzing.tasks import Tasks
 from nqsolve.errors import InputError
 from nqsolve.progress import SILENT, Progress
 
@@ -149,4 +148,4 @@ class Fuzzer:
 
 def _free_cells(board: Board) -> list[Cell]:
     marked = board.queens | board.blocked
-    return [cell for cell in all_cells(board.n) if cell not in marked]
+    return [cell for cell in all_cells(board.n, board.width) if cell not in marked]

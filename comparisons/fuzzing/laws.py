@@ -1,22 +1,44 @@
 """What must hold on every board: between solvers, and between one solver's own answers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import Symmetry
+from nqsolve.comparisons.crosscheck.evidence import value_findings
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, with_mistakes
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.fuzzing.boards import BoardKinds
-from nqsolve.comparisons.fuzzing.tasks import Tasks
-from nqsolve.comparisons.results import Verdict
+from nqsolve.comparisons.results import Run, Verdict
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.notation import cell_name
-from nqsolve.outcome import Failed, Skipped
+from nqsolve.outcome import Failed, Skipped, Stopped, StopReason
 from nqsolve.solvers.interface import Task
+
+_ONLY_ONE = Stopped(StopReason.GAVE_UP, 1)
+
+
+@dataclass
+class Tasks:
+    """Unless a task is asked for, each solver does the most that it can."""
+
+    asked: Task | None = None
+    programs: Collection[str] = ()
+    lesser: dict[str, Task] = field(default_factory=dict)  # for the solvers that cannot list
+
+    def of(self, name: str) -> Task:
+        return self.asked or self.lesser.get(name, Task.ALL)
+
+    def learn(self, run: Run) -> bool:
+        """Whether this run shows a program that stops at one solution, as a SAT solver does."""
+        is_open = not self.asked and run.backend in self.programs and run.backend not in self.lesser
+        if is_open and run.outcome == _ONLY_ONE:
+            self.lesser[run.backend] = Task.FIRST
+            return True
+        return False
 
 
 class Law(StrEnum):
@@ -94,6 +116,7 @@ class Examination:
             message = f"counts {counted:,} solutions, but lists {count:,}"
             self._require(Law.TASKS, [Finding(Fault.COUNT, name, 1, message)])
         first = self._run(name, self._board, Task.FIRST)
+        self._require(Law.TASKS, list(value_findings(self._board, [first], [self.answers[name]])))
         if first.solutions and first.run.count == 0:
             lack = first.solutions.missing(name, [solutions])
             self._require(Law.TASKS, _reworded(lack, "finds no first solution, but lists some"))
@@ -116,7 +139,7 @@ class Examination:
         message = f"finds {count:,} solutions, but {other:,} after the board's {symmetry.name}"
         if solutions and turned.solutions:
             image = self._stack.enter_context(SolutionSet(board, of_classes=self._kinds.symmetric))
-            image.add(map(symmetry.of_placement, solutions.least(count)))
+            image.add(symmetry.of_solution(self._board, board, p) for p in solutions.least(count))
             for lacking, holding in (turned.solutions, image), (image, turned.solutions):
                 lack = lacking.missing(name, [holding])
                 text = message if other != count else f"finds other solutions after {symmetry.name}"

@@ -13,7 +13,7 @@ from nqsolve.comparisons.results import SolverInfo, Status
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural
 
-FORMAT, VERSION = "nqsolve-fuzz", 1
+FORMAT = "nqsolve-fuzz"
 _MOST_SHOWN = 3
 
 
@@ -65,7 +65,7 @@ def fuzz_to_json(result: FuzzResult) -> Json:
     ]
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if all(found.board.is_classic for found in result.counterexamples) else 2,
         "status": result.status,
         "seed": result.seed,
         "boards": result.boards,
@@ -88,4 +88,5 @@ def _counterexample_to_json(found: Counterexample) -> Json:
 
 
 def _board_to_json(board: Board) -> Json:
-    return {"n": board.n, "queens": sorted(board.queens), "blocked": sorted(board.blocked)}
+    cells = {"n": board.n, "queens": sorted(board.queens), "blocked": sorted(board.blocked)}
+    return cells | ({} if board.is_classic else {"rules": board.rules.stated()})

@@ -49,11 +49,15 @@ def contradictions(result: BoardResult, solvers: Collection[str]) -> Iterator[st
         yield "the verdict both confirms and blames a backend"
     if {verdict.count} != ({run.count for run in confirmed} or {None}):
         yield "the verdict's count is not that of its runs"
+    if {run.value for run in confirmed} - {None, verdict.value}:
+        yield "the verdict's value is not that of its runs"
     if len({run.fingerprint for run in confirmed} - {None}) > 1:
         yield "the verdict confirms sets that differ"
     if any(run.count is not None and run.valid not in (None, run.count) for run in confirmed):
         yield "a confirmed run's count is not that of its boards"
-    if verdict.count is not None and any((run.valid or 0) > verdict.count for run in result.runs):
+    if verdict.count is not None and any(
+        (run.valid or 0) > verdict.count and run.value == verdict.value for run in result.runs
+    ):
         yield "a run gave more valid boards than the verdict counts"
     if verdict.solvable not in ([verdict.count != 0] if confirmed else [None, True]):
         yield "the verdict on solvability is not that of its runs"

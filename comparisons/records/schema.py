@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from nqsolve.board import MAX_SIZE
+from nqsolve.board import Board
 from nqsolve.comparisons.results import BoardResult, Header, PendingBoard, Results, Run, Verdict
 from nqsolve.outcome import Skipped, StopReason, outcome_from_json, outcome_to_json
 from nqsolve.packed_board import Cells
@@ -33,7 +33,11 @@ _RunLine = msgspec.defstruct(
 def comparison_to_json(results: Results) -> Json:
     return header_to_json(results.header) | {
         "format": "nqsolve-comparison",
-        "version": 2 if results.header.settings.classes else 1,
+        "version": 3
+        if any(b.packed.rules.variations for b in results.boards)
+        else 2
+        if results.header.settings.classes
+        else 1,
         "status": results.status,
         "boards_left": results.boards_left,
         "boards": [_result_to_json(result) for result in results.boards],
@@ -65,7 +69,11 @@ def header_from_json(fields: Json) -> Header:
 def board_to_json(board: PendingBoard | BoardResult) -> Json:
     fields = {field.name: getattr(board, field.name) for field in dataclasses.fields(PendingBoard)}
     packed = fields.pop("packed")
-    cells = {"queens": packed.queens or None, "blocked": packed.blocked or None}
+    cells = {
+        "queens": packed.queens or None,
+        "blocked": packed.blocked or None,
+        "rules": packed.rules.stated() or None,
+    }
     return _written({"name": board.name, "n": packed.n} | cells | fields)
 
 
@@ -77,16 +85,16 @@ def board_id(board: PendingBoard | BoardResult) -> str:
 
 def board_from_json(fields: Json) -> PendingBoard:
     board = msgspec.convert(fields | {"packed": fields}, PendingBoard)
-    n = board.packed.n
-    if not (0 <= n <= MAX_SIZE and _fit(board.packed.queens, n) and _fit(board.packed.blocked, n)):
+    packed, empty = board.packed, Board(board.packed.n, rules=board.packed.rules)
+    if not all(_fit(cells, empty.n * empty.width) for cells in (packed.queens, packed.blocked)):
         raise ValueError("the size or a cell is out of range")
     return board
 
 
-def _fit(cells: Cells, n: int) -> bool:
+def _fit(cells: Cells, area: int) -> bool:
     if isinstance(cells, str):
-        return bool(_MASK.fullmatch(cells)) and int(cells, 16).bit_length() <= n * n
-    return all(0 <= number < n * n for number in cells)
+        return bool(_MASK.fullmatch(cells)) and int(cells, 16).bit_length() <= area
+    return all(0 <= number < area for number in cells)
 
 
 def run_to_json(run: Run) -> Json:
@@ -102,7 +110,7 @@ def run_from_json(fields: Json) -> Run:
 
 def verdict_to_json(verdict: Verdict) -> Json:
     fields = msgspec.to_builtins(verdict)
-    fields |= {flag: fields[flag] or None for flag in ("of_classes", "proved")}
+    fields |= {flag: fields[flag] or None for flag in ("of_classes", "proved", "one_model")}
     return _written(fields | {"findings": list(map(_written, fields["findings"])) or None})
 
 

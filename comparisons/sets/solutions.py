@@ -15,10 +15,9 @@ from nqsolve.checking.array_keys import as_tuples, column_type, unpack
 from nqsolve.checking.array_rules import Placements, Restrictions, on_board, peaceful
 from nqsolve.checking.array_symmetry import representatives
 from nqsolve.checking.rules import violation
-from nqsolve.checking.symmetry import symmetries_of
+from nqsolve.checking.symmetry import SYMMETRIES, representative, symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.sets.merging import absent
-from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store
+from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store, absent
 from nqsolve.wording import plural
 
 Batch = Placements | Iterable[Sequence[int]] | Witness
@@ -34,7 +33,8 @@ class SolutionSet:
 
     A set that stays within `memory` bytes never touches the disk. If `rejects` is given, it
     receives the invalid placements that have n queens on the board. With `of_classes`, it keeps
-    the least member of each solution's symmetry class.
+    the least member of each solution's symmetry class. On a board that optimises, it keeps
+    only the placements of the highest `value` that it has met, and any others are invalid.
     """
 
     def __init__(
@@ -48,7 +48,9 @@ class SolutionSet:
         self._symmetries = symmetries_of(board) if of_classes else None
         self._forgiven = 0
         self.invalid = 0
-        self._valid = Store(board.n, memory)
+        self.value: int | None = None
+        self._memory = memory
+        self._valid = self._store(board.total or 0)
         self._rejects = rejects
         self._witnesses: list[Witness] = []
 
@@ -66,6 +68,8 @@ class SolutionSet:
         piece = max(1, _PIECE // max(1, self.board.n))
         if isinstance(batch, Witness):
             self._reject(batch)
+        elif not self.board.is_classic:
+            self._add_by_geometry(batch.tolist() if isinstance(batch, np.ndarray) else batch)
         elif isinstance(batch, np.ndarray) and batch.dtype.kind in "iu":
             for start in range(0, len(batch), piece):
                 self._add_array(batch[start : start + piece])
@@ -100,12 +104,12 @@ class SolutionSet:
         """
         digest = hashlib.sha256(b"%d %d\n" % (self.board.n, self.distinct))
         for placements in self.arrays():
-            digest.update(placements.astype(column_type(self.board.n), copy=False).tobytes())
+            digest.update(placements.astype(column_type(self._valid.limit), copy=False).tobytes())
         return digest.hexdigest()[:32]
 
     def arrays(self) -> Iterator[Placements]:
         """Each solution once, in lexicographic order."""
-        return (unpack(keys, self.board.n) for keys in self._valid.stream())
+        return (unpack(keys, self._valid.n, self._valid.limit) for keys in self._valid.stream())
 
     def least(self, count: int = WITNESSES) -> list[Placement]:
         """The first few solutions in lexicographic order."""
@@ -142,15 +146,58 @@ class SolutionSet:
     def missing(self, backend: str, others: Iterable["SolutionSet"]) -> Finding | None:
         """The solutions that any of `others` holds and this set lacks, if there are any."""
         total, shown = 0, list[Placement]()
+        others = [other for other in others if other.value == self.value]  # see Fault.VALUE
         for keys in absent(self._valid.stream(), [other._valid.stream() for other in others]):
             total += len(keys)
-            shown += as_tuples(keys[: WITNESSES - len(shown)], self.board.n)
+            shown += as_tuples(keys[: WITNESSES - len(shown)], self._valid.n, self._valid.limit)
         note, message = "valid, but missing", f"lacks {plural(total, 'valid board')}"
         if self._symmetries:
             note = "valid, but no member of its class is given"
             message = f"lacks {plural(total, 'symmetry class', 'symmetry classes')}"
         witnesses = tuple(Witness(placement, note) for placement in shown)
         return Finding(Fault.MISSING, backend, total, message, witnesses) if total else None
+
+    def _store(self, length: int) -> Store:
+        board = self.board
+        return Store(length, self._memory, board.width * (1 if board.by_rows else board.n))
+
+    def _add_by_geometry(self, placements: Iterable[Sequence[int]]) -> None:
+        board, kept = self.board, list[Placement]()
+
+        def flush() -> None:
+            self._valid.add(np.array(kept, int).reshape(len(kept), self._valid.n))
+            kept.clear()
+
+        for given in placements:
+            if violation(board, placement := tuple(map(operator.index, given))):
+                flush()
+                self._reject(self._witness(placement))
+                continue
+            if board.optimises and (value := board.value_of(placement)) != self.value:
+                flush()
+                if self.value is not None and value < self.value:
+                    self._reject(Witness(placement, self._worse(value, self.value)))
+                    continue
+                self._outdo(value, len(placement))
+            symmetries = self._symmetries or SYMMETRIES[:1]
+            placement = placement if board.by_rows else tuple(sorted(placement))
+            kept.append(
+                representative(placement, symmetries, board) if symmetries[1:] else placement
+            )
+            if len(kept) * board.n >= _PIECE:
+                flush()
+        flush()
+
+    def _outdo(self, value: int, length: int) -> None:
+        """A better placement has come, so those before it were no solutions."""
+        if self.value is not None:
+            self._keep(Witness(self.least(1)[0], self._worse(self.value, value)), self.seen)
+            self.invalid += self._valid.added
+        self._valid.close()
+        self.value, self._valid = value, self._store(length)
+
+    def _worse(self, value: int, best: int) -> str:
+        return f"it has {self.board.worth(value)}, and another has {self.board.worth(best)}"
 
     def _add_valid(self, solutions: Placements) -> None:
         if self._symmetries and solutions.size:

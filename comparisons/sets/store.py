@@ -1,7 +1,7 @@
 """A set of placements that keeps sorted runs on disk once it outgrows its memory."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -10,7 +10,57 @@ import numpy as np
 from nqsolve.board import Placement
 from nqsolve.checking.array_keys import Keys, as_tuples, key_type, pack
 from nqsolve.checking.array_rules import Placements
-from nqsolve.comparisons.sets.merging import Stream, in_step, sorted_distinct
+
+Stream = Iterator[Keys]
+
+
+def sorted_distinct(parts: Sequence[Keys]) -> tuple[Keys, Keys]:
+    """The keys of `parts` once each, in order, and the further copies that were dropped."""
+    keys = np.concatenate(parts)
+    # Strings often arrive in sorted stretches, which only the stable sort exploits.
+    keys.sort(kind="stable" if keys.dtype.kind == "S" else None)
+    again = np.flatnonzero(keys[1:] == keys[:-1])
+    return np.delete(keys, again) if len(again) else keys, keys[again]
+
+
+def in_step(streams: Iterable[Stream]) -> Iterator[list[Keys]]:
+    """Cut streams at common bounds, so that all copies of a key come in the same step.
+
+    Each step has one array for each stream. Every stream must yield at least one, even if empty.
+    """
+    cursors = [_Cursor(stream) for stream in streams]
+    while ends := [cursor.keys[-1:] for cursor in cursors if cursor.top_up()]:
+        bound = np.sort(np.concatenate(ends))[:1]
+        yield [cursor.take_through(bound) for cursor in cursors]
+
+
+def absent(own: Stream, others: Iterable[Stream]) -> Stream:
+    """The keys that any of `others` has and `own` lacks."""
+    for mine, *theirs in in_step([own, *others]):
+        if differing := [keys for keys in theirs if not np.array_equal(keys, mine)]:
+            keys, _ = sorted_distinct(differing)
+            yield (
+                keys[mine.take(mine.searchsorted(keys), mode="clip") != keys] if len(mine) else keys
+            )
+
+
+class _Cursor:
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self.keys = next(stream)
+        self._low = len(self.keys) // 2
+
+    def top_up(self) -> bool:
+        """Whether keys are left. Reading on at half empty keeps the steps long."""
+        while len(self.keys) <= self._low and (more := next(self._stream, None)) is not None:
+            self.keys, self._low = np.concatenate([self.keys, more]), len(more) // 2
+        return len(self.keys) > 0
+
+    def take_through(self, bound: Keys) -> Keys:
+        cut = self.keys.searchsorted(bound, side="right")[0]
+        taken, self.keys = self.keys[:cut], self.keys[cut:]
+        return taken
+
 
 MEMORY = 32 << 20  # bytes of keys held before a run is written; sorting needs as much again
 WITNESSES = 3
@@ -24,12 +74,12 @@ class DiskError(OSError):
 
 
 class Store:
-    """Placements on an n×n board, valid or not. It can be read at any time, and added to again."""
+    """Placements of n numbers below `limit`. It can be read at any time, and added to again."""
 
-    def __init__(self, n: int, memory: int = MEMORY) -> None:
-        self.n = n
+    def __init__(self, n: int, memory: int = MEMORY, limit: int | None = None) -> None:
+        self.n, self.limit = n, limit or n
         self.added = 0
-        self._nothing: Keys = np.empty(0, key_type(n))
+        self._nothing: Keys = np.empty(0, key_type(n, limit))
         self._capacity = max(1, memory // self._nothing.itemsize)
         self._held = [self._nothing]  # the first array is sorted, and the rest are as they came
         self._held_count = 0
@@ -41,7 +91,7 @@ class Store:
     def add(self, placements: Placements) -> None:
         """Take placements whose queens are all on the board."""
         if len(placements):
-            self._held.append(pack(placements))
+            self._held.append(pack(placements, self.limit))
             self._held_count += len(placements)
             self.added += len(placements)
             self._distinct = None
@@ -58,7 +108,7 @@ class Store:
 
     def repeated(self) -> list[Placement]:
         """The least few placements that were added more than once."""
-        return as_tuples(self._repeated, self.n) if self.distinct < self.added else []
+        return as_tuples(self._repeated, self.n, self.limit) if self.distinct < self.added else []
 
     def stream(self) -> Stream:
         """Each key once, in order."""

@@ -45,6 +45,11 @@ class Symmetry:
         rows = [row[::-1] for row in rows] if self.reverses_columns else rows
         return rows[::-1] if self.reverses_rows else rows
 
+    def of_solution(self, board: Board, image: Board, placement: Placement) -> Placement:
+        """A solution of `board` as one of its `image`, under any rules."""
+        queens = board.cells_of(placement)
+        return image.placement_of(self.of_cell(queen, board.n, board.width) for queen in queens)
+
     def of_placement(self, placement: Placement) -> Placement:
         """The image of a placement that has one queen in each column."""
         n = len(placement)
@@ -78,8 +83,7 @@ def representative(
     """The member of a solution's class that comes first. Without `board`, of a permutation's."""
     if board is None or (board.by_rows and board.rules.width is None):
         return min(symmetry.of_placement(placement) for symmetry in symmetries)
-    queens, shape = board.cells_of(placement), (board.n, board.width)
-    return min(board.placement_of(s.of_cell(queen, *shape) for queen in queens) for s in symmetries)
+    return min(symmetry.of_solution(board, board, placement) for symmetry in symmetries)
 
 
 def _unnamed(board: Board) -> Board:

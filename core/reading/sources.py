@@ -8,7 +8,7 @@ from typing import Any, SupportsIndex
 
 from nqsolve.board import Board, Rules
 from nqsolve.errors import InputError, Setting
-from nqsolve.notation import parse_cells
+from nqsolve.notation import cell_name, parse_cells
 from nqsolve.reading.instances import Instance, PassedOver, Unreadable
 from nqsolve.reading.sizes import (
     as_range,
@@ -39,15 +39,25 @@ class Additions:
     queens: str | None = None
     weights: Path | None = None
 
-    def applied(self, board: Board) -> Board:
-        if self == Additions():
-            return board
-        stated: dict[str, Any] = {"stars": self.stars, "attack": self.attack, "walls": self.walls}
-        rules = board.rules.stated() | {key: value for key, value in stated.items() if value}
+    def rules(self) -> Rules:
+        """For a command that makes its own boards."""
+        if typed := [name for name in ("place", "block", "weights") if getattr(self, name)]:
+            raise InputError(Setting(typed[0]), " is for one board, and these are drawn at random")
+        return Rules(**self._stated())
+
+    def _stated(self) -> dict[str, Any]:
+        typed = {"stars": self.stars, "attack": self.attack, "walls": self.walls}
+        stated: dict[str, Any] = {key: value for key, value in typed.items() if value}
         if (queens := self.queens) is not None:
             if queens.lower() != "max" and not is_size(queens):
                 raise InputError(Setting("queens"), f" takes a number or max, not {quoted(queens)}")
-            rules["queens"] = parse_whole(queens, Setting("queens")) if is_size(queens) else "max"
+            stated["queens"] = parse_whole(queens, Setting("queens")) if is_size(queens) else "max"
+        return stated
+
+    def applied(self, board: Board) -> Board:
+        if self == Additions():
+            return board
+        rules = board.rules.stated() | self._stated()
         if self.weights:
             from nqsolve.reading.files import read_weights
 
@@ -110,3 +120,31 @@ def read_boards(
 def _is_number(source: str) -> bool:
     """Digits are always a size. Anything else is a file, if there is one of that name."""
     return is_size(source) or (looks_numeric(source) and not lexists(source))
+
+
+def save_board(board: Board, path: Path) -> Additions:
+    """Write its file, and any weights beside it. Returns what reading it back must add."""
+    from nqsolve.files import writing_whole
+    from nqsolve.writing.formats import board_text
+
+    rules, files = board.rules, {path: board_text(board)}
+    if rules.width and not rules.regions:
+        files[path] = f"{board.n}x{board.width}\n{files[path]}"
+    if weights := rules.weights and path.with_name(f"{path.stem}-weights.csv"):
+        files[weights] = "".join(",".join(map(str, row)) + "\n" for row in rules.weights or ())
+    for file, text in files.items():
+        with writing_whole(file) as stream:
+            stream.write(text.encode())
+    marks = (sorted(cells) if rules.regions else [] for cells in (board.queens, board.blocked))
+    place, block = ([",".join(map(cell_name, cells))] if cells else None for cells in marks)
+    queens = None if rules.queens is None else str(rules.queens)
+    stated = rules.stated()
+    return Additions(
+        place,
+        block,
+        stated.get("stars"),
+        stated.get("attack"),
+        rules.walls,
+        queens,
+        weights or None,
+    )

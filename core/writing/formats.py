@@ -3,7 +3,7 @@
 import heapq
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import permutations
 from math import factorial
@@ -95,6 +95,29 @@ def grid_rows(board: Board, placement: Placement = ()) -> list[str]:
     return [row.decode() for row in rows]
 
 
+def fits_one_file(board: Board) -> bool:
+    """Whether `board_text` shows all of its cells."""
+    return not (board.rules.weights or (board.rules.regions and (board.queens or board.blocked)))
+
+
+def board_text(board: Board) -> str:
+    """A board as its file holds it: its regions, or else its givens and blocked cells."""
+    if not (regions := board.rules.regions):
+        return "".join(f"{row}\n" for row in grid_rows(board))
+    is_plain = board.rules.stars == 1 and board.width == board.n
+    names = [list(map(str, row)) for row in regions]
+    between = (
+        "" if is_plain and all(len(n) == 1 and n.isalpha() for row in names for n in row) else " "
+    )
+    head = "" if is_plain else f"{board.n} {board.width} {board.rules.stars}\n"
+    return head + "".join(between.join(row) + "\n" for row in names)
+
+
+def placement_text(board: Board, placement: Sequence[int]) -> Iterator[str]:
+    """Each queen's column, or where the rules have no queen for each row, her cell."""
+    return map(str, placement) if board.by_rows else map(cell_name, board.cells_of(placement))
+
+
 class _Grid(Writer):
     max_size = MAX_GRID_SIZE
 
@@ -117,7 +140,7 @@ class _Columns(Writer):
             cells = enumerate(cells_by_label(placement, labels), 1)
             return " ".join(f"q{label}={cell_name(cell)}" for label, cell in cells) + "\n"
         if not self.board.by_rows:
-            return " ".join(map(cell_name, self.board.cells_of(placement))) + "\n"
+            return " ".join(placement_text(self.board, placement)) + "\n"
         return _joined(placement, " ") + "\n"
 
 

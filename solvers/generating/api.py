@@ -20,12 +20,13 @@ class GeneratedBoards(Boards):
     plan: GenerationPlan = field(repr=False)
     texts: tuple[str, ...] = field(repr=False)
     solutions: tuple[Placement, ...] = field(repr=False)  # of puzzles only
+    grades: tuple[str, ...] = ()  # of region puzzles only
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a folder, one text file, or a worksheet. No different file is ever replaced."""
         path = Path(path)
         check_destination(path, self.plan)
-        save_files(path, self.plan, self, self.texts, self.solutions)
+        save_files(path, self.plan, self, self.texts, self.solutions, self.grades)
 
 
 def generate(
@@ -35,13 +36,14 @@ def generate(
     amount: SupportsIndex | range | str | None = None,
     count: SupportsIndex = 1,
     seed: SupportsIndex = 1,
+    stars: SupportsIndex = 1,
 ) -> GeneratedBoards:
     """`count` random boards for each amount of diagonals, blocked cells or givens.
 
-    `kind` is "diagonals", "blocked", "completion" or "puzzle". The same arguments give the same
-    boards in every release.
+    `kind` is "diagonals", "blocked", "completion", "puzzle" or "regions". The same arguments give
+    the same boards in every release.
     """
-    return carry_out(checked_plan(kind, n, amount, count, seed))
+    return carry_out(checked_plan(kind, n, amount, count, seed, stars))
 
 
 def carry_out(plan: GenerationPlan, progress: Progress = SILENT) -> GeneratedBoards:
@@ -58,4 +60,5 @@ def carry_out(plan: GenerationPlan, progress: Progress = SILENT) -> GeneratedBoa
         plan=plan,
         texts=tuple(file.text for file in files),
         solutions=tuple(file.solution for file in files if file.solution),
+        grades=tuple(file.grade for file in files if file.grade),
     )

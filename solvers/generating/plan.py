@@ -12,6 +12,7 @@ from nqsolve.wording import listed, plural, quoted
 
 MAX_GENERATED_SIZE = 1_000
 MAX_PUZZLE_SIZE = 40
+REGION_SIZES = {1: range(4, 17), 2: range(8, 13), 3: range(12, 15)}  # by the number of stars
 MAX_GENERATED_BOARDS = 100_000
 MAX_GENERATED_CELLS = 50_000_000
 
@@ -21,6 +22,12 @@ class InstanceKind(StrEnum):
     BLOCKED = "blocked"
     COMPLETION = "completion"
     PUZZLE = "puzzle"
+    REGIONS = "regions"
+
+    @property
+    def is_puzzle(self) -> bool:
+        """Whether each board has exactly one solution."""
+        return self in ("puzzle", "regions")
 
     @property
     def noun(self) -> str:
@@ -37,6 +44,7 @@ class GenerationPlan:
     amounts: range | None
     count: int
     seed: int
+    stars: int = 1
 
     @property
     def total(self) -> int:
@@ -49,14 +57,20 @@ def checked_plan(
     amount: SupportsIndex | range | str | None,
     count: SupportsIndex,
     seed: SupportsIndex,
+    stars: SupportsIndex = 1,
 ) -> GenerationPlan:
     if str(kind).lower() not in list(InstanceKind):
         raise InputError(f"{quoted(kind)} is not a kind: the kinds are {listed(InstanceKind)}")
     amounts = None if amount is None else as_range(amount, Setting("amount"))
-    numbers = whole(count, "the count"), whole(seed, "the seed")
+    numbers = whole(count, "the count"), whole(seed, "the seed"), whole(stars, "stars")
     plan = GenerationPlan(InstanceKind(kind.lower()), whole(n, "a board's size"), amounts, *numbers)
-    _check_size(plan.kind, plan.n)
-    _check_amounts(plan)
+    if plan.kind is InstanceKind.REGIONS:
+        _check_regions(plan)
+    elif plan.stars != 1:
+        raise InputError(Setting("stars"), " is for the kind 'regions'")
+    else:
+        _check_size(plan.kind, plan.n)
+        _check_amounts(plan)
     if not 0 <= plan.seed < 10**18:
         raise InputError(Setting("seed"), " must be from 0, and have at most 18 digits")
     if plan.count < 1:
@@ -65,6 +79,16 @@ def checked_plan(
     if plan.total > most:
         raise InputError(f"that is too many boards: the limit for n = {plan.n} is {most:,}")
     return plan
+
+
+def _check_regions(plan: GenerationPlan) -> None:
+    if plan.amounts is not None:
+        raise InputError("the kind 'regions' has no givens, and so takes no ", Setting("amount"))
+    if (sizes := REGION_SIZES.get(plan.stars)) is None:
+        raise InputError(Setting("stars"), f" is from 1 to {max(REGION_SIZES)} here")
+    if plan.n not in sizes:
+        kind = f"region puzzles with {plural(plan.stars, 'star')}"
+        raise InputError(f"{kind} take a size from {sizes[0]} to {sizes[-1]}")
 
 
 def _check_size(kind: InstanceKind, n: int) -> None:

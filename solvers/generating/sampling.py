@@ -13,8 +13,9 @@ from nqsolve.solvers.generating import models
 from nqsolve.solvers.generating.chance import Chance
 from nqsolve.solvers.generating.plan import GenerationPlan, InstanceKind
 from nqsolve.solvers.generating.puzzles import random_puzzle
+from nqsolve.solvers.generating.regions import Grade, grade_of, region_puzzle
 from nqsolve.wording import plural
-from nqsolve.writing.formats import grid_rows
+from nqsolve.writing.formats import board_text
 
 Marks = list[tuple[int, int]]
 
@@ -33,17 +34,19 @@ class GeneratedFile:
     board: PackedBoard
     diagonals: int | None = None
     solution: Placement | None = None
+    grade: Grade | None = None
 
     def name(self, plan: GenerationPlan) -> str:
         """Unlike any published file's, so that no published verdict is matched to it."""
         amount = "" if self.amount is None else f"-m{self.amount}"
-        suffix = "txt" if plan.kind is InstanceKind.PUZZLE else "param"
+        suffix = "txt" if plan.kind.is_puzzle else "param"
+        amount += f"-k{plan.stars}" * (plan.stars > 1)
         return f"{plan.kind}-n{plan.n}{amount}-s{plan.seed}-{self.number}.{suffix}"
 
 
 def draw_files(plan: GenerationPlan) -> Iterator[GeneratedFile]:
     """A board depends on its kind, size, seed, amount and number, and on no more of the plan."""
-    if plan.kind is InstanceKind.PUZZLE:
+    if plan.kind.is_puzzle:
         yield from _puzzles(plan)
         return
     for number in range(1, plan.count + 1):
@@ -95,13 +98,21 @@ def _puzzles(plan: GenerationPlan) -> Iterator[GeneratedFile]:
     seen: set[PackedBoard] = set()
     patience, last_kept = max(20, min(1_000, 500_000 // plan.n**3)), 0
     for attempt in count():
-        board, solution = random_puzzle(plan.n, Chance(f"puzzle {plan.n} {plan.seed} {attempt}"))
-        amount = len(board.queens) if plan.amounts else None
-        if amount in wanted and (packed := pack(board)) not in seen:
+        chance = Chance(f"{plan.kind} {plan.n} {plan.seed} {attempt}")
+        has_regions = plan.kind is InstanceKind.REGIONS
+        made = (
+            region_puzzle(plan.n, plan.stars, chance)
+            if has_regions
+            else random_puzzle(plan.n, chance)
+        )
+        board, solution = made or (None, None)
+        amount = len(board.queens) if board and plan.amounts else None
+        if board and amount in wanted and (packed := pack(board)) not in seen:
             seen.add(packed)
             found[amount] += 1
-            text = "\n".join(grid_rows(board)) + "\n"
-            yield GeneratedFile(amount, found[amount], text, packed, solution=solution)
+            grade = grade_of(board) if has_regions else None
+            text = (f"Grade: {grade}\n" if grade else "") + board_text(board)
+            yield GeneratedFile(amount, found[amount], text, packed, solution=solution, grade=grade)
             last_kept = attempt
             if found[amount] == plan.count:
                 wanted.remove(amount)

@@ -8,7 +8,7 @@ from nqsolve.board import Placement
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, writing_whole
 from nqsolve.reading.api import Boards
-from nqsolve.solvers.generating.plan import GenerationPlan, InstanceKind
+from nqsolve.solvers.generating.plan import GenerationPlan
 from nqsolve.wording import printable
 from nqsolve.writing.pictures.sheets import MAX_PICTURE_BOARDS
 
@@ -25,7 +25,7 @@ def is_folder(path: Path) -> bool:
 
 def check_destination(path: Path | None, plan: GenerationPlan) -> None:
     """Refuse, before any board is drawn, a place that cannot take them. None is standard output."""
-    puzzles = plan.kind is InstanceKind.PUZZLE
+    puzzles = plan.kind.is_puzzle
     if path and is_folder(path):
         nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
         if not nearest.is_dir():
@@ -35,7 +35,9 @@ def check_destination(path: Path | None, plan: GenerationPlan) -> None:
         check_output(path)
         suffixes = (".pdf", ".txt", ".grid", ".board") if puzzles else (".param", ".txt")
         if (suffix := path.suffix.lower()) == ".pdf" and not puzzles:
-            raise InputError("a worksheet needs the kind 'puzzle', which has one answer to print")
+            raise InputError(
+                "a worksheet needs the kind 'puzzle' or 'regions', which have one answer to print"
+            )
         if suffix not in suffixes:
             raise InputError(f"these boards go in a folder or a {suffixes[0]} file, not {suffix}")
         if suffix == ".pdf" and plan.total > MAX_PICTURE_BOARDS:
@@ -51,6 +53,7 @@ def save_files(
     boards: Boards,
     texts: Sequence[str],
     solutions: Sequence[Placement],
+    grades: Sequence[str],
 ) -> None:
     if folder := is_folder(path):
         files = {path / name: text.encode() for name, text in zip(boards.names, texts, strict=True)}
@@ -58,7 +61,9 @@ def save_files(
         from nqsolve.writing.pictures.worksheet import write_worksheet
 
         pages = io.BytesIO()
-        write_worksheet(pages, list(boards), solutions, f"Seed {plan.seed}")
+        write_worksheet(
+            pages, list(boards), solutions, f"Seed {plan.seed}", [grade.title() for grade in grades]
+        )
         files = {path: pages.getvalue()}
     else:
         files = {path: "\n".join(texts).encode()}

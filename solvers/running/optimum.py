@@ -9,7 +9,6 @@ from nqsolve.board import Board, Cell, Placement
 from nqsolve.checking.rules import violation
 from nqsolve.solvers.interface import Backend, Task, WrongAnswer, closing_search
 from nqsolve.solvers.model import plain_bound
-from nqsolve.wording import plural
 
 
 class BestStatus(StrEnum):
@@ -32,23 +31,16 @@ class Best:
         return self.status is BestStatus.OPTIMAL
 
     def __str__(self) -> str:
-        def amount(value: int | None) -> str:
-            return (
-                f"a weight of {value:,}"
-                if self.board.rules.weights
-                else plural(value or 0, "queen")
-            )
-
         if self.status is BestStatus.NO_SOLUTION:
             return "there is no solution"
         if self:
-            return f"the most is {amount(self.value)}"
+            return f"the most is {self.board.worth(self.value or 0)}"
         found = (
             "nothing was found"
             if self.value is None
-            else f"the best so far has {amount(self.value)}"
+            else f"the best so far has {self.board.worth(self.value or 0)}"
         )
-        return f"{found}, and no placement has more than {amount(self.bound)}"
+        return f"{found}, and no placement has more than {self.board.worth(self.bound or 0)}"
 
     def _repr_svg_(self) -> str | None:
         from nqsolve.writing.pictures.sheets import board_svg

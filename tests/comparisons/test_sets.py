@@ -15,9 +15,8 @@ from nqsolve import Board, solutions
 from nqsolve.checking.array_keys import as_tuples
 from nqsolve.checking.rules import violation
 from nqsolve.comparisons.findings import Fault, Witness
-from nqsolve.comparisons.sets.merging import absent
 from nqsolve.comparisons.sets.solutions import SolutionSet
-from nqsolve.comparisons.sets.store import DiskError, Store
+from nqsolve.comparisons.sets.store import DiskError, Store, absent
 
 EIGHT = list(solutions(8, "backtrack"))
 

@@ -8,7 +8,7 @@ from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder
 from nqsolve.comparisons.outputs.answer import OutputProtocol
 from nqsolve.solvers.exporting.formats import LARGEST_UNIQUE, SIZES, ModelFormat, model_lines
-from nqsolve.writing.formats import MAX_GRID_SIZE, grid_rows
+from nqsolve.writing.formats import MAX_GRID_SIZE, board_text, fits_one_file
 
 _FORMATS = {
     Placeholder.CNF: ModelFormat.DIMACS,
@@ -37,18 +37,24 @@ def likely_protocols(program: Program) -> list[OutputProtocol]:
 def refusal(program: Program, board: Board, unique: bool) -> str | None:
     """Why the program cannot be told all about this board."""
     placeholders = program.placeholders
+    # Rules such as walls are the program's to know. What differs between boards must reach it.
+    shaped = board.rules.variations & {"rectangle", "regions", "weights"}
     if not program.sees_whole_board:
-        if Placeholder.DZN in placeholders:
+        if Placeholder.DZN in placeholders and not shaped:
             name = program.parameters.lacking(board)
             if name:
                 return f"its model does not declare `array[int, 1..2] of int: {name};`"
-        elif not board.is_empty:
+        elif shaped or board.queens or board.blocked:
             return "it is given only n, and no {file} with the board"
     has_grid = Placeholder.FILE in placeholders or program.parameters.grids
     if has_grid and not 0 < board.n <= MAX_GRID_SIZE:
         return f"a grid file holds boards from n = 1 to {MAX_GRID_SIZE:,}"
     if Placeholder.FILE in placeholders and board.queens & board.blocked:
         return "a grid file cannot show a given queen on a blocked cell"
+    if Placeholder.FILE in placeholders and not fits_one_file(board):
+        return "a grid file cannot show weights, or regions with givens or blocked cells"
+    if Placeholder.CNF in placeholders and (board.optimises or board.rules.weights):
+        return "{cnf} cannot hold an objective or weights"
     for placeholder, format in _FORMATS.items():
         if placeholder in placeholders and board.n not in (sizes := SIZES[format]):
             return f"{{{placeholder}}} holds boards from n = {sizes[0]} to {sizes[-1]:,}"
@@ -79,7 +85,7 @@ def write_inputs(
 
 def _lines(program: Program, placeholder: Placeholder, board: Board, unique: bool) -> Iterable[str]:
     if placeholder is Placeholder.FILE:
-        return (f"{row}\n" for row in grid_rows(board))
+        return [board_text(board)]
     if placeholder is Placeholder.DZN:
         return program.parameters.lines(board)
     return model_lines(board, _FORMATS[placeholder], unique)

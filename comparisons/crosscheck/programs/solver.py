@@ -52,6 +52,9 @@ class ProgramSolver:
             remove()
             return self._not_started(error)
 
+    def shares_model(self, board: Board, run: Run) -> bool:
+        return takes_model(self._program) and not board.is_classic
+
     def _run(self, board: Board, task: Task, folder: Path) -> CheckedRun:
         ended = self._execute(board, folder)
         # At n = 1, `0` is the right board or a wrong count.

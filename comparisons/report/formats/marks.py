@@ -55,7 +55,7 @@ def _explained(setback: Setback) -> Iterator[str]:
     yield setback.text if setback.is_failure else f"Not marked: {setback.reason}"
     board, witnesses = setback.result.board, (w for f in setback.findings for w in f.witnesses)
     if (witness := next(witnesses, None)) and boards_per_line(board, Look()):
-        queens = [*enumerate(witness.placement[: board.n]), *witness.marked]
+        queens = [*board.cells_of(witness.placement), *witness.marked]
         yield from ["", *draw(board, queens, Look(), marked=witness.marked), witness.note]
     yield from sentences_on(m for finding in setback.findings for m in finding.mistakes)
     yield ""

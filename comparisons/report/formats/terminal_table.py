@@ -143,6 +143,9 @@ def _brief(verdict: Verdict) -> Marked:
         text = f"agree on {plural(verdict.count, 'board')}"
     else:
         text = f"agree on count {verdict.count:,}"
+    if verdict.value is not None:
+        text = f"{text.removesuffix(': solvable')}, best {verdict.value:,}"
+    text += ", by one model" * verdict.one_model
     return Marked(f"{text}, proved" if verdict.proved else text, verdict.status)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from nqsolve.board import Board
 from nqsolve.comparisons.findings import sentences_on
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
@@ -19,6 +20,7 @@ from nqsolve.comparisons.report.labels import board_name, counted, names
 from nqsolve.comparisons.results import BoardResult, Status
 from nqsolve.outcome import Failed
 from nqsolve.wording import plural, printable
+from nqsolve.writing.formats import placement_text
 from nqsolve.writing.pictures.sheets import board_svg
 
 MOST_BOARDS = 8  # with a disagreement shown in full
@@ -85,7 +87,7 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
             pictures = [
                 Picture(
                     board_svg(result.board, witness.placement, witness.marked),
-                    f"({_columns(witness.placement)}) {witness.note}",
+                    f"({_columns(result.board, witness.placement)}) {witness.note}",
                 )
                 for witness in witnesses
             ]
@@ -94,8 +96,8 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
         yield Paragraph(f"The record has {plural(more, 'more finding')} on this board.", "quiet")
 
 
-def _columns(placement: Sequence[int]) -> str:
-    return printable(" ".join(map(str, placement)), 200)
+def _columns(board: Board, placement: Sequence[int]) -> str:
+    return printable(" ".join(placement_text(board, placement)), 200)
 
 
 def solutions(study: Study) -> Section | None:
@@ -119,7 +121,9 @@ def solutions(study: Study) -> Section | None:
         + (" Given queens are on blue." if board.queens else "")
         + (" Blocked cells are crossed out." if board.blocked else "")
     )
-    pictures = [Picture(board_svg(board, placement), _columns(placement)) for placement in shown]
+    pictures = [
+        Picture(board_svg(board, placement), _columns(board, placement)) for placement in shown
+    ]
     heat = Picture(_heat_svg(gallery.heat), "How many solutions have a queen on each cell.")
     blocks: list[Block] = [
         Paragraph(text),

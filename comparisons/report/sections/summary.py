@@ -111,6 +111,11 @@ def _witnesses(study: Study) -> Iterator[str]:
     who = plural(len(confirmed), "backend")
     never_wrong = " with no wrong answer," if study.status is Status.DISAGREE else ""
     yield f"The confirmed answers come from {who}{never_wrong} in {source}."
+    if shared := sum(board.result.verdict.one_model for board in study.boards):
+        yield (
+            f"On {plural(shared, 'board')}, every witness took the rules from one shared model. "
+            "Add backtrack, which reads them by itself."
+        )
     alone = [b for b in study.boards if len(study.witnesses(b)) == 1]
     if alone and len(families) > 1:
         where = (

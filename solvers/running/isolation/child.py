@@ -23,11 +23,12 @@ from nqsolve.solvers.running import background, separate
 from nqsolve.solvers.running.execute import DiskFull, Ending, Sink, execute, guarded
 from nqsolve.solvers.running.isolation.channel import Send, open_channel
 from nqsolve.solvers.running.isolation.protocol import (
+    PADDING,
     Misfit,
     Reply,
     Request,
     Solving,
-    spool_code,
+    spool_shape,
 )
 from nqsolve.solvers.running.isolation.supervisor import children_cpu_seconds
 from nqsolve.solvers.running.search import UncheckedSearch
@@ -44,7 +45,8 @@ class SpoolSink(Sink):
         self.seen, self.misfits = 0, 0
         self.first_at: float | None = None
         self.writing_seconds = 0.0
-        self._n, self._code = request.board.n, spool_code(request.board.n)
+        self._code, self._n = spool_shape(request.board)
+        self._pads = not request.board.is_classic
         self.takes_arrays = self._n > 0
         self._most = request.most or math.inf
         self._spool, self._send = spool, send
@@ -92,6 +94,8 @@ class SpoolSink(Sink):
         except TypeError:
             raise TypeError("a placement must be a sequence of whole numbers") from None
         self.seen += 1
+        if columns is not None and self._pads and PADDING not in columns:
+            columns.extend([PADDING] * (self._n - len(columns)))
         if columns is not None and len(columns) == self._n > 0:
             self._write(columns.tobytes())
         else:
@@ -121,6 +125,7 @@ def _serve(request: Request, output: SpoolSink, footprint: "Footprint", send: Se
     start, cpu_start = perf_counter(), _cpu_seconds()
     ending = execute(search, output, unique=request.unique)
     cpu_seconds, reply = _cpu_seconds() - cpu_start, _reply_to(ending)
+    reply.value = None if (best := search.best) is None else best.value
     reply.chosen = search.choice.name
     reply.seconds = _rounded(ending.seconds - output.writing_seconds)
     reply.cpu_seconds = _rounded(cpu_seconds - output.writing_seconds)

@@ -12,6 +12,8 @@ from nqsolve.outcome import Outcome
 from nqsolve.solvers.choosing.registry import Choice
 from nqsolve.solvers.interface import Task
 
+PADDING = -(2**31)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -48,9 +50,16 @@ class Reply:
     statistics: dict[str, int | float] = field(default_factory=dict)
     detail: str | None = None  # why it gave up
     bad_request: str | None = None  # the backend refused its options
+    value: int | None = None  # of the best placement that it found, on a board that optimises
     retiring: bool = False  # the worker is no longer fit to be measured
 
 
-def spool_code(n: int) -> str:
-    """The type of a column in the spool, as `array` and NumPy name it."""
-    return "B" if n < 256 else "i"
+def spool_shape(board: Board) -> tuple[str, int]:
+    """The type of a number in the spool, as `array` and NumPy name it, and a placement's length.
+
+    Under other rules than the classic ones, placements are filled up with PADDING.
+    """
+    if board.is_classic:
+        return "B" if board.n < 256 else "i", board.n
+    room = board.n * board.rules.stars + len(board.blocked)  # each wall adds a stretch of row
+    return "i", room + 1

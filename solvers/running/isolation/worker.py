@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from time import perf_counter
@@ -16,7 +16,7 @@ from nqsolve.board import Placement
 from nqsolve.outcome import Failed, Stopped, StopReason
 from nqsolve.solvers.running.background import awaited
 from nqsolve.solvers.running.isolation.channel import Child, ChildLost
-from nqsolve.solvers.running.isolation.protocol import Misfit, Reply, Request, spool_code
+from nqsolve.solvers.running.isolation.protocol import PADDING, Misfit, Reply, Request, spool_shape
 from nqsolve.solvers.running.isolation.supervisor import Supervisor, Watch, describe_exit
 
 STARTUP_SECONDS = 120.0  # added to a time limit until imports and compilation are done
@@ -33,6 +33,7 @@ class Worker:
         self._child: Child | None = None
         descriptor, self._spool_path = tempfile.mkstemp(dir=supervisor.folder)
         self._spool = os.fdopen(descriptor, "r+b", buffering=0)
+        self._code, self._padded = "B", False
         self._n = self._start = self._end = 0  # the last run's size, and its part of the spool
 
     def close(self) -> None:
@@ -46,7 +47,8 @@ class Worker:
             self._stop()
         if self._child is None or self._end > _BATCH_BYTES:
             self._end = self._spool.truncate(0)
-        self._n, self._start, self.misfits = request.board.n, self._end, []
+        (self._code, self._n), self._start, self.misfits = spool_shape(request.board), self._end, []
+        self._padded = not request.board.is_classic
         threads = dict.fromkeys(_THREAD_LIMITS, str(request.jobs))
         child = self._child = self._child or Child(
             _CHILD, self._spool_path, supervisor=self._supervisor, env=threads
@@ -71,7 +73,7 @@ class Worker:
             reply.outcome = Stopped(breach, spooled + len(self.misfits))
         return reply
 
-    def batches(self) -> Iterator[NDArray[np.integer]]:
+    def batches(self) -> Iterator[NDArray[np.integer] | list[Placement]]:
         """The last run's placements, one in each row, less any that a kill tore."""
         size = self._record_bytes
         left = self.spooled_bytes // size
@@ -79,7 +81,8 @@ class Worker:
         while left:
             rows = min(left, max(1, _BATCH_BYTES // size))
             data = self._spool.read(rows * size)
-            yield np.frombuffer(data, spool_code(self._n)).reshape(rows, self._n)
+            batch = np.frombuffer(data, self._code).reshape(rows, self._n)
+            yield _unpadded(batch.tolist()) if self._padded else batch
             left -= rows
 
     def placements(self) -> list[Placement]:
@@ -87,8 +90,9 @@ class Worker:
         if not (size := self.spooled_bytes - self.spooled_bytes % self._record_bytes):
             return []
         self._spool.seek(self._start)
-        columns = array(spool_code(self._n), self._spool.read(size))
-        return list(zip(*[iter(columns)] * self._n, strict=True))
+        columns = array(self._code, self._spool.read(size))
+        placements = list(zip(*[iter(columns)] * self._n, strict=True))
+        return _unpadded(placements) if self._padded else placements
 
     @property
     def spooled_bytes(self) -> int:
@@ -96,7 +100,7 @@ class Worker:
 
     @property
     def _record_bytes(self) -> int:
-        return max(1, self._n * (1 if spool_code(self._n) == "B" else 4))
+        return max(1, self._n * (1 if self._code == "B" else 4))
 
     def _converse(
         self, child: Child, request: Request, watch: Watch, timeout: float | None
@@ -122,6 +126,10 @@ class Worker:
             return 0
         child.close()
         return child.process.wait()
+
+
+def _unpadded(rows: Iterable[Sequence[int]]) -> list[Placement]:
+    return [tuple(number for number in row if number != PADDING) for row in rows]
 
 
 def _passed_limit(reply: Reply, timeout: float | None, memory: int | None) -> StopReason | None:
