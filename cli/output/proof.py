@@ -36,7 +36,9 @@ def print_proof(proof: "Proof") -> Exit:
 
 def _print_board(board: Board) -> None:
     cells = (board.queens, "given queen"), (board.blocked, "blocked cell")
-    contents = listed(plural(len(some), noun) for some, noun in cells if some)
+    parts = [plural(len(some), noun) for some, noun in cells if some]
+    parts += ["these regions"] * bool(board.rules.regions)
+    contents = listed(parts + [f"the {board.rules.attack} attack"] * (not board.is_classic))
     print(f"The board is {board.n}x{board.n}, {f'with {contents}' if contents else 'and empty'}.")
     look = look_of(sys.stdout)
     if contents and boards_per_line(board, look):

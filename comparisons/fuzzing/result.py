@@ -55,7 +55,7 @@ class FuzzResult:
 
 def fuzz_to_json(result: FuzzResult) -> Json:
     solvers = [
-        msgspec.to_builtins(info)
+        {key: value for key, value in msgspec.to_builtins(info).items() if key != "submission"}
         | {
             "task": result.task_of(info.name),
             "skipped": result.skipped[info.name],

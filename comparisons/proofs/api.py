@@ -80,8 +80,6 @@ def _prove(
 ) -> Proof:
     tick = tick_for(deadline)
     try:
-        if not board.is_classic:
-            raise Uncheckable("certificates cover only the classic rules")
         # A published count only refuses a hopeless board at once. It never supplies an answer.
         at_least = ALL_SOLUTIONS[min(board.n, max(ALL_SOLUTIONS))] if board.is_empty else 0
         claim.check_size(board, at_least)

@@ -31,7 +31,8 @@ class Prover:
         n, clauses = board.n, enumerate(board_clauses(board), 1)
         givens = list(islice(clauses, len(board.queens)))
         self._blocked = {-clause[0]: name for name, clause in islice(clauses, len(board.blocked))}
-        self._lines = [*islice(clauses, 2 * n), *givens]
+        self._needed = (3 if board.rules.regions else 2) * n
+        self._lines = [*islice(clauses, self._needed), *givens]
         first_pair = len(self._lines) + len(self._blocked) + 1
         literals = (clause for batch in ticking(batches(clauses), tick) for _, clause in batch)
         pairs = -1 - np.fromiter(chain.from_iterable(literals), np.int16).reshape(-1, 2)
@@ -71,7 +72,8 @@ class Prover:
     def _model(self, solutions: Solutions) -> tuple[ProofModel, list[str]]:
         """Also the proof's first steps, which take the blocked cells out of each line's clause."""
         n, opening = self._board.n, list[str]()
-        cells = np.zeros((len(self._lines), n), np.int16)
+        longest = max((len(variables) for _, variables in self._lines), default=0)
+        cells = np.zeros((len(self._lines), longest), np.int16)
         sizes, line_ids = np.zeros((2, len(self._lines)), np.int64)
         for line, (name, variables) in enumerate(self._lines):
             left = [variable for variable in variables if variable not in self._blocked]
@@ -85,8 +87,11 @@ class Prover:
                 break
         rows, columns = np.indices((n, n), np.int16).reshape(2, n * n)
         table = np.frombuffer(bytearray().join(solutions), np.uint8).reshape(len(solutions), n)
-        tables = cells, sizes, line_ids, *self._attacks, rows, columns, table
-        return ProofModel(n, *tables, self._clauses + 1), opening
+        regions = np.zeros(n * n if self._board.rules.regions else 0, np.int16)
+        for line in range(2 * n, self._needed):
+            regions[np.array(self._lines[line][1]) - 1] = line
+        tables = cells, sizes, line_ids, *self._attacks, rows, columns, regions, table
+        return ProofModel(n, self._needed, *tables, self._clauses + 1), opening
 
     def _search(self, model: ProofModel, steps_made: int) -> Iterator[ProofState]:
         """The state each time that the search pauses."""
@@ -106,28 +111,29 @@ def _start(model: ProofModel, last_id: int) -> ProofState:
 
     counters = zeros(6)
     counters[search.LAST_ID] = last_id
-    longest_step = 2 * levels**2 + 2 * search.DELETIONS_A_LINE  # with its deletions
+    steps = levels * (model.cells.shape[1] + 2)  # one for each choice that is open
+    longest_step = levels**2 + steps + 2 * search.DELETIONS_A_LINE  # with its deletions
     from_edge = np.minimum(np.arange(n), np.arange(n)[::-1])
     return ProofState(
         counters=counters,
         ruled_out_at=zeros(n * n) + search.FREE,
         ruled_out_by=zeros(n * n),
-        free=model.sizes[: 2 * n].copy(),
-        failures=1 + np.tile(from_edge, 2) / levels,  # central lines win ties
+        free=model.sizes[: model.needed].copy(),
+        failures=1 + np.resize(from_edge, model.needed) / levels,  # central lines win ties
         trail=zeros(n * n),
         trail_starts=zeros(levels),
         line=zeros(levels),
         tried=zeros(levels),
         queen=zeros(levels),
         held_before=zeros(levels),
-        hints=zeros(levels, levels, 2),
+        hints=zeros(levels, model.cells.shape[1] + 2, 2),
         hint_counts=zeros(levels),
         causes=np.zeros((levels, levels), np.bool_),
         blamed=np.zeros(levels, np.bool_),
         forced=np.zeros(levels, np.bool_),
         hinted_in=zeros(n * n),
-        held=zeros(levels**2),
-        dead=zeros(levels**2 + search.DELETIONS_A_LINE),
+        held=zeros(steps),
+        dead=zeros(steps + search.DELETIONS_A_LINE),
         output=zeros(2 * max(longest_step, 50_000)),  # the search pauses when it is half full
         unlisted=np.zeros((256, n), np.uint8),
     )

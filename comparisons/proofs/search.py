@@ -1,6 +1,6 @@
 """A search whose tree is a proof: forward checking with conflict-directed backjumping.
 
-Each level places a queen on a line: a row, a column, or the one cell of a given queen. When a
+Each level places a queen on a line: a row, a column, a region, or a given's one cell. When a
 choice fails, the queens to blame make a clause, which is one step of the proof. A line's last
 choice is forced, so it needs no step of its own: its hints go into the step above it.
 
@@ -27,7 +27,8 @@ class ProofModel(NamedTuple):
     """The formula, arranged for the search. Cells count from 0, and blocked ones are left out."""
 
     n: int
-    cells: NDArray[np.int16]  # of each line: the rows, the columns, and then the givens
+    needed: int  # how many rows, columns and regions there are
+    cells: NDArray[np.int16]  # of each line: the rows, columns and regions, and then the givens
     sizes: Numbers
     line_ids: Numbers  # the clause that says that the line has a queen
     attack_starts: Numbers  # for each cell, its part of the next two
@@ -35,6 +36,7 @@ class ProofModel(NamedTuple):
     attack_ids: NDArray[np.int32]
     row_of: NDArray[np.int16]
     column_of: NDArray[np.int16]
+    region_of: NDArray[np.int16]  # as a line; empty if there are no regions
     solutions: NDArray[np.uint8]  # in order
     first_solution_id: int
 
@@ -43,7 +45,7 @@ class ProofState(NamedTuple):
     counters: Numbers
     ruled_out_at: Numbers  # for each cell, a level or FREE
     ruled_out_by: Numbers  # and the clause
-    free: Numbers  # how many cells each row and column has left
+    free: Numbers  # how many cells each row, column and region has left
     failures: NDArray[np.float64]
     trail: Numbers  # the cells that are ruled out, in order
     # For each level:
@@ -86,8 +88,8 @@ def advance(model: ProofModel, state: ProofState, nodes: int) -> bool:
 
 @helper
 def _open_level(model: ProofModel, state: ProofState, level: int) -> None:
-    if 2 * model.n + level < len(model.sizes):
-        state.line[level] = 2 * model.n + level
+    if model.needed + level < len(model.sizes):
+        state.line[level] = model.needed + level
     else:
         state.line[level] = _tightest_line(model, state)
     state.tried[level] = state.hint_counts[level] = 0
@@ -99,12 +101,12 @@ def _open_level(model: ProofModel, state: ProofState, level: int) -> None:
 def _tightest_line(model: ProofModel, state: ProofState) -> int:
     """Few cells and many failures make a line tight. It is -1 if every line has its queen."""
     best, best_score = -1, np.inf
-    for line in range(2 * model.n):
+    for line in range(model.needed):
         free = state.free[line]
         if free == 0:
             state.failures[line] += 1
             return line
-        if free <= model.n:
+        if free < _TAKEN:
             score = (free - 0.999) * free / state.failures[line]
             if score < best_score:
                 best, best_score = line, score
@@ -150,6 +152,8 @@ def _lift(model: ProofModel, state: ProofState, level: int) -> None:
 def _count(model: ProofModel, state: ProofState, cell: int, change: int) -> None:
     state.free[model.row_of[cell]] += change
     state.free[model.n + model.column_of[cell]] += change
+    if len(model.region_of):
+        state.free[model.region_of[cell]] += change
 
 
 @helper

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from nqsolve.board import Board
-from nqsolve.comparisons.proofs.checker.certificate import FORMAT, MAX_BYTES, VERSION
+from nqsolve.comparisons.proofs.checker.certificate import FORMAT, MAX_BYTES
 from nqsolve.comparisons.proofs.checker.claim import Tick, ticking
 from nqsolve.comparisons.proofs.checker.flaws import (
     FORMULA,
@@ -24,10 +24,11 @@ def writing_certificate(
     stream: IO[bytes], board: Board, solutions: Solutions, proof: Iterable[bytes], tick: Tick
 ) -> Iterator[Iterator[bytes]]:
     """Gives the proof's pieces back, and writes each as it is taken, so that it can be checked."""
-    manifest = {"format": FORMAT, "version": VERSION, "n": board.n}
+    manifest = {"format": FORMAT, "version": 1 if board.is_classic else 2, "n": board.n}
     cells = {"queens": sorted(board.queens), "blocked": sorted(board.blocked)}
+    rules = {} if board.is_classic else {"rules": board.rules.stated()}
     members: dict[str, Iterable[bytes]] = {
-        MANIFEST: [json.dumps(manifest | cells).encode() + b"\n"],
+        MANIFEST: [json.dumps(manifest | cells | rules).encode() + b"\n"],
         SOLUTIONS: _lines(board, solutions),
         FORMULA: dimacs(board, solutions),
     }

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import IO
 
-from nqsolve.board import Board
+from nqsolve.board import Board, Rules
 from nqsolve.comparisons.proofs.checker import claim, formula
 from nqsolve.comparisons.proofs.checker.claim import Tick, ticking
 from nqsolve.comparisons.proofs.checker.flaws import (
@@ -25,7 +25,7 @@ from nqsolve.comparisons.proofs.checker.flaws import (
 from nqsolve.errors import InputError
 from nqsolve.wording import listed, quoted
 
-FORMAT, VERSION = "nqsolve-certificate", 1
+FORMAT, VERSIONS = "nqsolve-certificate", (1, 2)  # version 2 has rules
 MAX_BYTES = {MANIFEST: 10**6, SOLUTIONS: 2 * 10**8, FORMULA: 4 * 10**8, PROOF: 5 * 10**10}
 
 _PIECE = 1 << 18
@@ -106,12 +106,15 @@ def _board_in(manifest: bytes) -> Board:
         raise Uncheckable(f"{MANIFEST} is not JSON, or it repeats a key") from None
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise Uncheckable(f"it is not a certificate: {MANIFEST} does not name the format")
-    if type(version := fields.pop("version", None)) is not int or version != VERSION:
-        raise Uncheckable(f"it has version {quoted(version)}, and this nqsolve reads {VERSION}")
+    if type(version := fields.pop("version", None)) is not int or version not in VERSIONS:
+        raise Uncheckable(f"it has version {quoted(version)}, and this nqsolve reads 1 and 2")
+    rules = fields.pop("rules", None) if version == 2 else {}
+    if not isinstance(rules, dict) or not rules.keys() <= {"attack", "regions"}:
+        raise Uncheckable(f"the rules in {MANIFEST} must give an attack or regions, and no more")
     match fields:
         case {"n": n, "queens": list(queens), "blocked": list(blocked), **others} if not others:
             try:
-                return Board(n, queens, blocked)
+                return Board(n, queens, blocked, Rules(**rules))
             except InputError as error:
                 raise Uncheckable(f"{MANIFEST}: {error}") from None
     raise Uncheckable(f"{MANIFEST} must give n, the lists queens and blocked, and nothing else")

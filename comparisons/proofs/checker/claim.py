@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from nqsolve.board import Board
+from nqsolve.board import VARIATIONS, Board
 from nqsolve.checking.rules import violation
 from nqsolve.comparisons.proofs.checker import formula
 from nqsolve.comparisons.proofs.checker.flaws import SOLUTIONS, FalseCertificate, Uncheckable
 from nqsolve.comparisons.proofs.checker.formula import Item, Solutions, batches
 from nqsolve.comparisons.proofs.checker.lrat import check_refutation
+from nqsolve.wording import listed
 
 MAX_SIZE = 100  # the formula has about 5n³/3 clauses
+MAX_REGIONS = 40  # one of them may have about n⁴/2
 MAX_QUEENS = 40_000_000  # in all the solutions together
 
 Tick = Callable[[], None]
@@ -17,8 +19,13 @@ Tick = Callable[[], None]
 
 
 def check_size(board: Board, solutions: int = 0) -> None:
+    if others := sorted(board.rules.variations - {"regions", "touch"}):
+        what = listed(VARIATIONS[name] for name in others)
+        raise Uncheckable(f"certificates cover the classic rules and regions, but not {what}")
     if board.n > MAX_SIZE:
         raise Uncheckable(f"the limit for a certificate is n = {MAX_SIZE}, and this is {board.n:,}")
+    if board.rules.regions and board.n > MAX_REGIONS:
+        raise Uncheckable(f"the limit for a certificate is {MAX_REGIONS} regions")
     if solutions * board.n > MAX_QUEENS:
         limit = f"{MAX_QUEENS // board.n:,} solutions at n = {board.n}"
         raise Uncheckable(f"the limit for a certificate is {limit}, and this board has more")

@@ -5,7 +5,7 @@ Certificates refer to clauses by position, so the order here is part of the file
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, pairwise
 from typing import TypeVar
 
 from nqsolve.board import Board
@@ -23,14 +23,22 @@ def board_clauses(board: Board) -> Iterator[Sequence[int]]:
         for column in range(n):
             for line in rows[row], columns[column], falling[row - column], rising[row + column]:
                 line.append(row * n + column + 1)
+    regions = defaultdict[object, list[int]](list)
+    for variable, name in enumerate(chain.from_iterable(board.rules.regions or ()), 1):
+        regions[name].append(variable)
     yield from ([row * n + column + 1] for row, column in sorted(board.queens))
     yield from ([-(row * n + column + 1)] for row, column in sorted(board.blocked))
-    # n queens that share no row or column leave no row or column empty.
+    # n queens that share no row, column or region leave none of them empty.
     yield from rows.values()
     yield from columns.values()
+    yield from regions.values()
     for lines in rows, columns, falling, rising:
+        only_neighbours = board.rules.attack == "touch" and (lines is falling or lines is rising)
         for key in sorted(lines):
-            yield from combinations([-variable for variable in lines[key]], 2)
+            empty = [-variable for variable in lines[key]]
+            yield from pairwise(empty) if only_neighbours else combinations(empty, 2)
+    for region in regions.values():
+        yield from combinations([-variable for variable in region], 2)
 
 
 def clauses(board: Board, solutions: Solutions) -> Iterator[Sequence[int]]:

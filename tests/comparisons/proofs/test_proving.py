@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from certificates import members_of
+from puzzle_boards import brute_force, random_puzzles
 
 import nqsolve
 from nqsolve import Board, InputError
@@ -145,3 +146,30 @@ def test_too_many_solutions_are_refused_once_they_are_found(monkeypatch, tmp_pat
     with pytest.raises(InputError, match="87 solutions at n = 8"):
         nqsolve.prove(board)
     assert nqsolve.verify(path).status == "uncheckable"
+
+
+def test_region_puzzles_are_proved_and_verified(tmp_path):
+    covered = {"regions", "touch"}
+    boards = [b for b in random_puzzles(1500, seed=3) if b.rules.variations <= covered]
+    assert sum(bool(board.rules.regions) for board in boards) > 15
+    for board in boards:
+        assert nqsolve.prove(board, tmp_path / "p.zip").count == len(brute_force(board)), board
+        assert nqsolve.verify(tmp_path / "p.zip", board)
+        assert nqsolve.verify(tmp_path / "p.zip", board.under(nqsolve.Rules())).status == "rejected"
+
+
+def test_the_public_levels_are_proved(corpus):
+    for board in nqsolve.read(corpus / "regions/queens-levels.jsonl"):
+        if board.n > 14 or board.n == 9:
+            assert nqsolve.prove(board).count == nqsolve.count(board)
+
+
+def test_a_certificate_with_regions_still_opens():
+    proof = nqsolve.verify(Path(__file__).parents[2] / "fixtures/certificate-2.zip")
+    assert (proof.count, proof.board.n, proof.board.rules.attack) == (1, 7, "touch")
+
+
+@pytest.mark.parametrize("rules", [{"stars": 2}, {"walls": True}, {"queens": 3}, {"width": 9}])
+def test_other_rules_are_refused(rules):
+    with pytest.raises(nqsolve.InputError, match="cover the classic rules and regions, but not"):
+        nqsolve.prove(nqsolve.Board(8, rules=nqsolve.Rules(**rules)))

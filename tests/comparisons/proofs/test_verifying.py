@@ -101,7 +101,7 @@ def test_a_proof_cut_short(path):
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        ('"version": 1', '"version": 2', "version '2'"),
+        ('"version": 1', '"version": 3', "version '3'"),
         ('"version": 1', '"version": true', "version 'True'"),
         ('"n": 6', '"n": 101', "limit"),
         ('"n": 6', '"n": -6', "negative"),
