@@ -62,7 +62,12 @@ def judge(
             else Setting("task", task)
         )
         raise InputError(Setting("cover"), " cannot be combined with ", other)
-    assignment = Assignment(as_board(board), Task(task) if task else None, unique, labelled, cover)
+    board = as_board(board)
+    if board.optimises and not (task or unique or cover):
+        task = Task.FIRST  # a number beside the board is more likely its value than a count
+    if labelled and not board.is_classic:
+        raise InputError(Setting("labelled"), " is only for the classic rules")
+    assignment = Assignment(board, Task(task) if task else None, unique, labelled, cover)
     named = format_named(format) if format else None
     hints = Hints(
         layout=named if isinstance(named, Layout) else None,

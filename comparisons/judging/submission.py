@@ -42,7 +42,11 @@ class Submission:
             part.close()
 
     def add(self, batch: Batch) -> None:
-        if self.board.n <= _LARGEST_KEPT and (room := _MOST_TALLIED - len(self.first_boards)):
+        if (
+            self.board.is_classic
+            and self.board.n <= _LARGEST_KEPT
+            and (room := _MOST_TALLIED - len(self.first_boards))
+        ):
             some = [batch] if isinstance(batch, Witness) else list(islice(batch, room))
             with suppress(TypeError):  # a Python function may return anything
                 self.first_boards += map(queens_of, some)

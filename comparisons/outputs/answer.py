@@ -64,7 +64,7 @@ _FORMATS: dict[str, Layout | OutputProtocol] = {
     **{member.value: member for member in Layout},
     **{member.value: member for member in OutputProtocol},
     **dict.fromkeys(("csv", "json"), Layout.COLUMNS),
-    **dict.fromkeys(("leetcode", "pepcoding", "fen"), Layout.GRID),
+    **dict.fromkeys(("leetcode", "pepcoding", "fen", "lizards"), Layout.GRID),
     "chess": Layout.CELLS,
 }
 

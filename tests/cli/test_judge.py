@@ -196,7 +196,7 @@ def test_exit_statuses(judge, n, output, options, status):
 )
 def test_whatever_solve_writes_is_accepted(cli, judge, format, board):
     written = cli("solve", *board, "--format", format)
-    if format not in ("leetcode", "fen") or board[-1] != "--labelled":
+    if format not in ("leetcode", "fen", "lizards") or board[-1] != "--labelled":
         assert judge(board[0], written.out, *board[1:], "--task", "all").status == 0
 
 

@@ -56,6 +56,9 @@ VERDICTS = {
         (12, "14.200 solutions"),
         (4, "Got 2 solution(s)!"),
         (4, "Case 1: 2"),
+        (4, "Input n (0<n<16)\n2 possible solutions"),
+        (3, "Enter n: Enter a number that is at least 4\n0 solutions total"),
+        (3, "How many queens (1-12)? No solution\nPress Enter to close"),
         (4, "Case #1: 2"),
         (8, "Count: 92, expected: 92"),
         (8, "Found 92 of 92 solutions"),
@@ -125,6 +128,8 @@ VERDICTS = {
         (4, "Solution 1: 3 3 3 3\nSolution 2: 3 3 3 3\nTotal: 2"),
         (4, "Solution for the given queens: [(0, 0), (1, 1), (2, 2), (3, 3)]\nTotal: 2"),
         (4, f"{FOUR}Solutions found3"),
+        (4, f"{FOUR}Total: 3. Press Enter to close"),
+        (4, f"OK\n{FOUR}1"),
         (3, "0 0 1 0 0 0\n0 0 0 0 0 1\n0 1 0 0 0 0\n0 0 0 0 1 0\n1 0 0 0 0 0\n0 0 0 1 0 0\n"),
     ],
     "undecided": [
@@ -135,8 +140,6 @@ VERDICTS = {
         (8, "Found 92 solutions in 0,35 s"),
         (3, "Failed to place a queen here\nUnfortunately there is no solution"),
         (8, "Total: 92\nDuplicates: 0\nVersion: 2"),
-        (4, "Input n (0<n<16)\n2 possible solutions"),
-        (3, "Enter n: Enter a number that is at least 4\n0 solutions total"),
         (3, "Welcome to the 3-queens problem"),
         (3, "Keine Lösung"),
         (4, "3-reinas: 0 soluciones\n4-reinas: 2 soluciones"),
@@ -242,6 +245,12 @@ VERDICTS = {
         (3, "Exit code 139\n0"),
         (4, "1 3 0 2\n(output truncated)"),
         (4, "queens: 2 4 1 3\n----"),
+        (6, "Solutions for 4 queens: 4"),
+        (5, "(0, 0)\nhm\n(1, 2)\n(2, 4)\n(3, 1)\n(4, 3)\n"),
+        (3, "2.5"),
+        (4, f"For input n=4 we get 3 of them:\n{FOUR}"),
+        (3, "No other solutions"),
+        *((4, f"{FOUR}Total {what}: 16") for what in ["queens placed", "placements"]),
         (3, "It is possible to place the queens"),
         (3, ""),
         (8, "There aren't 92 solutions"),
@@ -399,7 +408,10 @@ def test_a_wrong_answer_is_never_accepted_however_it_is_decorated(data, above, b
     assert not judge(LOPSIDED, text), text
 
 
-EACH_SHAPE = pytest.mark.parametrize("name", CORRECT)
+EACH_SHAPE = pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * bool(k % 6)) for k, name in enumerate(CORRECT)],
+)
 
 
 def with_line(text, line, chance):
@@ -466,7 +478,7 @@ def test_where_a_chunk_ends_changes_nothing(name, monkeypatch):
     assert (finding.fault, finding.total) == ("repeated", 3 * RIGHT)
 
 
-@EACH_SHAPE
+@pytest.mark.parametrize("name", CORRECT)
 def test_a_right_answer_is_accepted_among_headings_and_timings(name):
     text = f"N-Queens for n = 7\n{CORRECT[name]}\nTime: 5 ms\n"
     assert judge(LOPSIDED, text).status == "accepted"

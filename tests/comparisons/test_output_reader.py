@@ -58,7 +58,9 @@ def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
 @given(n=st.sampled_from([0, 1, 2, 3, 4, 5, 10, 11, 12, 17, 27]), chance=st.randoms())
 @settings(max_examples=25)
 def test_what_we_write_we_read_back(format, labelled, n, chance):
-    labelled = format is Format.PEPCODING or (labelled and format not in ("leetcode", "fen"))
+    labelled = format is Format.PEPCODING or (
+        labelled and format not in ("leetcode", "fen", "lizards")
+    )
     n = min(n, 12) if format is Format.PEPCODING else n
     placements = [tuple(chance.sample(range(n), n)) for _ in range(3 if n > 3 else int(n < 2))]
     cell = (0, (placements[0][0] + 1) % n) if n > 3 else None

@@ -32,6 +32,7 @@ def marks(verdicts):
     return "".join("+" if "q" in v.between else "-" if v.findings else "?" for v in verdicts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "expected"),
     [

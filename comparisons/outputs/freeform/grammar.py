@@ -56,6 +56,7 @@ class Grammar:
         others = Counter(m for marks, _ in drawn for m in marks if not self._is_queen(m))
         commonest = next((mark for mark, _ in others.most_common(1)), "")
         self._free = {m for m in others if m == commonest or not m.isalnum() or not board.is_empty}
+        self._free |= {"*", "#", "."} if board.blocked and not board.by_rows else set()
         self._places = self._even_places(drawn)
         self.row_of_marks = lru_cache(1 << 12)(self._row_of_marks)  # the same few rows come again
         self.row_of_numbers = lru_cache(1 << 12)(self._row_of_numbers)
@@ -154,7 +155,7 @@ class Grammar:
         if columns and self._places:
             return [self._places.index(at) for at in self._places_in(row)], []
         free = {mark for mark in marks if not self._is_queen(mark)}
-        if len(marks) == self._width and (free <= self._free if self.mark else len(free) == 1):
+        if len(marks) == self._width and (free <= self._free or (not self.mark and len(free) == 1)):
             return columns, [int(marks[c][1:]) for c in columns if marks[c][1:].isdigit()]
         if columns:
             raise ValueError

@@ -28,6 +28,7 @@ from nqsolve.comparisons.outputs.freeform.grammar import Grammar, Queens
 from nqsolve.comparisons.outputs.freeform.shapes import LETTER, WRAP, Kind, Shape
 from nqsolve.comparisons.outputs.freeform.text import PROMPT, Line, Text, refusal
 from nqsolve.comparisons.sets.solutions import Batch
+from nqsolve.errors import Setting
 from nqsolve.wording import plural, quoted
 
 _CHUNK = 1 << 15  # characters that are scanned at a time. The first with boards is the sample.
@@ -39,6 +40,26 @@ _LONE_DIGIT = re.compile(
     r"(?im)^((?:.*(?:solution ?\d*|^found|enter.*|\bn ?)[:?=])?[ \t|]*)([01])[ \t,|]*$"
 )
 _STEP = re.compile(r"initial|start|step|try|^placing|current|generation|iteration|input")
+
+
+def _lizards(width: int) -> Callable[[str], str]:
+    marks = str.maketrans("012", ".Q*")
+    return lambda line: line.translate(marks) if re.fullmatch(f"[012]{{{width}}} *", line) else line
+
+
+def _cells_by_solution(width: int) -> Callable[[str], str]:
+    last = ["1"]
+
+    def translate(line: str) -> str:
+        number, _, cell = line.partition(",")
+        is_next, last[0] = number != last[0], number or last[0]
+        return "; " * is_next + cell.replace(",", ":") if cell else line
+
+    return translate
+
+
+# Formats of `solve` that their first line names.
+_TRANSLATIONS = {"OK": _lizards, "solution,row,column": _cells_by_solution}
 
 
 class _Held(NamedTuple):
@@ -76,6 +97,7 @@ class FreeFormReader:
         self._lines: list[int] = []  # the number of each line that is pending
         self._unscanned = self._scans = self._at = 0  # `_at` is an index in `_lines`
         self._margin = min(_ROOM * (board.n + 10), max_board_characters(board.n))
+        self._translate: Callable[[str], str] | None = None  # for a format that names itself
         self._rows: list[_Row] = []
         self._fields: list[int] = []  # from a CSV header: where the columns are, and the labels
         self._last: Placement | Witness | None = None  # unless it was shown a second time
@@ -88,6 +110,8 @@ class FreeFormReader:
         if not self._scans:
             self.opening.append((text, line))
             text = self._opening_line(text)
+        if self._translate:
+            text = self._translate(text)
         self._lines.append(line)
         self._depth += text.count("[") + text.count("{") - text.count("]") - text.count("}")
         if not ended:
@@ -103,6 +127,9 @@ class FreeFormReader:
         return None
 
     def _opening_line(self, text: str) -> str:
+        if len(self.opening) == 1 and text.strip() in _TRANSLATIONS:
+            self._translate = _TRANSLATIONS[text.strip()](self.board.width)
+            return ""
         if "row" in text and _CSV_HEADER.fullmatch(text):
             names = [
                 (kind != "row", int(k)) for kind, k in re.findall(r"(row|label)(\d{1,9})", text)
@@ -148,7 +175,7 @@ class FreeFormReader:
         if not (self.boards or self._rows):
             self.grammar = Grammar(self.board, self.hints, found, text)
         if self._scans == 1 and self.board.is_classic and not (self.grammar.lead or self._fields):
-            self._try_other_size(found)
+            self._try_other_size(found, final)
         if self.size != self.board.n:
             return
         limit, done = len(text) if final else len(text) - self._margin, 0
@@ -166,21 +193,24 @@ class FreeFormReader:
         del self._lines[: self._at]
         self._pending, self._at = [text[end:]], 0
 
-    def _try_other_size(self, found: list[Shape]) -> None:
+    def _try_other_size(self, found: list[Shape], is_whole: bool) -> None:
         """A program with a size of its own is plainly wrong, if it solves that size."""
         sizes = Counter(len(shape.values) for shape in found if len(shape.values) > 3)
         cells = [n for shape in found if shape.kind is Kind.CELLS for c in shape.values for n in c]
         guesses = {*dict(sizes.most_common(1)), max(cells, default=0) - min(cells, default=0) + 1}
         for size in () if self.board.n in guesses else (g for g in guesses if 3 < g < 1_000):
-            other = FreeFormReader(Board(size), Hints(first=True), lambda batch: None, None)
+            other = FreeFormReader(Board(size), Hints(), lambda batch: None, None)
             other._scans = 1
             with suppress(UnreadableOutput):
                 for text, line in self.opening:
                     other.read(other._opening_line(text), line)
                 other._scan(final=True)
-                if other._held and all(other._is_valid(each.board) for each in other._held):
-                    self.size, self.boards = size, len(other._held)
-                    for _ in other._held:
+                if is_whole:
+                    other._count()
+                is_valid = all(other._is_valid(each.board) for each in other._held)
+                if other.boards and is_valid and not other._convicted:
+                    self.size, self.boards = size, other.boards
+                    for _ in range(other.boards):
                         self._batcher.add(Witness((), f"it is a {size}×{size} board"))
 
     @property
@@ -274,7 +304,7 @@ class FreeFormReader:
         if len(rows) < n:
             return
         # Where each row has a queen, lines without one may be rules above the board.
-        may_wait = rows[0].is_rule and (self.board.total or 0) >= n
+        may_wait = rows[0].is_rule and self.board.by_rows
         if may_wait and all(each.queens[0] for each in rows[-n:]):
             rules = rows[:-n]
             del rows[: len(rules) if len(rules) < n and all(r.is_rule for r in rules) else 0]
@@ -359,7 +389,11 @@ class FreeFormReader:
         return not isinstance(board, Witness) and not violation(self.board, board)
 
     def _release(self) -> None:
-        """Pass on the boards that are held. An invalid one must be an answer, and not a step."""
+        for board in self._answers():
+            self._batcher.add(board)
+
+    def _answers(self) -> list[Placement | Witness]:
+        """Take the boards that are held. An invalid one must be an answer, and not a step."""
         held, self._held = self._held, []
         is_expected = self.hints.first or self.hints.template.starts_empty
         if self.starts_empty and held and (is_expected or len(held) == 1):
@@ -375,7 +409,7 @@ class FreeFormReader:
         # Numbers among words pass for a list too easily, and so does a range such as [0, 1].
         is_range = self.board.n == 2 and any(each.heading[-1:].isalpha() for each in held)
         worded = self.grammar.padded or (
-            (self._worded or is_range) and self.layout is Layout.COLUMNS
+            (self._worded or is_range) and (self.layout is Layout.COLUMNS or not self.board.total)
         )
         unsolved = not headings and (worded or self.text.trouble or self.text.denial(0))
         self._convicted |= not (improving or unsolved) and any(
@@ -386,24 +420,34 @@ class FreeFormReader:
         if invalid and not self._convicted:
             line = Line(invalid[0].line, "")
             raise refusal(line, "this invalid board may be an answer, or only a step of the search")
-        for each in held:
-            self._batcher.add(each.board)
+        return [each.board for each in held]
 
     def finish(self, framed: bool = False) -> Answer:
         """With `framed`, a solver's marks count the solutions, whatever the text says."""
+        board = self.board
+        is_bare = board.total == 0 or 1 in (
+            board.n,
+            board.width,
+        )  # a solution has no shape to go by
+        if is_bare and not (board.is_classic or self.hints.counting or framed):
+            problem = "with no queens, or only one row or column, a solution cannot be told from "
+            raise UnreadableOutput(None, problem, "other text; try ", Setting("task", "count"))
         self._scan(final=True)
         if self.size != self.board.n:
             reading = f"{plural(self.boards, 'board')} for n = {self.size}"
             return Answer(self.boards, None, SearchEnd.COMPLETE, reading, size=self.size)
         self._end_grid()
         self._count_empty_lists()
-        self._release()
+        answers = self._answers()
         try:
             count = None if framed else self._count()
         except UnreadableOutput:
-            if not self._convicted:
+            # One line among the queens of a run would shift every board after it.
+            if not self._convicted or self._worded or self.layout is Layout.CELLS:
                 raise
             count = None  # an invalid board refutes it, whichever number is the total
+        for each in answers:
+            self._batcher.add(each)
         self._batcher.flush()
         return self._answer(count)
 

@@ -173,12 +173,14 @@ def shapes_in(text: str, board: Board) -> Iterator[Shape]:
     """In order. Lists and cells come whole, and may be too short for a board, or hold several."""
     start = 0
     square = _SQUARE % (1 + (board.width > 26) + (board.width > 702))
-    chess = rf"""(?i)(?<![\w\ue000]){square}(?:[\s,;"'-]{{1,20}}{square})*+(?![^\ue000\n]*{END})"""
+    gap = r"\s,;\"'-" if board.total else r" \t,;\"'-"  # only a line end can then end a board
+    chess = rf"""(?i)(?<![\w\ue000]){square}(?:[{gap}]{{1,20}}{square})*+(?![^\ue000\n]*{END})"""
     for match in re.finditer(chess, text) if re.search(r"[A-Za-z]\d", text) else ():
         named = re.findall(square, match[0].lower())
         cells = [(board.n - int(rank), column_of(file)) for _, file, rank in named]
         files = {column for _, column in cells}
-        if max(files) < board.width and len(cells) >= min(3, board.total or 1) and 0 in files:
+        is_spread = 0 in files or not (board.by_rows and board.n == board.width)  # so not c0 c1 c2
+        if max(files) < board.width and len(cells) >= min(3, board.total or 1) and is_spread:
             yield from _runs(text[start : match.start()], start, board)
             labels = [int(label) for label, _, _ in named if label]
             yield Shape(Kind.SQUARES, match.start(), match.end(), cells, labels=labels)
@@ -228,7 +230,7 @@ def _runs(text: str, offset: int, board: Board) -> Iterator[Shape]:
             yield Shape(Kind.LIST, ends[2 * at + 1], ends[2 * end], values[at:end])
             at = end
             continue
-        period, end = _period(joints, values, at, min(stop, at + most), board.n)
+        period, end = _period(joints, values, at, min(stop, at + most), board.n * board.by_rows)
         label = joints[at + period].rpartition("\n")[2] if "\n" in joints[at + period] else ""
         if end > at + period and LETTER.search(label) and not joints[at].endswith(label):
             at += 1  # the first number has another label than those that follow it
@@ -282,16 +284,19 @@ def _shape(
 ) -> Shape | None:
     inner = "".join(between[: max(1, period - 1)])
     worded = "\n" in inner or bool(LETTER.search("".join(between)))
+    worded |= not board.total and "\n" in "".join(between)  # it may be a board on each line
     bracketed = before.endswith(("[", "(", "{")) and after.lstrip(",").startswith(("]", ")", "}"))
     size, side = len(numbers), max(board.n, board.width)
     if size == 2 and board.total in (1, None) and "\n" not in inner:  # a cell that stands alone
         alone = bracketed or (inner in "-:" and not LETTER.search(before.rpartition("\n")[2]))
         period = 2 if (alone or "col" in inner.lower()) and max(numbers) <= side else 1
     if period == 1 and not worded:
-        plain = size == side == 2 and inner in " ," and numbers != [2, 0]  # that is n and its count
+        plain = (
+            size == board.n == 2 and inner in " ," and (numbers != [2, 0] or side > 2)
+        )  # that is n and its count
         listed = bracketed and (size == 2 or size == side == 1 or before.endswith("[["))
         small = sum(number <= max(2 * side, size) for number in numbers) * 2 > size
-        is_list = plain or ((listed or size > 2) and (small or size == side))
+        is_list = plain or ((listed or size > 2) and (small or size == board.n))
         return Shape(Kind.LIST, *span, numbers) if is_list else None
     queens = board.n if period == 1 else board.total or size // period
     if worded and (size // period % max(1, queens) or size // period < min(3, queens)):
@@ -301,7 +306,9 @@ def _shape(
         is_list = len(counts) > 1 and min(numbers) >= -1 and max(numbers) <= side
         return Shape(Kind.LIST, *span, numbers, True) if is_list else None
     rows, columns = numbers[period - 2 :: period], numbers[period - 1 :: period]
-    if max(*rows, *columns) > (side if worded else 2 * side) or columns[:3] == [1, 0, 0]:
+    if max(*rows, *columns) > (side if worded else 2 * side) or (
+        board.by_rows and columns[:3] == [1, 0, 0]
+    ):
         return None  # such as a table of counts
     words = [joint.rpartition("\n")[2].lower() for joint in [before, *between][period - 2 : period]]
     labels = numbers[::3] if period == 3 and between[0] == "=" else []

@@ -38,7 +38,8 @@ _MEASURES = (
 )
 _EFFORT = re.compile(r"\b(?:tested|checked|examined|explored|visited|tried|candidates?)\b")
 _MEASURE = re.compile(
-    rf"\b{_MEASURES}(?: (?:\w+ed|taken|made|count|\(\w+\)))?[\s:=]*#|# (?:\w+ )?{_MEASURES}\b"
+    rf"\b{_MEASURES}(?: (?:\w+ed|taken|made|count|in \w+|\(\w+\)))?[\s:=]*#"
+    rf"|# (?:\w+ )?{_MEASURES}\b"
 )
 _UNIT = re.compile(
     r"# ?(?:[mnuμ]?s|m?secs?|\w*seconds?|millis|min(?:ute)?s?|[kmg]i?b|%)(?![a-z])|# m(?= #)"
@@ -46,6 +47,7 @@ _UNIT = re.compile(
 _COUNTED = re.compile(rf"(?:{_PLURAL}|solution) ?[:=]?#|# (?:{_PLURAL})")
 _QUALIFIED = re.compile(
     r"[+/<?~]|(?<![-=])>|\bno\b(?!\.? of| solutions=)|found (?:solution|board)\W*#"
+    r"|total placements"
 )
 _SIZE = re.compile(
     r"(?:\bn\)?|\bsize|\bfor|^q ?\(|^case)[\s:=]*#(?! ?[x×*] ?#)|#(?: ?[x×*] ?#|[- ]?queens?\b)"
@@ -61,9 +63,13 @@ _NONE_WORDS = (
     r"|combination|status|impossible|unsolvable|infeasible|unsat\w*|because|attack|each"
     r"|other|unfortunately"
 )
-_NULL = re.compile(r"(?:(?:solutions?|result|answer)\W+)?(?:none|null|nil|nothing|no|false)[^\w#]*")
-PROMPT = re.compile(
-    r"(?i)(?:.{0,80}?\b(?:enter|input|type|choose|how many queens)\b(?:[^:?]*[:?]|\D*))+"
+_NULL = re.compile(
+    r"(?:(?:solutions?|result|answer)\W+)?(?:none|null|nil|nothing|no|false|fail)[^\w#]*"
+)
+_RANGE = r"\([^(),]{0,24}\)|\d+ ?(?:-|\.\.|to|and|<=? ?\w ?<=?) ?\d+|(?:[<>≥≤]=?|least|than) ?\d+"
+PROMPT = re.compile(  # its only numbers are bounds, so that it cannot hide a total
+    r"(?i)(?:(?:\D{0,80}?[.:!?>,-])?\W{0,9}(?:please |press )?(?:enter|input|type|choose"
+    rf"|how many queens)\b(?:{_RANGE}|[^\d:?])*+[:?]?)+"
 )
 TROUBLE = re.compile(
     r"(?i)time[d\W_]*out|\blimit|g[ai]v\w+ up|unknown|interrupt|abort|killed|stopped|exceeded|\^c"
@@ -106,7 +112,10 @@ class Slot:
         running = self.leads in ({-1}, {0}, {1})
         repeats = self.one_a_board and boards - running <= self.filled <= boards
         if self.filled == 1:
-            return running and boards == self.boards_before + 1 and self.role is Role.UNKNOWN
+            is_heading = self.role is Role.UNKNOWN and not any(
+                n.leader[0] for n in self.numbers.values()
+            )
+            return running and boards == self.boards_before + 1 and is_heading
         fits = running or (self.role is not Role.TOTAL and len(self.numbers) > 1)
         return repeats and fits
 
@@ -137,7 +146,8 @@ def _slots(skeleton: str) -> tuple[tuple[str, Role], ...]:
 
 def _role(clause: str, is_whole_line: bool) -> Role:
     if _only(_PLAIN, clause) and not _QUALIFIED.search(clause):
-        if _TOTAL.search(clause):
+        of_queens = re.search(r"(?<![$ -])queen|(?<!\$) queen|plac|backtrack", clause)
+        if _TOTAL.search(clause) and (not of_queens or re.search(f"{_PLURAL}|solution", clause)):
             return Role.CLASSES if re.search("unique|fundamental", clause) else Role.TOTAL
         if is_whole_line and _only(
             "n|x|q|queens?|board|case|size" if "$" in clause else "", clause
@@ -152,7 +162,9 @@ def _role(clause: str, is_whole_line: bool) -> Role:
 @lru_cache(1 << 12)
 def _meaning(skeleton: str) -> tuple[bool, bool, bool]:
     """Whether a line says that there is no solution, is a null value, or is only a title."""
-    negatives = len(re.findall(r"\bno\b|n[o']t\b|\bcant|\bim|\bun(?!i)|\binf", skeleton))
+    negatives = len(
+        re.findall(r"\bno\b|(?<=no )other|n[o']t\b|\bcant|\bim|\bun(?!i)|\binf", skeleton)
+    )
     says_none = _NONE.search(skeleton) and _only(_NONE_WORDS, skeleton) and "?" not in skeleton
     is_title = (skeleton != "#" and _only(_TITLE, skeleton)) or skeleton.endswith((":", "?", "="))
     is_null = any(_NULL.fullmatch(part.strip()) for part in skeleton.split(","))
@@ -179,7 +191,8 @@ class Text:
         """Take a line, or the part of one that lies between boards."""
         trouble = None if self.trouble or not TROUBLE.search(text) else Line(line, text.strip())
         if prompt := None if boards else PROMPT.match(text):
-            self.lines.clear()  # what comes before a prompt is a title
+            # What comes before a prompt is a title, unless it is an answer.
+            self.lines = {key: at for key, at in self.lines.items() if any(_meaning(key)[:2])}
             text = text[prompt.end() :]
         parts = _NUMBER.split(_plain(text))
         row = len(parts) == 3 and re.fullmatch(r"(\d+) ([1-9][\d ]*)", parts[1])
@@ -242,7 +255,7 @@ class Text:
         # The count that was not asked for is accounted for if it is the published one.
         other = roles[1], published_count(self._board, of_classes=not self._hints.unique)
         for role, (value, line, text, *_) in numbers:
-            if value is None or (value != answer and (role, value) != other):
+            if value is None or role is Role.SIZE or (value != answer and (role, value) != other):
                 number = "a number" if value is None else f"{value:,}"
                 doubt = f"cannot tell whether {number} in {{}} is the total"
                 if total is not None:
@@ -270,6 +283,8 @@ class Text:
                     self._board.width,
                 ):
                     continue
+                if role is Role.ALONE and n == boards == 1 and not number.boards_before:
+                    continue  # the list of the board that is drawn next
                 if role is Role.ALONE and number.value == n and not number.boards_before:
                     if (name == _AFTER_PROMPT) if boards else (number.line < last):
                         continue  # an echo of the input
