@@ -201,7 +201,9 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
     assignment = judgement.assignment
     board, finding = assignment.board, None
     try:
-        if assignment.task is Task.COUNT:
+        if board.optimises and (worse := reference.shortfall(printed.solutions, WHO)):
+            finding = worse
+        elif assignment.task is Task.COUNT:
             judgement.right = reference.total(board, assignment.unique)
         elif assignment.task is Task.ALL:
             finding, judgement.right = _missing(judgement, printed)
@@ -224,7 +226,9 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
             finding = Finding(Fault.COUNT, WHO, gap, message)
     is_partial = not isinstance(answer.claim(assignment.task or Task.ALL), Complete)
     unfounded = answer.end is SearchEnd.UNKNOWN and assignment.task is not Task.FIRST
-    if unfounded or (is_partial and (finding or not (answer.boards or answer.count))):
+    if finding and finding.fault is Fault.VALUE and not answer.may_be_worse:
+        judgement.findings.append(finding)
+    elif unfounded or (is_partial and (finding or not (answer.boards or answer.count))):
         judgement.doubt = _SILENT if answer.silent else _STOPPED if answer.unfinished else _ABRIDGED
     elif finding:
         judgement.findings.append(finding)

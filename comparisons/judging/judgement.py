@@ -6,7 +6,7 @@ from enum import StrEnum
 from math import factorial
 from typing import Any
 
-from nqsolve.board import Board
+from nqsolve.board import Board, Placement
 from nqsolve.comparisons.findings import Fault, Finding, Mistake, Remark, sentences_on
 from nqsolve.comparisons.judging.reference import Total
 from nqsolve.comparisons.outputs.answer import Answer, UnreadableOutput
@@ -14,7 +14,6 @@ from nqsolve.errors import Setting
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural
 
-JSON_VERSION = 1
 Wording = Callable[[Setting], str]
 
 
@@ -142,16 +141,18 @@ class Judgement:
 def judgement_to_json(judgement: Judgement, word: Wording = str) -> dict[str, Any]:
     """Counts are strings, because many readers round numbers above 2^53."""
     answer, right, unreadable = judgement.answer, judgement.right, judgement.unreadable
+    board = judgement.assignment.board
     return {
         "format": "nqsolve-judgement",
-        "version": JSON_VERSION,
+        "version": 1 if board.is_classic else 2,  # a reader of 1 would assume the classic rules
         "status": judgement.status,
         "verdict": judgement.verdict(word),
-        "n": judgement.assignment.board.n,
+        "n": board.n,
+        **({} if board.is_classic else {"rules": board.rules.stated()}),
         "task": judgement.assignment.task,
         "answer": answer and _answer(answer, word),
         "right": right and {"count": str(right.count), "source": right.source},
-        "findings": list(map(_finding, judgement.findings)),
+        "findings": [_finding(finding, board) for finding in judgement.findings],
         "mistakes": [{"text": m.worded(word), "exact": m.exact} for m in judgement.mistakes],
         "other_task": judgement.other_task,
         "unreadable_line": unreadable and unreadable.line,
@@ -170,13 +171,16 @@ def _answer(answer: Answer, word: Wording) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding, board: Board) -> dict[str, Any]:
+    def queens(placement: Placement) -> dict[str, Any]:
+        return {"columns": placement} if board.by_rows else {"cells": board.cells_of(placement)}
+
     return {
         "fault": finding.fault,
         "total": str(finding.total),
         "message": finding.message,
         "boards": [
-            {"columns": each.placement, "note": each.note, "marked": each.marked}
+            {**queens(each.placement), "note": each.note, "marked": each.marked}
             for each in finding.witnesses
         ],
     }

@@ -57,6 +57,16 @@ def one_solution(board: Board, who: str) -> tuple[Finding | None, Total | None]:
     ), None
 
 
+def shortfall(found: SolutionSet, who: str) -> Finding | None:
+    """On a board that optimises: a placement that is better than those found, if there is one."""
+    board = found.board
+    best = Search(board, "auto", Task.FIRST).first()
+    if found.value is None or best is None or (value := board.value_of(best)) <= found.value:
+        return None
+    message = f"gives {board.worth(found.value)}, but {board.worth(value)} can be reached"
+    return Finding(Fault.VALUE, who, 1, message, (Witness(best, "valid, and better"),))
+
+
 def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None, Total | None]:
     """What `found` lacks, and the right total if that is known.
 

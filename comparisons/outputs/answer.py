@@ -135,6 +135,7 @@ class Answer:
     statistics: Mapping[str, int | float | str] = field(default_factory=dict)  # the solver's own
     abridged: bool = False  # the solver counted its solutions, and showed only the last
     silent: bool = False  # it printed nothing, or only a prompt or a title
+    may_be_worse: bool = False  # on a board that optimises, it did not call its board the best
     size: int | None = None  # set if its boards solve another size than the one asked for
 
     @property
@@ -148,7 +149,7 @@ class Answer:
 
     def claim(self, task: Task) -> Outcome:
         """What it may be held to. Only a complete claim can lack a solution, or miscount."""
-        if task is Task.FIRST and self.boards:
+        if task is Task.FIRST and self.boards and not self.may_be_worse:
             return Stopped(StopReason.LIMIT, 1)
         if self.unfinished or (self.abridged and self.boards and task is Task.ALL):
             return Stopped(StopReason.GAVE_UP, self.boards)

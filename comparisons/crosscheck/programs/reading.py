@@ -138,7 +138,7 @@ class Output:
         path: Path = self.execution.output
         if not path.is_file():
             return
-        flooded = path.stat().st_size > output_limit(self.board.n)
+        flooded = path.stat().st_size > output_limit(self.board)
         with path.open("rb") as file:
             while piece := file.read(_PIECE):
                 yield piece

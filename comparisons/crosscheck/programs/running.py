@@ -43,9 +43,10 @@ class Execution:
     peak_bytes: int | None
 
 
-def output_limit(n: int) -> int:
+def output_limit(board: Board) -> int:
     """How many bytes a program may print for one board."""
-    room = ALL_SOLUTIONS.get(n, MAX_OUTPUT) * 16 * (n + 2) ** 2
+    solutions = ALL_SOLUTIONS.get(board.n, MAX_OUTPUT) if board.is_classic else MAX_OUTPUT
+    room = solutions * 16 * (board.n + 2) ** 2
     return min(MAX_OUTPUT, _OUTPUT_ALLOWANCE + room)
 
 
@@ -55,7 +56,7 @@ def execute(
     """`folder` is this run's alone, so that no program can spoil another's files."""
     values, stdin = write_inputs(program, board, settings.classes is ClassMembers.ONE, folder)
     words = [filled(word, values) for word in program.words]
-    stdout, stderr, limit = folder / "stdout", folder / "stderr", output_limit(board.n)
+    stdout, stderr, limit = folder / "stdout", folder / "stderr", output_limit(board)
     output = Path(values.get(Placeholder.OUTFILE, stdout))
     scratch, memory = folder / "tmp", settings.memory
     if program.home:

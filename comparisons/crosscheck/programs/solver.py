@@ -84,6 +84,8 @@ class ProgramSolver:
     def _output(
         self, board: Board, task: Task, ended: Execution, template: Template, counting: bool = False
     ) -> Output:
+        if not board.is_classic:  # its words for n = 2 and 3 were about another puzzle
+            template = replace(template, denial=frozenset())
         first, ignore = task is Task.FIRST, self._program.ignore
         hints = Hints(
             counting=counting, first=first, unique=self._unique, ignore=ignore, template=template
@@ -112,7 +114,7 @@ class ProgramSolver:
 
     def _elsewhere(self, board: Board, answer: Answer | None) -> dict[int, int]:
         """Its counts for other sizes. Many mistakes give no solution, and these tell them apart."""
-        if answer and not (answer.boards or answer.count) and not answer.protocol:
+        if board.is_classic and answer and not (answer.boards or answer.count or answer.protocol):
             self._learn((1, 5))
         counts = {n: each[1] for n, each in self._samples.items() if each and n != board.n}
         return {n: count for n, count in counts.items() if count is not None}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -541,7 +542,8 @@ class FreeFormReader:
             reading = f"a count of {count:,}" if count else "a claim that there is no solution"
             reading = "no boards" if count is None else reading
         remarks = tuple(map(Remark, notes))
-        return Answer(boards, count, end, reading, remarks, bool(from_one), silent=silent)
+        answer = Answer(boards, count, end, reading, remarks, bool(from_one), silent=silent)
+        return replace(answer, may_be_worse=self.board.optimises and answer.unfinished)
 
     def abandon(self) -> int:
         with suppress(UnreadableOutput):

@@ -84,7 +84,7 @@ class ClingoReader(StrictReader):
             self._add_atoms(atoms)
 
     def _read_result(self, result: str) -> None:
-        self._summary = True
+        self._summary, self._optimal = True, result == "OPTIMUM FOUND"
         self._exhausted = result in ("UNSATISFIABLE", "INCONSISTENT")
         self._unreliable |= result in ("UNKNOWN", "OPTIMUM FOUND")
 

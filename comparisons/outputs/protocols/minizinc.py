@@ -96,6 +96,7 @@ class MiniZincReader(StrictReader):
                 self._refuse("a message as MiniZinc documents it", text)
 
     def _read_status(self, status: str) -> None:
+        self._optimal = status in ("ALL_SOLUTIONS", "OPTIMAL_SOLUTION")
         if status == "UNSATISFIABLE" or (status == "ALL_SOLUTIONS" and self._solutions):
             self._exhausted = True
         else:
@@ -103,6 +104,9 @@ class MiniZincReader(StrictReader):
 
     def _end_solution(self) -> None:
         held, self._held = self._held, []
+        if self._board.optimises:  # each solution replaces the one before it
+            self._items = FreeFormReader(self._board, self._hints, self._boards.sink, None)
+            self._solutions, self._unreliable = 0, True
         for text, line in [*held, ("", self._line)]:
             self._items.read(text, line)
         self._solutions, self.last_board_line = self._solutions + 1, self._line

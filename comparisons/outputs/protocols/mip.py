@@ -77,6 +77,7 @@ class GlpkReader(_MipReader):
     def _read_field(self, name: str, value: str) -> None:
         self._keep(name, value)
         if name == "Status":
+            self._optimal = value == "INTEGER OPTIMAL"
             self._has_solution = value in ("INTEGER OPTIMAL", "INTEGER NON-OPTIMAL")
             self._exhausted = value in ("INTEGER EMPTY", "INFEASIBLE (FINAL)")
 
@@ -92,6 +93,7 @@ class CbcReader(_MipReader):
     def _read(self, text: str, ended: bool) -> None:
         if (status := _CBC_STATUS.match(text)) and _is_cbc_status(status[1]):
             self._keep("Status", status[1])
+            self._optimal = status[1] == "Optimal"
             self._exhausted = status[1] in ("Infeasible", "Integer infeasible")
             self._has_solution = (
                 status[1].startswith(("Optimal", "Stopped")) and "no integer" not in text

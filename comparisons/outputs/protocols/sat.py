@@ -64,6 +64,8 @@ class SatReader(StrictReader):
             self._read_literals(text[1:].split(), ended)
         elif self._bare_literals and re.match(r"-?[0-9]", text):
             self._read_literals(text.split(), ended)
+        elif self._board.optimises and re.fullmatch(r"o -?[0-9]+|s optimum found", lower):
+            self._optimal = lower.startswith("s")
         elif lower.startswith("s "):
             self._refuse("s SATISFIABLE, UNSATISFIABLE or UNKNOWN", text)
         else:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import ClassVar, NoReturn
 
-from nqsolve.board import Cell
-from nqsolve.comparisons.findings import Remark
+from nqsolve.board import Cell, Placement
+from nqsolve.comparisons.findings import Remark, Witness
 from nqsolve.comparisons.outputs.answer import (
     SKIP_IT,
     Answer,
@@ -44,7 +44,8 @@ class StrictReader(ABC):
         self._exhausted = False  # it said that there are no other solutions
         self._unreliable = False  # it said something that no later line makes good
         self._count: int | None = None
-        self._abridged = False
+        self._abridged = self._optimal = False
+        self._latest: Placement | Witness | None = None  # of an optimiser's improving placements
         self._statistics: dict[str, int | float | str] = {}
         self._bases: tuple[int, int] | None = None
         self._notes: list[Remark] = []
@@ -92,9 +93,12 @@ class StrictReader(ABC):
             self.protocol,
             self._statistics,
             self._abridged and bool(count),
+            may_be_worse=self._board.optimises and not self._optimal,
         )
 
     def abandon(self) -> int:
+        if self._latest is not None and not self._boards.count:
+            self._boards.add(self._latest)
         self._boards.flush()
         return self._boards.count
 
@@ -110,7 +114,10 @@ class StrictReader(ABC):
         cells = [(row - self._bases[0], column - self._bases[1]) for row, column in queens]
         if self._hints.transposed:
             cells = [(column, row) for row, column in cells]
-        self._boards.add(placement_of(cells, self._board))
+        if self._board.optimises:
+            self._latest, self._unreliable = placement_of(cells, self._board), True
+        else:
+            self._boards.add(placement_of(cells, self._board))
         self.last_board_line = self._line
 
     def _add_variables(self, true: Iterable[int]) -> None:

@@ -40,7 +40,7 @@ class Xcsp3Reader(StrictReader):
         if kind == "v" or text.startswith("<") or (self._element and kind not in ("c", "s", "d")):
             self._read_xml(rest if kind == "v" else text)
         elif kind == "s":
-            self._may_restate = self._last
+            self._may_restate, self._optimal = self._last, "OPTIMUM" in rest
             if rest.strip() == "UNSATISFIABLE":
                 self._exhausted = True
             elif rest.strip() in ("UNKNOWN", "UNSUPPORTED", "OPTIMUM FOUND"):
