@@ -455,9 +455,8 @@ class FreeFormReader:
     def _count_empty_lists(self) -> None:
         """Alone, `[]` says that there is no solution. `[[]]` and `[] []` are empty boards."""
         lists = self._empty_lists.total()
-        is_blank = (
-            self.board.n == 0 and self.opening and not any(t.strip() for t, _ in self.opening)
-        )
+        lines = self.opening[bool(self._translate) :]
+        is_blank = self.board.n == 0 and lines and not any(text.strip() for text, _ in lines)
         if not self.boards and (
             is_blank or lists > 1 or self._empty_lists[True] or self.board.n == 0
         ):
