@@ -1,8 +1,8 @@
 """Region puzzles with exactly one solution, and how hard they are.
 
-Regions grow around a hidden solution, a cell at a time, and a cell joins only if that lets in no
-second solution. As that rests only on whether a board has a solution, a seed gives the same
-puzzle with every sound backend.
+Around a hidden solution, one region starts with nearly the whole board. The others then take cells
+from larger neighbours, each only if that lets in no second solution. As that rests only on whether
+a board has a solution, a seed gives the same puzzle with every sound backend.
 """
 
 from collections import Counter
@@ -18,8 +18,7 @@ from nqsolve.solvers.interface import Task, closing_search
 from nqsolve.solvers.model import model_of
 from nqsolve.solvers.running.search import Search
 
-_REPAIRS = 6  # for each row
-_MOST_RIVALS = 40
+_JOININGS = 30
 
 
 class Grade(StrEnum):
@@ -34,19 +33,11 @@ class Grade(StrEnum):
 def region_puzzle(n: int, stars: int, chance: Chance) -> tuple[Board, Placement] | None:
     """A puzzle with connected regions, and its solution. None if this attempt gets stuck."""
     queens = _hidden_solution(n, stars, chance)
-    owner = _joined(n, queens, stars, chance)
-    if owner is None or any(
-        _solvable(_board(n, stars, owner, [cell])) for cell in owner if cell not in queens
-    ):
-        return None
-    _grow(n, stars, owner, chance)
-    for _ in range(_REPAIRS * n):
-        if len(owner) == n * n:
-            board = _board(n, stars, owner)
-            return board, board.placement_of(queens)
-        if moved := _hole_moved(n, stars, owner, queens, chance):
-            _grow(n, stars, moved, chance)
-            owner = max(moved, owner, key=len)
+    for _ in range(_JOININGS):
+        owner = _joined(n, queens, stars, chance)
+        if owner and _is_unique(_board(n, stars, owner)):
+            _share_out(n, stars, owner, queens, chance)
+            return (board := _board(n, stars, owner)), board.placement_of(queens)
     return None
 
 
@@ -111,9 +102,11 @@ def _hidden_solution(n: int, stars: int, chance: Chance) -> list[Cell]:
 
 
 def _joined(n: int, queens: list[Cell], stars: int, chance: Chance) -> dict[Cell, int] | None:
-    """A region for every `stars` queens: the shortest paths from one to the next."""
-    owner: dict[Cell, int] = {}
-    for region in range(n):
+    """Regions that are the shortest paths between `stars` queens, and one that has all the rest."""
+    # The queens of the last region are set aside, and the others join up from the top down.
+    last = list(islice(chance.shuffled(queens), stars))
+    owner: dict[Cell, int] = dict.fromkeys(last, n - 1)
+    for region in range(n - 1):
         owner[next(queen for queen in queens if queen not in owner)] = region
         for _ in range(stars - 1):
             paths = {cell: list[Cell]() for cell in owner if owner[cell] == region}
@@ -127,63 +120,59 @@ def _joined(n: int, queens: list[Cell], stars: int, chance: Chance) -> dict[Cell
                         reached.append(step)
             else:
                 return None
-    return owner
+    owner = dict.fromkeys(product(range(n), range(n)), n - 1) | owner
+    return owner if _is_connected({cell for cell in owner if owner[cell] == n - 1}, n) else None
 
 
-def _grow(n: int, stars: int, owner: dict[Cell, int], chance: Chance) -> None:
-    """The regions take turns at random. A cell that one is refused stays refused as they grow."""
-    refused: set[tuple[Cell, int]] = set()
-    while True:
-        edges = {(each, owner[cell]) for cell in owner for each in _beside(cell, n, n)}
-        if not (offers := sorted(edge for edge in edges - refused if edge[0] not in owner)):
-            return
-        region = chance.take(sorted({region for _, region in offers}))
-        cell = chance.take([cell for cell, own in offers if own == region])
-        if _solvable(_board(n, stars, owner | {cell: region}, [cell])):
-            refused.add((cell, region))
-        else:
-            owner[cell] = region
-
-
-def _hole_moved(
+def _share_out(
     n: int, stars: int, owner: dict[Cell, int], queens: list[Cell], chance: Chance
-) -> dict[Cell, int] | None:
-    """Fill a cell that no region could take, and give up cells that the new solutions need."""
-    edges = {(each, owner[cell]) for cell in owner for each in _beside(cell, n, n)}
-    hole, region = chance.take(sorted(edge for edge in edges if edge[0] not in owner))
-    board = _board(n, stars, owner := owner | {hole: region}, [hole])
-    with closing_search(Search(board, "auto", Task.ALL, jobs=1).placements()) as found:
-        rivals = [board.cells_of(placement) for placement in islice(found, _MOST_RIVALS + 1)]
-    while 0 < len(rivals) <= _MOST_RIVALS:
-        needs = Counter(cell for rival in rivals for cell in rival if cell not in (hole, *queens))
-        loose = (cell for cell in chance.shuffled(sorted(needs)) if _is_loose(cell, n, owner))
-        if (cell := max(loose, key=needs.__getitem__, default=None)) is None:
-            break
-        del owner[cell]
-        rivals = [rival for rival in rivals if cell not in rival]
-    return None if rivals else owner
+) -> None:
+    """The longer this goes on, the harder the puzzle tends to be, so its length is random too."""
+    refused: set[tuple[Cell, int]] = set()
+    for _ in range(n * n // 2 + chance.below(3 * n * n)):
+        sizes = Counter(owner.values())
+        edges = {
+            (cell, owner[each]) for cell in owner.keys() - queens for each in _beside(cell, n, n)
+        }
+        offers = sorted((c, k) for c, k in edges - refused if sizes[owner[c]] > sizes[k] + 1)
+        if not offers:
+            return
+        takers = sorted({region for _, region in offers})
+        region = chance.take([k for k in takers if sizes[k] < 2 * stars] or takers)
+        cell = chance.take([cell for cell, taker in offers if taker == region])
+        left = {other for other in owner if owner[other] == owner[cell]} - {cell}
+        if _is_connected(left, n) and not _holds_queen(n, stars, owner | {cell: region}, cell):
+            owner[cell] = region
+        else:
+            refused.add((cell, region))
 
 
-def _is_loose(cell: Cell, n: int, owner: Mapping[Cell, int]) -> bool:
-    """Whether its region stays in one piece without it."""
-    rest = {other for other in owner if owner[other] == owner[cell]} - {cell}
-    for other in (reached := [rest.pop()]):  # it grows as it is walked
-        reached += (fresh := rest.intersection(_beside(other, n, n)))
-        rest -= fresh
-    return not rest
+def _is_connected(cells: set[Cell], n: int) -> bool:
+    for cell in (reached := [cells.pop()]):  # it grows as it is walked
+        reached += (fresh := cells.intersection(_beside(cell, n, n)))
+        cells -= fresh
+    return not cells
+
+
+def _holds_queen(n: int, stars: int, owner: Mapping[Cell, int], cell: Cell) -> bool:
+    """Whether any solution has a queen on the cell."""
+    return _solvable(_board(n, stars, owner, [cell]))
 
 
 def _board(n: int, stars: int, owner: Mapping[Cell, int], queens: Collection[Cell] = ()) -> Board:
-    """The cells that no region has yet are blocked."""
-    blocked = (cell for cell in product(range(n), range(n)) if cell not in owner)
-    return Board(n, queens, blocked, Rules(regions=_lettered(n, n, owner), stars=stars))
+    return Board(n, queens, rules=Rules(regions=_lettered(n, n, owner), stars=stars))
 
 
 def _lettered(n: int, width: int, owner: Mapping[Cell, int]) -> list[list[str]]:
     """In reading order, so that the letters tell nothing about the solution."""
     names: dict[int, str] = {}
-    rows = ([owner.get((row, column), 0) for column in range(width)] for row in range(n))
+    rows = ([owner[row, column] for column in range(width)] for row in range(n))
     return [[names.setdefault(k, ascii_uppercase[len(names)]) for k in row] for row in rows]
+
+
+def _is_unique(board: Board) -> bool:
+    with closing_search(Search(board, "auto", Task.ALL, jobs=1).placements()) as found:
+        return len(list(islice(found, 2))) == 1
 
 
 def _solvable(board: Board) -> bool:

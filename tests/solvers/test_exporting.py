@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from puzzle_boards import brute_force, random_puzzles
 from pysat.formula import CNF
 from pysat.solvers import Solver
 from solver_boards import scattered
@@ -243,3 +244,49 @@ def test_xcsp3_with_the_ace_solver(tmp_path, board, unique):
     command = ["java", "-jar", jar, "model.xml", "-s=all", "-xe", "-xc=false"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert_xcsp3_solutions(done.stdout, board, unique)
+
+
+PUZZLES = [(board, brute_force(board)) for board in random_puzzles(14, seed=4)]
+
+
+def printed_by(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("unique", [False, True])
+@pytest.mark.parametrize("format", ["dimacs", "opb", "asp", "minizinc", "lp", "smtlib"])
+def test_other_solvers_find_the_counts_and_optima_of_puzzles(format, unique, tmp_path):
+    program = {"minizinc": "minizinc", "lp": "glpsol"}.get(format, "clingo")
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    for board, expected in PUZZLES:
+        if format == "dimacs" and (board.optimises or board.rules.weights):
+            continue
+        path = tmp_path / f"model.{'mzn' if format == 'minizinc' else format}"
+        text = nqsolve.export(board, format, path, unique=unique).text
+        count = nqsolve.count(board, "backtrack", unique=True) if unique else len(expected)
+        value = board.value_of(board.placement_of(expected[0])) if expected else None
+        if format == "smtlib":
+            z3 = pytest.importorskip("z3")
+            solver = z3.Optimize()
+            solver.from_string(text.partition("(check-sat)")[0])
+            assert (solver.check() == z3.sat) == bool(expected), board
+            if board.optimises and expected:
+                assert abs(solver.model().eval(solver.objectives()[0]).as_long()) == abs(value)
+        elif format == "lp":
+            printed = printed_by("glpsol", "--lp", path, "-o", "/dev/stdout")
+            assert ("INTEGER OPTIMAL\n" in printed) == bool(expected), board
+            assert not (board.optimises and expected) or f"value = {value} " in printed
+        elif format == "minizinc":
+            printed = printed_by("minizinc", "--solver", "gecode", "-a", "--output-objective", path)
+            if board.optimises and expected:
+                assert re.findall(r"_objective = (-?\d+)", printed)[-1] == str(value), board
+            else:
+                assert printed.count("----------") == count, board
+        else:
+            mode = [] if format == "asp" else ["--mode=clasp"]
+            printed = printed_by("clingo", *mode, "-n", "0", "-q", "--opt-mode=optN", path)
+            found = re.findall(r"(?:Models|Optimal) +: (\d+)", printed)
+            is_single = board.optimises and count == 1  # then it prints no count of optima
+            assert found[-1] == str(count) or (is_single and "OPTIMUM FOUND" in printed), board

@@ -12,7 +12,7 @@ from nqsolve.writing.pictures.shapes import CELL, draw_board
 from nqsolve.writing.pictures.sheets import A4
 
 _SIDE, _TOP, _BOTTOM, _TITLE, _FOOT, _LINE = 54, 115, 54, 22, 22, 12  # points
-_CELL_NAME_WIDTH = 21
+_CELL_NAME_WIDTH = 19
 
 
 def write_worksheet(
@@ -59,7 +59,7 @@ def _entry(
     """A numbered board in its place on the page, with its answer's cells below it."""
     width, height = (A4[0] - 2 * _SIDE) / columns, (A4[1] - _TOP - _BOTTOM) / rows
     row, column = divmod(index % (columns * rows), columns)
-    n, per_line = board.n, max(8, int(min(width - 29, height - 72) / _CELL_NAME_WIDTH))
+    n, per_line = board.n, max(10, int(min(width - 29, height - 72) / _CELL_NAME_WIDTH))
     side = min(width - 29, height - _TITLE - _FOOT - _LINE * ceil((board.total or n) / per_line))
     left, top = _SIDE + column * width + (width - side) / 2, _TOP + row * height + _TITLE
     _write(page, left, top - 7, [f"{index + 1}.  {caption}"], 10)
