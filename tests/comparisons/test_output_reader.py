@@ -56,7 +56,7 @@ def test_encodings_and_line_ends_in_pieces_of_any_size(encoding, newline):
 @pytest.mark.parametrize("labelled", [False, True])
 @pytest.mark.parametrize("format", Format)
 @given(n=st.sampled_from([0, 1, 2, 3, 4, 5, 10, 11, 12, 17, 27]), chance=st.randoms())
-@settings(max_examples=25)
+@settings(max_examples=25, derandomize=True)
 def test_what_we_write_we_read_back(format, labelled, n, chance):
     labelled = format is Format.PEPCODING or (
         labelled and format not in ("leetcode", "fen", "lizards")

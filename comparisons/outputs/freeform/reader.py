@@ -59,6 +59,22 @@ def _cells_by_solution(width: int) -> Callable[[str], str]:
     return translate
 
 
+def _by_header(header: str) -> Callable[[str], str] | None:
+    """A CSV file's header may give the rows in another order, and the queens' labels too."""
+    names = [(kind != "row", int(k)) for kind, k in re.findall(r"(row|label)(\d{1,9})", header)]
+    order, n = sorted(range(len(names)), key=names.__getitem__), header.count("row")
+
+    def translate(line: str) -> str:
+        numbers = re.findall(r"-?\d+", line)
+        if len(numbers) != len(order) or len(order) not in (n, 2 * n) or LETTER.search(line):
+            return line
+        fields = [numbers[at] for at in order]
+        labelled = (f"q{label}={row}:{fields[row]}" for row, label in enumerate(fields[n:]))
+        return " ".join(labelled) or " ".join(fields)
+
+    return None if order == list(range(n)) else translate
+
+
 # Formats of `solve` that their first line names.
 _TRANSLATIONS = {"OK": _lizards, "solution,row,column": _cells_by_solution}
 
@@ -100,11 +116,11 @@ class FreeFormReader:
         self._margin = min(_ROOM * (board.n + 10), max_board_characters(board.n))
         self._translate: Callable[[str], str] | None = None  # for a format that names itself
         self._rows: list[_Row] = []
-        self._fields: list[int] = []  # from a CSV header: where the columns are, and the labels
         self._last: Placement | Witness | None = None  # unless it was shown a second time
         self._worded = self._labelled = self._convicted = False
         self._twice = self._depth = 0  # boards that were shown twice, and open brackets
-        self._rulers, self._empty_lists = Counter[bool](), Counter[bool]()
+        self._rulers = Counter[bool]()  # by whether a board came before
+        self._empty_lists = Counter[bool]()  # by whether it is inside another list
         self._odd: dict[str, Line] = {}  # the first of each kind of thing that fits no board
 
     def read(self, text: str, line: int, ended: bool = True) -> None:
@@ -132,10 +148,7 @@ class FreeFormReader:
             self._translate = _TRANSLATIONS[text.strip()](self.board.width)
             return ""
         if "row" in text and _CSV_HEADER.fullmatch(text):
-            names = [
-                (kind != "row", int(k)) for kind, k in re.findall(r"(row|label)(\d{1,9})", text)
-            ]
-            self._fields = sorted(range(len(names)), key=names.__getitem__)
+            self._translate = _by_header(text)
             return ""
         if len(self.opening) < 20 and (prompt := PROMPT.match(text[:300])):
             return re.sub(r"\d", "", prompt[0]) + text[prompt.end() :]
@@ -150,14 +163,9 @@ class FreeFormReader:
     @property
     def takes_lists(self) -> bool:
         """Whether its boards have been plain lists, so that more of them can come in bulk."""
-        odd = (
-            self._worded
-            or self._twice
-            or self._labelled
-            or self.grammar.lead
-            or self.grammar.padded
-        )
-        turned = self._fields != sorted(self._fields) or self.hints.transposed
+        odd = self._worded or self._twice or self._labelled or self.grammar.lead
+        odd = odd or self.grammar.padded
+        turned = self._translate or self.hints.transposed
         return self.layout is Layout.COLUMNS and self._batcher.count > 0 and not (odd or turned)
 
     def add_lists(self, lists: Placements, last_line: int) -> None:
@@ -175,7 +183,7 @@ class FreeFormReader:
             found = list(shapes.shapes_in(text, self.board))
         if not (self.boards or self._rows):
             self.grammar = Grammar(self.board, self.hints, found, text)
-        if self._scans == 1 and self.board.is_classic and not (self.grammar.lead or self._fields):
+        if self._scans == 1 and self.board.is_classic and not self.grammar.lead:
             self._try_other_size(found, final)
         if self.size != self.board.n:
             return
@@ -239,15 +247,9 @@ class FreeFormReader:
         if shape.kind is Kind.ROW:
             return self._take_marks(values, text[shape.start + 1 : shape.end - 1])
         if not values:
-            self._empty_lists[
-                text[max(0, shape.start - 20) : shape.start].rstrip().endswith("[")
-            ] += 1
+            before = text[max(0, shape.start - 20) : shape.start].rstrip()
+            self._empty_lists[before.endswith("[")] += 1
             self._note("empty list", shape, text)
-            return True
-        if self._fields and len(values) == len(self._fields):
-            values = [values[at] for at in self._fields]
-            cells = [(r, c - grammar.base) for r, c in enumerate(values[: self.board.n])]
-            self._add_cells(cells, values[self.board.n :], shape)
             return True
         lists = grammar.lists(values) if shape.kind is Kind.LIST else []
         for numbers in lists:
@@ -345,9 +347,7 @@ class FreeFormReader:
                     board, [label for _, label in sorted(zip(cells, labels, strict=True))]
                 )
             self._labelled = True
-        is_list = (
-            shape and shape.kind is Kind.LIST and len(shape.values) != 2 * len(cells)
-        ) or self._fields
+        is_list = shape and shape.kind is Kind.LIST and len(shape.values) != 2 * len(cells)
         layout = Layout.COLUMNS if is_list else Layout.CELLS if shape else Layout.GRID
         self._add(board, layout, bool(shape and shape.worded), len(cells), line)
 
@@ -426,10 +426,7 @@ class FreeFormReader:
     def finish(self, framed: bool = False) -> Answer:
         """With `framed`, a solver's marks count the solutions, whatever the text says."""
         board = self.board
-        is_bare = board.total == 0 or 1 in (
-            board.n,
-            board.width,
-        )  # a solution has no shape to go by
+        is_bare = board.total == 0 or 1 in (board.n, board.width)
         if is_bare and not (board.is_classic or self.hints.counting or framed):
             problem = "with no queens, or only one row or column, a solution cannot be told from "
             raise UnreadableOutput(None, problem, "other text; try ", Setting("task", "count"))
@@ -498,11 +495,8 @@ class FreeFormReader:
         if count is None and (text.denial(0) or "empty list" in self._odd or drew_none or learnt):
             return 0
         said = [*text.statements(), self._odd.get("marks")]
-        said += (
-            [cut]
-            if cut and not (PROMPT.match(cut.text) or re.search(r"[:?=>] *$", cut.text))
-            else []
-        )
+        if cut and not (PROMPT.match(cut.text) or re.search(r"[:?=>] *$", cut.text)):
+            said.append(cut)
         if count is None and not text.trouble and (line := next(filter(None, said), None)):
             problem = f"expected boards, a count or 'no solution', found {quoted(line.text)}"
             raise UnreadableOutput(line.number, problem)
@@ -519,19 +513,14 @@ class FreeFormReader:
             count = count if boards else None
         elif silent and not self.hints.template.lists:
             end = SearchEnd.UNKNOWN
-        from_one = {Layout.COLUMNS: self.grammar.base, Layout.CELLS: self.grammar.bases[1]}.get(
-            self.layout or Layout.GRID
-        )
+        base = self.grammar.base if self.layout is Layout.COLUMNS else self.grammar.bases[1]
+        from_one = int(bool(boards and base) and self.layout is not Layout.GRID)
         if boards:
             name = _NAMES[self.layout or Layout.COLUMNS]
             style = f"a {name}" if boards == 1 else re.sub(r"^\w+", r"\g<0>s", name)
+            style += f" with {self.grammar.mark or 1} for a queen" * (self.layout is Layout.GRID)
             parts = [
-                f"{plural(boards, 'labelled board' if self._labelled else 'board')} as {style}"
-                + (
-                    f" with {self.grammar.mark or 1} for a queen"
-                    if self.layout is Layout.GRID
-                    else ""
-                ),
+                f"{plural(boards, 'labelled board' if self._labelled else 'board')} as {style}",
                 f"counted from {from_one}" if self.layout is Layout.COLUMNS or from_one else "",
                 "with rows and columns swapped" if self.hints.transposed else "",
                 "" if count is None else f"and a stated total of {count:,}",

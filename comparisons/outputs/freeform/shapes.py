@@ -29,7 +29,7 @@ _TYPES = re.compile(r"(?:np\.)?u?int\d*\((-?\d+)\)|, dtype=\w+|array(?:\dd\([\d.
 _INNERMOST = re.compile(r"[\[({]([^\[\](){}\ue000]*+)[\])}]")
 _MARK = re.compile(r"(?i)\S?|([^\w\s]|_)\1|q\d+|-1|[01]\.0?|true|false|none|null|queen|empty")
 _LABEL = re.compile(r"(?i)[\W_]*?(?:row\W*)?\d+ ?[\s|:)](.*?)(?:\| ?\d+|\s\d+)?[\s|]*")
-_PROMPT = re.compile(r".*[^\W\d_].*[:?=>] ?")
+_PROMPT = re.compile(r"[\W\d_]*+[^\W\d_].*(?:[:?>]|(?<!\d)=) ?")
 _FEN = re.compile(r"((?:[\dQq]+/)*\d*[Qq][\dQq/]*|\d+(?:/[\dQq]+){2,})(?: [wb] - - \d+ \d+)?")
 _DIGITS = re.compile(r"""(^\W*|(?:\d|(?i:solution|board|enter\b.*)):\s*|["'])(\d+)(?=["']|\W*$)""")
 _SQUARE = r"""(?:q(\d+)=)?([a-z]{1,%d})(\d{1,4})\b"""
