@@ -93,12 +93,12 @@ def solve(
         unexplained = explain and ending.outcome == Complete(0)
         if output and (status is not Exit.OK or (unexplained and explanation_is_result)):
             raise _Discard
-        if status is not Exit.OK and (best := unproved_best(search, ending)):
+        if status is not Exit.OK and (best := unproved_best(search, ending)) is not None:
             listing.unproved(board.placement_of(best.queens or ()), best.bound or 0)
         listing.finish(ending.outcome)
     summarise(search, ending, noun_for(unique, labelled), stats, first)
 
-    if output and (best := unproved_best(search, ending)):
+    if output and (best := unproved_best(search, ending)) is not None:
         say(f"The best so far: {' '.join(map(cell_name, best.queens or ()))}")
     if unexplained:
         from nqsolve.cli.output.conflict import show_conflict

@@ -12,6 +12,7 @@ _FIRST = Setting("first")
 _LANES = 32  # the largest board for simd
 _FEW_ROWS = 12  # pure Python finishes this many open rows before any library has loaded
 _FEW_CELLS = 36  # the same under other rules
+_MANY_WALLS = 45  # they part a board into pockets, whose bounds CP-SAT learns only once
 _ROOMY_ROWS = 30  # a completion with this many open rows nearly always has many solutions
 _LISTED_SIZE = 300  # on a larger open board, no engine lists even a few solutions promptly
 
@@ -56,6 +57,8 @@ def is_small(board: Board) -> bool:
 def _for_puzzle(board: Board) -> str:
     if board.n * board.width <= _FEW_CELLS:
         return "backtrack"
+    if board.total is None and board.rules.walls and len(board.blocked) >= _MANY_WALLS:
+        return "cpsat"
     return "cpsat" if choose("propagate").info.refusal(board, Task.ALL) else "propagate"
 
 

@@ -12,7 +12,7 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "level.txt").write_text(LEVEL)
     (tmp_path / "lizards.txt").write_text("DFS\n3\n3\n020\n000\n200\n")
     chance = random.Random(0)
-    rows = (",".join(str(chance.randrange(100)) for _ in range(40)) for _ in range(40))
+    rows = (",".join(str(chance.randrange(100)) for _ in range(20)) for _ in range(20))
     (tmp_path / "weights.csv").write_text("\n".join(rows))
 
 
@@ -38,11 +38,11 @@ def test_counts(cli):
 
 
 def test_a_stopped_search_gives_the_best_so_far_and_a_bound(cli):
-    search = 40, "--weights", "weights.csv", "-b", "backtrack", "--timeout", 1
+    search = 20, "--weights", "weights.csv", "-b", "backtrack", "--timeout", 1
     result = cli(*search, "--first", "-f", "json")
     printed = json.loads(result.out)
     assert (result.status, printed["solutions"], printed["outcome"]["reason"]) == (3, [], "time")
-    assert len(printed["best_so_far"]) == 40 and printed["value"] < printed["bound"]
+    assert len(printed["best_so_far"]) == 20 and printed["value"] < printed["bound"]
     assert "the best so far" in result.err and "Proved" not in result.err
 
 
@@ -58,11 +58,11 @@ def test_explain_blames_givens_and_never_walls(cli):
     [
         ("8 --stars 2 --attack lines", "--stars puts several queens in a row"),
         ("8 --queens many", "--queens takes a number or max"),
-        ("8 --weights weights.csv", "weights.csv, line 1: this row has 40 weights"),
+        ("8 --weights weights.csv", "weights.csv, line 1: this row has 20 weights"),
         ("level.txt -b simd", "simd does not take regions"),
         ("level.txt --walls", "--walls cut a line of attack"),
         ("level.txt --labelled", "only under the classic rules"),
-        ("40 --weights weights.csv -o weights.csv", "is an input"),
+        ("20 --weights weights.csv -o weights.csv", "is an input"),
         ("export 4 --queens max --to dimacs", "no objective"),
         ("prove 6x8", "but not rectangles"),
         ("fuzz --rules rooks", "--rules takes"),

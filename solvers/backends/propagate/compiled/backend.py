@@ -1,5 +1,7 @@
 """The `propagate` backend."""
 
+import sys
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -76,7 +78,22 @@ class CompiledPropagation(BulkBackend):
                 if search.ceiling is not None:
                     self.bound = max([search.ceiling, *values])
 
-        return None if board.total is None else heavier()
+        def larger() -> Iterator[Placement]:
+            """Long steps while a dive finds that many queens, and then single ones to the end."""
+            value, step, effort = len(board.queens) - 1, board.n, Counter[str]()
+            while self.bound is None or value < self.bound:
+                search = self._over_groups(settled := board.reaching(value + step))
+                found = search.dive(sys.maxsize if step == 1 else 4 * (value + step) + 1)
+                effort.update(self.statistics)
+                self.statistics.update(effort)
+                if found is not None:
+                    value += step
+                    yield board.placement_of(settled.cells_of(found))
+                elif search.is_over:
+                    self.bound = value + step - 1
+                step = max(1, step // 2) if found is None else step
+
+        return larger() if board.total is None else heavier()
 
     def _over_groups(self, board: Board) -> GroupSearch:
         compile_search()

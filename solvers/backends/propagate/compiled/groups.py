@@ -54,9 +54,20 @@ class GroupSearch:
         scaled = float(self._stack.ceiling[0]) + MARGIN
         return None if scaled == np.inf else self._base + floor(scaled * self._unit)
 
-    def slices(self, room: int) -> Iterator[tuple[int, Iterator[Placement]]]:
+    def dive(self, nodes: int) -> Placement | None:
+        """A solution, if it comes within about this many nodes."""
+        for _, found in self.slices(room=1, longest=nodes):
+            if (placement := next(found, None)) is not None or self._statistics["nodes"] >= nodes:
+                return placement
+        return None
+
+    @property
+    def is_over(self) -> bool:
+        return not self._depth
+
+    def slices(self, room: int, longest: int = _SLICE) -> Iterator[tuple[int, Iterator[Placement]]]:
         """Step by step, the number of new solutions and up to `room` of them."""
-        budget = _SLICE // (len(self._model.cells) + 1)
+        budget = min(longest, _SLICE // (len(self._model.cells) + 1))
         while self._depth:
             found = np.empty((room, self._stack.live.shape[1]), np.uint64)
             self._depth, solutions, nodes, failures = search(

@@ -179,7 +179,7 @@ def _relax(groups: Groups, stack: Stack, top: int, goal: float) -> int:
     load, room, step, floor = stack.sums[0], stack.sums[1], stack.sums[2], stack.sums[3]
     prices, shares, homes = stack.prices[top], stack.shares[top], groups.homes
     pace, placed, bound = 1 / (_BALANCE * homes.shape[1]), _weight(groups, stack, top), 0.0
-    for _ in range(_ROOT_ROUNDS if top == 0 and groups.weighted else _ROUNDS):
+    for _ in range(_ROOT_ROUNDS if top == 0 and (groups.weighted or needed > _ROUNDS) else _ROUNDS):
         bound, mass = placed + prices[-1] * needed, 0.0
         for group in range(len(prices) - 1):
             bound += prices[group] * room[group]
