@@ -90,18 +90,18 @@ def test_backends():
 
 def test_compare_backends():
     backends = "backtrack,cpsat,sat,asp,mip,python-constraint,simd,propagate"
-    assert "agree on 4 boards" in nqsolve(f"compare 6 -b {backends}")
+    assert "agree on 4 solutions" in nqsolve(f"compare 6 -b {backends}")
 
 
 def test_compare_a_program():
-    assert "agree on 4 boards" in nqsolve(
+    assert "agree on 4 solutions" in nqsolve(
         "compare 6 -b backtrack", *program(QUEENS, '{n} --x="c d"')
     )
 
 
 def test_compare_in_parallel():
     printed = nqsolve("compare 5..6 -b backtrack,propagate:forward --parallel 2")
-    assert "agree on 10 boards" in printed and "agree on 4 boards" in printed
+    assert "agree on 10 solutions" in printed and "agree on 4 solutions" in printed
 
 
 def test_a_record_is_carried_on_and_reported():

@@ -76,7 +76,7 @@ class Finding:
     fault: Fault
     backend: str
     total: int  # how many boards this concerns; `witnesses` holds the first few
-    message: str  # one sentence, without the backend's name: "lacks 40 valid boards"
+    message: str  # one sentence, without the backend's name: "lacks 40 solutions"
     witnesses: tuple[Witness, ...] = ()
     convicts: bool = True  # False if two counts merely differ, and either may be the wrong one
     mistakes: tuple[Mistake, ...] = ()  # known mistakes that give exactly this program's answer

@@ -7,7 +7,7 @@ _LONG_UNITS = ("years", 31_557_600), ("days", 86_400), ("h", 3_600), ("min", 60)
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
-    """A count with its noun: "1 board", "1,024 valid boards"."""
+    """A count with its noun: "1 board", "1,024 boards"."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 

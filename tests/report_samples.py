@@ -73,7 +73,7 @@ def sizes(cpsat_factor=1.0, version="1.0"):
         own += runs("slow", slow, n / 4 if n < 7 else TELLTALE)
         own += runs("faulty", Complete(ALL_SOLUTIONS[n] + 1), TELLTALE) if n == 4 else []
         witness = Witness((0, 1, 2, 3), "two queens share a diagonal", ((0, 0), (1, 1)))
-        findings = [Finding(Fault.INVALID, "faulty", 1, "gave 1 invalid board", (witness,))]
+        findings = [Finding(Fault.INVALID, "faulty", 1, "gave 1 invalid solution", (witness,))]
         heat = ((0, 1, 1, 0), (1, 0, 0, 1), (1, 0, 0, 1), (0, 1, 1, 0))
         extra = {"findings": findings, "gallery": Gallery(1, ((1, 3, 0, 2),), heat)}
         results.append(result(Board(n), own, **extra if n == 4 else {}))
@@ -105,7 +105,7 @@ def seeded(seeds, boards):
             seconds = TELLTALE if seed in odd else seed
             own += runs(name, odd.get(seed, Complete(2)), seconds, statistics={"nodes": 10 * k})
             if seed == "wrong":
-                findings.append(Finding(Fault.MISSING, name, 1, "lacks 1 valid board"))
+                findings.append(Finding(Fault.MISSING, name, 1, "lacks 1 solution"))
         own += runs("other", Complete(2), 0.5)
         board = Board(4 + index) if boards < 10 else Board(8, [divmod(index, 8)])
         results.append(result(board, own, name=str(4 + index), findings=findings))

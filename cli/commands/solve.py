@@ -24,7 +24,7 @@ from nqsolve.writing.formats import Format
 
 EXAMPLES = options.examples(
     "nqsolve 8 --place b4,d5",
-    "nqsolve 8 --unique --output boards.svg",
+    "nqsolve 8 --unique --output solutions.svg",
     "nqsolve 12 -b cpsat --format columns > solutions.txt",
     "nqsolve level.txt",
     "nqsolve map.txt --walls --queens max --first",

@@ -172,7 +172,7 @@ class PictureListing(Listing):
     def add(self, placement: Placement, labels: Labels | None) -> None:
         if self.seen == self._most:
             raise InputError(
-                f"a picture holds up to {self._most:,} of these boards, and there are more: "
+                f"a picture holds up to {self._most:,} of these solutions, and there are more: "
                 f"add --limit {self._most}, or write text"
             )
         self._placements.append(placement)

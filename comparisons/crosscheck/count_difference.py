@@ -72,13 +72,13 @@ def _on_full_board(
     broken = violation(board, placement)
     for name, count in counts.items():
         if broken and count:
-            fault, what = Fault.INVALID, "includes an invalid board"
+            fault, what = Fault.INVALID, "includes an invalid solution"
             witness = Witness(placement, broken.message, broken.cells)
         elif not broken and count == 0:
-            fault, what = Fault.MISSING, "leaves out a valid board"
+            fault, what = Fault.MISSING, "leaves out a solution"
             witness = Witness(placement, "valid, but not counted")
         elif not broken and count > 1:
-            fault, what = Fault.REPEATED, "counts one board more than once"
+            fault, what = Fault.REPEATED, "counts one solution more than once"
             witness = Witness(placement, f"counted {count:,} times")
         else:
             continue

@@ -78,7 +78,7 @@ def count_findings(
 ) -> list[Finding]:
     """What can be held against the counts of the runs that their boards have not convicted.
 
-    `valid` is the most valid boards that any one witness gave.
+    `valid` is the most solutions that any one witness gave.
     """
     findings, counts = [], dict[str, int]()
     convicted = {finding.backend for finding in earlier}
@@ -110,7 +110,7 @@ def _wrong_count(backend: str, count: int, valid: int, published: Published) -> 
         message = f"{claim}, but {published.count_in_words}"
         return Finding(Fault.COUNT, backend, abs(count - published.count), message)
     if count < valid:
-        message = f"{claim}, but another run gave {plural(valid, 'valid board')}"
+        message = f"{claim}, but another run gave {plural(valid, 'solution')}"
         return Finding(Fault.COUNT, backend, valid - count, message)
     if (expected := published.solvable) is not None and expected != (count > 0):
         message = f"{claim}, but {PUBLISHED_VERDICT} is {'solvable' if expected else 'no solution'}"

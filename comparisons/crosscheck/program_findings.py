@@ -48,7 +48,7 @@ def program_findings(
             findings += follow(board, own.backend, reference.backend, counts, count_on)
         findings = findings or [_outcounted(own.backend, own.count, counted)]
     if not findings and not (counted and counted[0].run.fingerprint):
-        # No backend has listed the solutions. A valid board is a fact, whoever found it.
+        # No backend has listed the solutions. A valid one is a fact, whoever found it.
         findings += set_findings(runs, everyone)
         counts_only = replace(published, solvable=None)
         findings += count_findings(

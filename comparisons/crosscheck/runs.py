@@ -28,7 +28,7 @@ class CheckedRun:
     hidden_repeats: tuple[Finding, ...] = ()  # of whole boards, which a set of classes cannot show
 
     def own_findings(self) -> list[Finding]:
-        """The faults that need no other run to show them: invalid boards, and repeats."""
+        """The faults that need no other run to show them: invalid solutions, and repeats."""
         if self.solutions is None:
             return []
         return [*self.solutions.findings(self.run.backend), *self.hidden_repeats]

@@ -156,7 +156,7 @@ def _agreement(parties: Sequence[str], basis: Basis, count: int | None, of_class
             f"agree on {plural(count, 'symmetry class', 'symmetry classes')}, compared as {basis}"
         )
     elif basis is Basis.SETS:
-        agree = f"agree on {plural(count, 'board')}, compared as sets"
+        agree = f"agree on {plural(count, 'solution')}, compared as sets"
     else:
         agree = f"agree on a count of {count:,}"
     return f"{listed(parties)} {agree}"

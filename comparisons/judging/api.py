@@ -99,7 +99,9 @@ def _opened(output: Output, files: ExitStack, as_text: bool) -> tuple[bool, Iter
     if isinstance(output, str | bytes):
         return True, iter([_encoded(output)])
     if not isinstance(output, Iterable):
-        raise InputError(f"expected text, a file, a count or boards, found {type(output).__name__}")
+        raise InputError(
+            f"expected text, a file, a count or solutions, not {type(output).__name__}"
+        )
     items: Iterator[Any] = iter(output)
     first = list(islice(items, 1))
     items = chain(first, items)

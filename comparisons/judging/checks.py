@@ -153,7 +153,9 @@ def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Ass
         task = Task.COUNT
     if answer.is_bare_count and task not in (None, Task.COUNT):
         setting = Setting("cover") if assignment.cover else Setting("task", str(task))
-        raise UnreadableOutput(None, "expected boards for ", setting, f", found {answer.reading}")
+        raise UnreadableOutput(
+            None, "expected solutions for ", setting, f", found {answer.reading}"
+        )
     if answer.is_bare_count or (task is Task.COUNT and answer.count is not None):
         task = Task.COUNT
     elif task is None and answer.boards == 1 and answer.count is None:

@@ -71,7 +71,7 @@ def other_size(n: int, size: int) -> Mistake:
 
 
 def unchecked_direction(printed: Submission) -> list[Mistake]:
-    """A hint from a few invalid boards, if all their attacks lie in one direction."""
+    """A hint from a few invalid solutions, if all their attacks lie in one direction."""
     n, directions = printed.board.n, set()
     for queens in printed.first_boards:
         if len(queens) != n or not all(0 <= column < n for _, column in queens):

@@ -79,7 +79,7 @@ class Judgement:
         if self.other_task is Task.FIRST:
             first = word(Setting("task", "first"))
             lines[:0] = [
-                f"Its one board is valid, but all were expected. If one is enough, add {first}."
+                f"Its one solution is valid, but all were expected. If one is enough, add {first}."
             ]
         elif self.other_task is Task.ALL:
             every = word(Setting("task", "all"))
@@ -92,7 +92,7 @@ class Judgement:
                 "  Note: a program that crashes may print nothing too, so check its status."
             )
         if answer.counts_from_one and any(finding.witnesses for finding in self.findings):
-            lines.append("  Note: the boards and cells below are counted from 0.")
+            lines.append("  Note: the solutions and cells below are counted from 0.")
         return lines
 
     def closing(self, word: Wording = str) -> list[str]:
@@ -100,7 +100,7 @@ class Judgement:
         lines = sentences_on(self.mistakes, word)
         if self.other_task is Task.COUNT:
             count = word(Setting("task", "count"))
-            lines.append(f"If it was meant to count, and to show only some boards, add {count}.")
+            lines.append(f"If it was meant to count, and to show only some solutions, add {count}.")
         return [*lines, self.verdict(word)]
 
     def verdict(self, word: Wording = str) -> str:
@@ -113,7 +113,7 @@ class Judgement:
             return f"Rejected: the board has {self._truth}." if self.right else "Rejected."
         if not self.right:
             many = self.answer and self.answer.boards > 1
-            valid = "every board is a solution" if many else "the board is a solution"
+            valid = "every solution is valid" if many else "the solution is valid"
             return f"Accepted: {valid}. Only one was required."
         if self.assignment.cover and self.right.count:
             return f"Accepted: the board has {self._truth}, and each is represented."

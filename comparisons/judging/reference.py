@@ -52,9 +52,7 @@ def one_solution(board: Board, who: str) -> tuple[Finding | None, Total | None]:
         proof = search.obstacle.message if search.obstacle else f"proved by {search.choice.name}"
         return None, Total(0, proof)
     witnesses = (Witness(placement, "valid, but missing"),)
-    return Finding(
-        Fault.MISSING, who, 1, "gave no valid board, but there is a solution", witnesses
-    ), None
+    return Finding(Fault.MISSING, who, 1, "gave no solution, but there is one", witnesses), None
 
 
 def shortfall(found: SolutionSet, who: str) -> Finding | None:
@@ -75,7 +73,7 @@ def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None,
     """
     board = found.board
     right = published(board, unique)
-    if right and right.count == found.distinct:  # that many different valid boards are all of them
+    if right and right.count == found.distinct:  # that many different solutions are all of them
         return None, right
     if not found.distinct and board.n > LARGEST_LISTED:
         return one_solution(board, who)
@@ -98,7 +96,7 @@ def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None,
             raise GaveUp(f"{search.choice.name}, which lists the solutions, made a mistake")
     if finding:
         lacked = right.count - found.distinct if right else finding.total
-        nouns = ("symmetry class", "symmetry classes") if unique else ("valid board",)
+        nouns = ("symmetry class", "symmetry classes") if unique else ("solution",)
         what = ("" if right else "at least ") + plural(lacked, *nouns)
         finding = replace(finding, total=lacked, message=f"lacks {what}")
     return finding, right

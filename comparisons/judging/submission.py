@@ -111,7 +111,7 @@ class Submission:
         n, store = self.board.n, self._labellings()
         repeats = store.added - store.distinct
         witnesses = tuple(_labelled(row[:n], row[n:], "given again") for row in store.repeated())
-        message = f"gave {plural(repeats, 'repeated labelled board')}"
+        message = f"gave {plural(repeats, 'repeated labelled solution')}"
         return [Finding(Fault.REPEATED, who, repeats, message, witnesses)] if repeats else []
 
     def labelling_findings(self, who: str) -> list[Finding]:
@@ -119,7 +119,7 @@ class Submission:
         n, store, found = self.board.n, self._labellings(), self.repeated_labellings(who)
         if lacked := factorial(n) * self.solutions.distinct - store.distinct:
             witnesses = tuple(islice(self._missing_labellings(), min(lacked, WITNESSES)))
-            message = f"lacks {plural(lacked, 'labelled board')}"
+            message = f"lacks {plural(lacked, 'labelled solution')}"
             found.append(Finding(Fault.MISSING, who, lacked, message, witnesses))
         return found
 
@@ -152,7 +152,7 @@ def _labelled(columns: Sequence[int], labels: Sequence[int], fault: str) -> Witn
 
 
 def with_attacks(board: Board, finding: Finding) -> Finding:
-    """The finding, with the number of attacking pairs on each of its invalid boards."""
+    """The finding, with the number of attacking pairs on each of its invalid solutions."""
     if finding.fault is not Fault.INVALID or board.n > _LARGEST_COUNTED or not board.is_classic:
         return finding
     return replace(finding, witnesses=tuple(_counted(board, each) for each in finding.witnesses))

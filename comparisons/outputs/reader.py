@@ -155,7 +155,7 @@ class OutputReader:
 
     def _read_line(self, line: bytes, ended: bool = True) -> None:
         if self._line - self._format.last_board_line >= MAX_IDLE_LINES + self._n:
-            self._refuse(f"there was no board in the last {MAX_IDLE_LINES:,} lines, the limit")
+            self._refuse(f"there was no solution in the last {MAX_IDLE_LINES:,} lines, the limit")
         self._line += 1
         if (text := self._kept(clean(line))) is not None:
             self._format.read(text, self._line, ended)

@@ -54,11 +54,11 @@ def contradictions(result: BoardResult, solvers: Collection[str]) -> Iterator[st
     if len({run.fingerprint for run in confirmed} - {None}) > 1:
         yield "the verdict confirms sets that differ"
     if any(run.count is not None and run.valid not in (None, run.count) for run in confirmed):
-        yield "a confirmed run's count is not that of its boards"
+        yield "a confirmed run's count is not that of its solutions"
     if verdict.count is not None and any(
         (run.valid or 0) > verdict.count and run.value == verdict.value for run in result.runs
     ):
-        yield "a run gave more valid boards than the verdict counts"
+        yield "a run gave more solutions than the verdict counts"
     if verdict.solvable not in ([verdict.count != 0] if confirmed else [None, True]):
         yield "the verdict on solvability is not that of its runs"
     if verdict.status is Status.AGREE and result.expected not in (None, verdict.solvable):

@@ -21,7 +21,7 @@ from nqsolve.comparisons.sets.store import MEMORY, WITNESSES, Store, absent
 from nqsolve.wording import plural
 
 Batch = Placements | Iterable[Sequence[int]] | Witness
-"""Placements in an array or as sequences; or one invalid board that is no placement at all, such
+"""Placements in an array or as sequences; or one invalid grid that is no placement at all, such
 as a grid with two queens in a row."""
 
 _PIECE = 1 << 17  # queens checked at a time, so that the work stays in the processor's cache
@@ -118,19 +118,19 @@ class SolutionSet:
 
     def invalid_boards(self, backend: str) -> list[Finding]:
         """The one finding, or none, that refutes even a run that is allowed to repeat itself."""
-        message = f"gave {plural(self.invalid, 'invalid board')}"
+        message = f"gave {plural(self.invalid, 'invalid solution')}"
         finding = Finding(Fault.INVALID, backend, self.invalid, message, tuple(self._witnesses))
         return [finding] if self.invalid else []
 
     def findings(self, backend: str) -> list[Finding]:
-        """The faults that need no other set to show them: invalid boards, and repeats."""
+        """The faults that need no other set to show them: invalid solutions, and repeats."""
         found = self.invalid_boards(backend)
         if repeats := self.repeats:
-            message = f"gave {plural(repeats, 'repeated board')}"
+            message = f"gave {plural(repeats, 'repeated solution')}"
             note = "given more than once"
             if self._symmetries:
                 message = (
-                    f"gave {plural(repeats, 'board')} from symmetry classes that it already has"
+                    f"gave {plural(repeats, 'solution')} from symmetry classes that it already has"
                 )
                 note = "its class is given more than once"
             witnesses = tuple(Witness(p, note) for p in self._valid.repeated())
@@ -139,7 +139,7 @@ class SolutionSet:
 
     def miscount(self, backend: str, stated: int) -> list[Finding]:
         """The one finding, or none, on a total that came with these boards."""
-        message = f"states a total of {stated:,}, but gave {plural(self.seen, 'board')}"
+        message = f"states a total of {stated:,}, but gave {plural(self.seen, 'solution')}"
         gap = abs(stated - self.seen)
         return [Finding(Fault.COUNT, backend, gap, message)] if gap else []
 
@@ -150,7 +150,7 @@ class SolutionSet:
         for keys in absent(self._valid.stream(), [other._valid.stream() for other in others]):
             total += len(keys)
             shown += as_tuples(keys[: WITNESSES - len(shown)], self._valid.n, self._valid.limit)
-        note, message = "valid, but missing", f"lacks {plural(total, 'valid board')}"
+        note, message = "valid, but missing", f"lacks {plural(total, 'solution')}"
         if self._symmetries:
             note = "valid, but no member of its class is given"
             message = f"lacks {plural(total, 'symmetry class', 'symmetry classes')}"
@@ -259,4 +259,4 @@ class SolutionSet:
 
     def _keep(self, witness: Witness, position: int) -> None:
         if len(self._witnesses) < WITNESSES:
-            self._witnesses.append(replace(witness, note=f"board {position:,}: {witness.note}"))
+            self._witnesses.append(replace(witness, note=f"solution {position:,}: {witness.note}"))

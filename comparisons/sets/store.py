@@ -168,6 +168,6 @@ def _disk() -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or error
         message = (
-            f"cannot keep boards in a temporary file ({cause}): set TMPDIR to a roomier folder"
+            f"cannot keep solutions in a temporary file ({cause}): set TMPDIR to a roomier folder"
         )
         raise DiskError(error.errno, message) from error

@@ -15,7 +15,7 @@ def test_the_default_backends_agree(cli):
     result = cli("compare", "0..6")
     assert result.status == 0
     assert result.out.split()[:5] == ["board", "backtrack", "cpsat", "constraint", "verdict"]
-    assert "agree on 10 boards" in result.out
+    assert "agree on 10 solutions" in result.out
     assert result.out.endswith("All 7 boards agree on sets.\n")
 
 
@@ -54,7 +54,7 @@ def test_a_malformed_file_is_named_and_the_others_run(cli, tmp_path):
     (tmp_path / "README.md").write_text("Two boards.")
     result = cli("compare", tmp_path, *TWO)
     assert result.status == 2
-    assert "agree on 1 board," in result.out
+    assert "agree on 1 solution," in result.out
     assert "bad.param" in result.err
     assert "Passed over 1 file" in result.err
     assert cli("compare", tmp_path, *TWO, "--match", "good*").status == 0
@@ -150,7 +150,7 @@ def test_memory_sizes():
 
 def test_a_comparison_prints_and_draws_itself():
     comparison = nqsolve.compare(range(4, 6), backends=["backtrack"])
-    assert "agree on 10 boards" in str(comparison)
+    assert "agree on 10 solutions" in str(comparison)
     assert "<table" in comparison._repr_html_()
 
 

@@ -64,19 +64,19 @@ def test_a_wrong_count_is_narrowed_through_the_file(cli, program):
     code = GRID_SOLVER + "print(len([p for p in found if p != (2, 0, 3, 1, 4)]))"
     result = cli("compare", 5, "--block", "0:0", *program(code, "{file}"))
     assert result.status == 1
-    assert "counts 7 and leaves out a valid board" in result.out
+    assert "counts 7 and leaves out a solution" in result.out
     assert "(2 0 3 1 4)" in result.out
 
 
 @pytest.mark.parametrize(
     ("code", "status", "text"),
     [
-        ("pass", 1, "lacks 2 valid boards"),
+        ("pass", 1, "lacks 2 solutions"),
         ("1 / 0", 1, "exited with status 1 (ZeroDivisionError: division by zero)"),
         ("print('hello')", 1, "unreadable output, line 1"),
         ("print(*solve(4), 'Total: 3', sep='\\n')", 1, "states a total of 3"),
         ("while True: print('spam ' * 9999, file=sys.stderr)", 1, "more than the limit"),
-        ("print('0 1 2 3', flush=True); time.sleep(60)", 1, "gave 1 invalid board"),
+        ("print('0 1 2 3', flush=True); time.sleep(60)", 1, "gave 1 invalid solution"),
         ("print('1 3 0 2\\n2 0', end='', flush=True); time.sleep(60)", 3, "(timed out)"),
     ],
 )
@@ -98,7 +98,7 @@ def test_a_zero_at_size_one_is_a_board_only_from_a_program_that_lists(cli, progr
     ("task", "output", "text"),
     [
         ("all", "1 3 0 2\n2 0 3 1\nTotal: 0", "states a total of 0"),
-        ("count", "0 1 2 3\nTotal: 2", "gave 1 invalid board"),
+        ("count", "0 1 2 3\nTotal: 2", "gave 1 invalid solution"),
     ],
 )
 def test_what_judge_rejects_does_not_agree(cli, program, task, output, text):

@@ -50,7 +50,7 @@ def test_shuffled_boards_are_accepted(judge):
 def test_missing_boards_are_counted_and_shown(judge):
     result = judge(8, EIGHT[40:])
     assert result.status == 1
-    assert "lacks 40 valid boards, such as:" in result.out
+    assert "lacks 40 solutions, such as:" in result.out
     assert "(0 4 7 5 2 6 1 3)" in result.out
     assert "8  Q  .  ." in result.out
     assert MATCH not in result.out
@@ -101,7 +101,7 @@ def test_mistakes_are_named(judge, n, output, options, mistake):
 
 
 def test_fourteen_boards_hold_four_invalid_ones(judge):
-    assert "gave 4 invalid boards" in judge(5, neighbours_only(5)).out
+    assert "gave 4 invalid solutions" in judge(5, neighbours_only(5)).out
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_pepcoding_needs_every_labelling(cli, judge):
     first, second, rest = text.split("\n\n", 2)
     result = judge(4, "\n\n".join([second, second, rest]))
     assert result.status == 1
-    assert "gave 1 repeated labelled board" in result.out
+    assert "gave 1 repeated labelled solution" in result.out
     assert "(1 3 0 2) missing with the labels q1 q2 q3 q4" in result.out
     assert judge(4, first, "--task", "first").status == 0
 
@@ -233,7 +233,7 @@ def test_a_full_disk_is_inconclusive(judge, monkeypatch):
     monkeypatch.setattr(submission, "SolutionSet", lambda b, rejects: SolutionSet(b, 64, rejects))
     result = judge(8, EIGHT)
     assert result.status == 3
-    assert "Inconclusive: cannot keep boards in a temporary file (No space left" in result.out
+    assert "Inconclusive: cannot keep solutions in a temporary file (No space left" in result.out
 
 
 @pytest.mark.parametrize(
@@ -251,8 +251,8 @@ def test_a_pipe_that_never_ends_is_timed_out(line, status):
 @pytest.mark.parametrize(
     ("line", "options", "status", "finding"),
     [
-        ("1 3 0 2", [], 1, "repeated boards"),
-        ("0 1 2 3", [], 1, "invalid boards"),
+        ("1 3 0 2", [], 1, "repeated solutions"),
+        ("0 1 2 3", [], 1, "invalid solutions"),
         ("1 3 0 2", ["--labelled"], 1, "more than 4! times"),
         ("1 3 0 2", ["--task", "first"], 3, "Inconclusive"),
     ],
@@ -289,7 +289,7 @@ def test_a_count_where_boards_were_expected_is_a_result_and_stops_no_marking(cli
     (output := tmp_path / "out.txt").write_text("Total: 2")
     result = cli("judge", 4, output, "--task", task)
     assert result.status == 2
-    assert f"out.txt: expected boards for --task {task}, found a count of 2" in result.err
+    assert f"out.txt: expected solutions for --task {task}, found a count of 2" in result.err
     assert (
         json.loads(cli("judge", 4, output, "--task", task, "--json").out)["status"] == "unreadable"
     )

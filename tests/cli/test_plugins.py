@@ -44,7 +44,7 @@ def python(tmp_path_factory):
 def test_the_documented_plug_in_is_compared(python):
     result = python("-m", "nqsolve", "compare", "6", "--block", "0:1", "-b", "backtrack,perm")
     assert result.returncode == 0
-    assert "backtrack and perm agree on 3 boards" in result.stdout
+    assert "backtrack and perm agree on 3 solutions" in result.stdout
 
 
 def test_it_keeps_the_contract(python):

@@ -181,7 +181,7 @@ def test_a_right_total_hides_no_invalid_board_in_a_later_run_or_a_cut_record(han
 def test_one_board_where_all_were_expected_has_its_cause(hand_in):
     hand_in(one="print('1 3 0 2')", both="print('1 3 0 2\\n2 0 3 1')")
     rows = str(nqsolve.compare(4, "backtrack", each="*.py", external=RUN_EACH)).splitlines()
-    assert rows[2].endswith("n = 4: lacks 1 valid board  stops at its first solution")
+    assert rows[2].endswith("n = 4: lacks 1 solution  stops at its first solution")
 
 
 def test_the_recorded_call_has_the_patterns_that_were_given(hand_in):

@@ -114,12 +114,12 @@ def test_findings_have_totals_and_witnesses():
     assert (invalid.fault, invalid.total, invalid.backend) == (Fault.INVALID, 2, "mine")
     assert invalid.witnesses[0].marked == ((0, 0), (1, 1))
     assert [witness.note for witness in invalid.witnesses] == [
-        "board 89: the queens at 0:0 and 1:1 share a falling diagonal",
-        "board 90: it has 2 queens, not 8",
+        "solution 89: the queens at 0:0 and 1:1 share a falling diagonal",
+        "solution 90: it has 2 queens, not 8",
     ]
     assert (repeated.total, [w.placement for w in repeated.witnesses]) == (1, [EIGHT[9]])
     missing = found.missing("mine", [filled(Board(8), EIGHT[:4]), filled(Board(8), EIGHT[2:])])
-    assert (missing.total, missing.message) == (5, "lacks 5 valid boards")
+    assert (missing.total, missing.message) == (5, "lacks 5 solutions")
     assert [witness.placement for witness in missing.witnesses] == EIGHT[:3]
     assert filled(Board(8), EIGHT).missing("whole", [found]) is None
     assert found.missing("alone", []) is None

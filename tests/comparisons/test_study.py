@@ -157,7 +157,7 @@ def test_the_gate_in_python_raises_with_the_findings():
 
     comparison = nqsolve.compare(6, ["backtrack", left_half, gives_up])
     comparison.require("backtrack")
-    with pytest.raises(AssertionError, match=r"6: it lacks 2 valid boards, such as \(3, 0, 4"):
+    with pytest.raises(AssertionError, match=r"6: it lacks 2 solutions, such as \(3, 0, 4"):
         comparison.require("left_half")
     with pytest.raises(AssertionError, match="6: gave up: too hard"):
         comparison.require()

@@ -70,7 +70,7 @@ def test_empty_pictures_are_written(tmp_path, suffix, n, placements):
 
 
 def test_limits_are_refused_and_leave_no_file(tmp_path):
-    with pytest.raises(InputError, match="up to 1,000 of these boards"):
+    with pytest.raises(InputError, match="up to 1,000 of these solutions"):
         write_picture(tmp_path / "b.svg", LOPSIDED, repeat(SOLUTIONS[0]))
     with pytest.raises(InputError, match="n = 1,000"):
         most_boards(Board(1001))

@@ -101,7 +101,7 @@ class Output:
         if answer.silent:
             return Complete(0)  # which confirms nothing, unless the program is known to list
         if self.task is Task.FIRST and answer.is_bare_count and not answer.unfinished:
-            return Failed("printed a count, where the task first needs a board")
+            return Failed("printed a count, where the task first needs a solution")
         # CBC can say "Integer infeasible" when its own limit runs out.
         if answer.protocol is OutputProtocol.CBC and _CBC_LIMIT.search(self.program.description):
             answer = replace(answer, end=SearchEnd.STOPPED if answer.boards else SearchEnd.UNKNOWN)

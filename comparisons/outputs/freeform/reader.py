@@ -137,7 +137,7 @@ class FreeFormReader:
             return self._add_text(self._marked(text) + "\n")
         most = max_board_characters(self.board.n)
         if max(map(len, re.split(r"[\])}]", text))) > most:
-            raise UnreadableOutput(line, f"a board is longer than the limit of {most:,} characters")
+            raise UnreadableOutput(line, f"a solution passes the limit of {most:,} characters")
         text = shapes.marked(text, self.board) + "\n"
         for start in range(0, len(text), _CHUNK):
             self._add_text(text[start : start + _CHUNK])
@@ -329,7 +329,7 @@ class FreeFormReader:
         while len(rows) >= n > 0:
             self._add_grid()
         if not all(row.is_rule for row in rows):
-            problem = f"expected {n} rows in the board that starts here, found {len(rows)}"
+            problem = f"expected {n} rows in the solution that starts here, found {len(rows)}"
             raise UnreadableOutput(rows[0].line, problem)
         rows.clear()
 
@@ -420,7 +420,7 @@ class FreeFormReader:
         )
         if invalid and not self._convicted:
             line = Line(invalid[0].line, "")
-            raise refusal(line, "this invalid board may be an answer, or only a step of the search")
+            raise refusal(line, "this invalid grid may be an answer, or only a step of the search")
         return [each.board for each in held]
 
     def finish(self, framed: bool = False) -> Answer:
@@ -432,7 +432,7 @@ class FreeFormReader:
             raise UnreadableOutput(None, problem, "other text; try ", Setting("task", "count"))
         self._scan(final=True)
         if self.size != self.board.n:
-            reading = f"{plural(self.boards, 'board')} for n = {self.size}"
+            reading = f"{plural(self.boards, 'solution')} for n = {self.size}"
             return Answer(self.boards, None, SearchEnd.COMPLETE, reading, size=self.size)
         self._end_grid()
         self._count_empty_lists()
@@ -443,7 +443,7 @@ class FreeFormReader:
             # One line among the queens of a run would shift every board after it.
             if not self._convicted or self._worded or self.layout is Layout.CELLS:
                 raise
-            count = None  # an invalid board refutes it, whichever number is the total
+            count = None  # an invalid solution refutes it, whichever number is the total
         for each in answers:
             self._batcher.add(each)
         self._batcher.flush()
@@ -473,13 +473,13 @@ class FreeFormReader:
             doubts += [self._odd.get("empty list")]
         if line := next(filter(None, doubts), None):
             size = f"{self.board.n}×{self.board.width}"
-            raise refusal(line, f"{{}} may be a board, but not as this output writes {size} boards")
+            raise refusal(line, f"{{}} may be a solution, but not in this output's {size} form")
         if boards and (denial := text.denial(boards)):
-            raise refusal(denial, "it printed boards, but says {}")
+            raise refusal(denial, "it printed solutions, but says {}")
         if boards and self.hints.first:
             return None
         if self._twice not in (0, boards):
-            problem = f"only {self._twice:,} of {plural(boards, 'board')} are shown in two ways"
+            problem = f"only {self._twice:,} of {plural(boards, 'solution')} are shown in two ways"
             raise UnreadableOutput(self.last_board_line, problem)
         count = text.total(boards)
         if boards:
@@ -487,7 +487,7 @@ class FreeFormReader:
         each = (at for key, at in text.lines.items() if 1 < text.times[key] == count)
         hidden = self._odd.get("empty list") or self._odd.get("marks") or next(each, None)
         if count and hidden and not self.hints.counting:
-            raise refusal(hidden, "{} may be a board that is empty or cannot be read")
+            raise refusal(hidden, "{} may be a solution that is empty or cannot be read")
         if count and (denial := text.denial(1)):
             raise refusal(denial, f"it counts {count:,}, but says {{}}")
         drew_none = self.starts_empty and (self.hints.first or template.lists)
@@ -498,13 +498,13 @@ class FreeFormReader:
         if cut and not (PROMPT.match(cut.text) or re.search(r"[:?=>] *$", cut.text)):
             said.append(cut)
         if count is None and not text.trouble and (line := next(filter(None, said), None)):
-            problem = f"expected boards, a count or 'no solution', found {quoted(line.text)}"
+            problem = f"expected solutions, a count or 'no solution', found {quoted(line.text)}"
             raise UnreadableOutput(line.number, problem)
         return count
 
     def _answer(self, count: int | None) -> Answer:
         boards, text, end = self.boards, self.text, SearchEnd.COMPLETE
-        notes = ["boards that are shown in two ways were counted once"] if self._twice else []
+        notes = ["solutions that are shown in two ways were counted once"] if self._twice else []
         silent = not boards and count is None and not text.trouble
         if text.trouble:
             place = f"line {text.trouble.number:,}, {quoted(text.trouble.text)}"
@@ -520,7 +520,7 @@ class FreeFormReader:
             style = f"a {name}" if boards == 1 else re.sub(r"^\w+", r"\g<0>s", name)
             style += f" with {self.grammar.mark or 1} for a queen" * (self.layout is Layout.GRID)
             parts = [
-                f"{plural(boards, 'labelled board' if self._labelled else 'board')} as {style}",
+                f"{plural(boards, 'labelled solution' if self._labelled else 'solution')} as {style}",
                 f"counted from {from_one}" if self.layout is Layout.COLUMNS or from_one else "",
                 "with rows and columns swapped" if self.hints.transposed else "",
                 "" if count is None else f"and a stated total of {count:,}",
@@ -528,7 +528,7 @@ class FreeFormReader:
             reading = ", ".join(filter(None, parts))
         else:
             reading = f"a count of {count:,}" if count else "a claim that there is no solution"
-            reading = "no boards" if count is None else reading
+            reading = "no solutions" if count is None else reading
         remarks = tuple(map(Remark, notes))
         answer = Answer(boards, count, end, reading, remarks, bool(from_one), silent=silent)
         return replace(answer, may_be_worse=self.board.optimises and answer.unfinished)

@@ -284,7 +284,7 @@ def _shape(
 ) -> Shape | None:
     inner = "".join(between[: max(1, period - 1)])
     worded = "\n" in inner or bool(LETTER.search("".join(between)))
-    worded |= not board.total and "\n" in "".join(between)  # it may be a board on each line
+    worded |= not board.total and "\n" in "".join(between)  # it may be a solution on each line
     bracketed = before.endswith(("[", "(", "{")) and after.lstrip(",").startswith(("]", ")", "}"))
     size, side = len(numbers), max(board.n, board.width)
     if size == 2 and board.total in (1, None) and "\n" not in inner:  # a cell that stands alone

@@ -220,7 +220,9 @@ class Text:
         for (name, role), value in zip(slots, values, strict=True):
             if (slot := self.slots.get(name)) is None:
                 if len(self.slots) >= _MOST_SLOTS:
-                    raise UnreadableOutput(line, "it has too many numbers outside boards", *SKIP_IT)
+                    raise UnreadableOutput(
+                        line, "it has too many numbers outside solutions", *SKIP_IT
+                    )
                 slot = self.slots[name] = Slot(role)
             slot.one_a_board &= boards > slot.boards_before
             slot.filled, slot.boards_before = slot.filled + 1, boards

@@ -123,8 +123,8 @@ class MiniZincReader(StrictReader):
             return super().finish()
         items = self._items.finish(framed=True)
         if items.boards != self._solutions:
-            found = f"{plural(items.boards, 'board')} in {plural(self._solutions, 'solution')}"
-            problem = f"expected a board in each solution, found {found}; skip other arrays with "
+            found = f"{plural(items.boards, 'placement')} in {plural(self._solutions, 'solution')}"
+            problem = f"expected queens in each solution, found {found}; skip other arrays with "
             raise UnreadableOutput(self.last_board_line, problem, Setting("ignore"))
         answer = super().finish()
         reading = f"{items.reading}, in {self.title}"

@@ -79,7 +79,7 @@ class OwnJsonReader:
         answer = self.free.finish()
         end = SearchEnd.STOPPED if answer.boards else SearchEnd.UNKNOWN
         end = SearchEnd.COMPLETE if outcome.get("status") == "complete" else end
-        reading = f"{answer.reading if answer.boards else 'no boards'}, in nqsolve's JSON"
+        reading = f"{answer.reading if answer.boards else 'no solutions'}, in nqsolve's JSON"
         return replace(answer, count=count, end=end, reading=reading, silent=False)
 
     def abandon(self) -> int:

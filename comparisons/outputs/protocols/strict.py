@@ -77,7 +77,7 @@ class StrictReader(ABC):
             end, count = SearchEnd.COMPLETE, count if boards or count else 0
         elif not count:
             count = None
-        parts = [plural(boards, "board")] if boards else []
+        parts = [plural(boards, "solution")] if boards else []
         if count is not None:
             parts.append(f"a count of {count:,}" if count else "a claim that there is no solution")
         reading = f"{' and '.join(parts) or 'no answer'} in {self.title}"

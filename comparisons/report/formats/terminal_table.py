@@ -140,7 +140,7 @@ def _brief(verdict: Verdict) -> Marked:
     elif verdict.of_classes:
         text = f"agree on {plural(verdict.count, 'class', 'classes')}"
     elif verdict.basis is Basis.SETS:
-        text = f"agree on {plural(verdict.count, 'board')}"
+        text = f"agree on {plural(verdict.count, 'solution')}"
     else:
         text = f"agree on count {verdict.count:,}"
     if verdict.value is not None:

@@ -104,7 +104,8 @@ def write_picture(path: Path, board: Board, placements: Iterable[Sequence[int]])
     drawn = list(islice(placements, limit + 1))
     if len(drawn) > limit:
         raise InputError(
-            f"a picture holds up to {limit:,} of these boards: add ", Setting("limit", str(limit))
+            f"a picture holds up to {limit:,} of these solutions: add ",
+            Setting("limit", str(limit)),
         )
     columns = max(len(drawn), 1) if len(drawn) <= 4 else isqrt(len(drawn) - 1) + 1
     with writing_whole(path) as stream:

@@ -79,7 +79,9 @@ def test_a_long_table_is_cut_and_keeps_the_problems(render):
 def test_many_disagreements_on_crowded_boards_make_a_small_page(render):
     board = Board(56, blocked=[(r, c) for r in range(56) for c in range(56) if (r + c) % 5])
     witnesses = (Witness(tuple(range(56)), "in a line", ((0, 0), (1, 1))),) * 5
-    findings = [Finding(Fault.INVALID, name, 5, "gave invalid boards", witnesses) for name in "ab"]
+    findings = [
+        Finding(Fault.INVALID, name, 5, "gave invalid solutions", witnesses) for name in "ab"
+    ]
     own = runs("a", Complete(5), 1) + runs("b", Complete(5), 1)
     results = [result(board, own, name=f"b{k}", findings=findings) for k in range(20)]
     page = render(".html", comparison(results))

@@ -56,7 +56,7 @@ def test_auto_is_not_an_independent_family(render):
 
 def test_a_faulty_backend_does_not_count_against_the_published_verdict(render):
     own = runs("sat", Complete(0), 1) + runs("faulty", FOUND_ONE, TELLTALE)
-    findings = [Finding(Fault.INVALID, "faulty", 1, "gave 1 invalid board")]
+    findings = [Finding(Fault.INVALID, "faulty", 1, "gave 1 invalid solution")]
     study = comparison([result(Board(3), own, findings=findings, expected=False)], task=Task.FIRST)
     assert "1 of 1 published verdict reproduced, with no mismatch" in render(".md", study)
     assert "1 of 1 matched, 0 contradicted" in str(study)
@@ -102,9 +102,7 @@ def test_single_samples_come_with_a_warning(render):
 
 def test_a_backend_that_was_wrong_is_no_witness(render):
     right = runs("a", Complete(2), 1) + runs("b", Complete(2), 1)
-    missing = Finding(
-        Fault.MISSING, "c", 9, "lacks 9 valid boards", (Witness((0, 2, 4, 1, 3), ""),)
-    )
+    missing = Finding(Fault.MISSING, "c", 9, "lacks 9 solutions", (Witness((0, 2, 4, 1, 3), ""),))
     results = [
         result(Board(4), right + runs("c", Complete(2), 1)),
         result(Board(5), right + runs("c", Complete(1), 1), findings=[missing]),
@@ -112,7 +110,7 @@ def test_a_backend_that_was_wrong_is_no_witness(render):
     text = render(".md", comparison(results))
     assert "2 backends with no wrong answer, in 2 independent families: `a` and `b`." in text
     assert "On n = 4" not in text
-    assert "`c` lacks 9 valid boards. Drawn: 1 of them." in text
+    assert "`c` lacks 9 solutions. Drawn: 1 of them." in text
 
 
 def test_a_mismatch_with_a_published_verdict_is_counted(render):
