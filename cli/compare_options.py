@@ -9,70 +9,128 @@ from typing import Annotated
 
 import typer
 
+from nqsolve.cli.options import BOARD_AND_RULES
 from nqsolve.errors import InputError
+from nqsolve.solvers.running.deadline import checked_timeout
 from nqsolve.wording import quoted
 
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?)\s*(?:([kmgt])(i?)b?)?\s*", re.IGNORECASE)
 
+CHECKS, MEASURING, RESULTS = "What is checked", "Limits and timing", "Results"
+
 Memory = Annotated[
     str | None,
-    typer.Option(metavar="SIZE", help="Stop a run that uses more memory, as 500MB or 2GB."),
+    typer.Option(
+        metavar="SIZE",
+        rich_help_panel=MEASURING,
+        help="Stop a run that uses more memory, as 500MB or 2GB.",
+    ),
 ]
 Diagonals = Annotated[
     str | None,
-    typer.Option(metavar="D", help="Use the first D diagonals of .param files. D may be a range."),
+    typer.Option(
+        metavar="D",
+        rich_help_panel=BOARD_AND_RULES,
+        help="Use the first D diagonals of .param files. D may be a range.",
+    ),
 ]
 Match = Annotated[
     list[str] | None,
-    typer.Option(metavar="GLOB", help="Take only these files of a folder or an archive."),
+    typer.Option(
+        metavar="GLOB",
+        rich_help_panel=BOARD_AND_RULES,
+        help="Take only these files of a folder or an archive.",
+    ),
 ]
 Expect = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Score against published verdicts.")
+    Path | None,
+    typer.Option(metavar="FILE", rich_help_panel=CHECKS, help="Score against published verdicts."),
 ]
 Repeat = Annotated[
-    int, typer.Option(metavar="K", min=1, help="Warm up, then time each run K times.")
+    int,
+    typer.Option(
+        metavar="K", min=1, rich_help_panel=MEASURING, help="Warm up, then time each run K times."
+    ),
 ]
 SkipAfter = Annotated[
     int | None,
     typer.Option(
         metavar="K",
         min=0,
+        rich_help_panel=MEASURING,
         help="Skip larger sizes after K timeouts in a row; 0 for never. "
         "[default: 2, or 0 with --task first]",
     ),
 ]
 Unique = Annotated[
-    bool, typer.Option("--unique", help="Compare symmetry classes: one solution of each.")
+    bool,
+    typer.Option(
+        "--unique", rich_help_panel=CHECKS, help="Compare symmetry classes: one solution of each."
+    ),
 ]
 Cover = Annotated[
-    bool, typer.Option("--cover", help="Compare symmetry classes: at least one solution of each.")
+    bool,
+    typer.Option(
+        "--cover",
+        rich_help_panel=CHECKS,
+        help="Compare symmetry classes: at least one solution of each.",
+    ),
 ]
 Certify = Annotated[
-    bool, typer.Option("--certify", help="Prove that each board's answer lacks no solution.")
+    bool,
+    typer.Option(
+        "--certify",
+        rich_help_panel=CHECKS,
+        help="Prove that each board's answer lacks no solution.",
+    ),
 ]
-Parallel = Annotated[int, typer.Option(metavar="K", min=1, help="Run K boards at once.")]
+Parallel = Annotated[
+    int, typer.Option(metavar="K", min=1, rich_help_panel=MEASURING, help="Run K boards at once.")
+]
 Scheduler = Annotated[
     str | None,
     typer.Option(
-        metavar="FILE.key", help="Run on each `nqsolve worker FILE.key`, or on a Dask HOST:PORT."
+        metavar="FILE.key",
+        rich_help_panel=MEASURING,
+        help="Run on each `nqsolve worker FILE.key`, or on a Dask HOST:PORT.",
     ),
 ]
 Require = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME", help="Exit with 3 unless this solver is confirmed on every board."
+        metavar="NAME",
+        rich_help_panel=CHECKS,
+        help="Exit with 3 unless this solver is confirmed on every board.",
+    ),
+]
+AsJson = Annotated[
+    bool, typer.Option("--json", rich_help_panel=RESULTS, help="Print everything as JSON.")
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        callback=checked_timeout,
+        rich_help_panel=MEASURING,
+        help="Stop a run after this long.",
     ),
 ]
 Save = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE", help="Record the runs in a .jsonl or .jsonl.gz file, or resume from it."
+        metavar="FILE",
+        rich_help_panel=RESULTS,
+        help="Record the runs in a .jsonl or .jsonl.gz file, or resume from it.",
     ),
 ]
 ReportFiles = Annotated[
     list[Path] | None,
     typer.Option(
+        "--report",
+        "--output",
+        "-o",
         metavar="FILE",
+        rich_help_panel=RESULTS,
         help="Write a .html, .md, .csv, .tex, .pdf, .xml or .json report. It may repeat.",
     ),
 ]

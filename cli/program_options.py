@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+PROGRAMS = "Your own programs"
+
 External = Annotated[
     list[str] | None,
     typer.Option(
         "--external",
         metavar="[NAME=]CMD",
+        rich_help_panel=PROGRAMS,
         help="A program to run, with no shell. It gets {n}, the grid as {file} or < {file}, "
         "or a model as {cnf}, {mzn}, {dzn}, {lp}, {asp} or {xcsp3}. With none, it reads n.",
     ),
@@ -19,25 +22,46 @@ Each = Annotated[
     typer.Option(
         "--each",
         metavar="GLOB",
+        rich_help_panel=PROGRAMS,
         help="Mark these submissions, confined: a folder, a zip or a pattern.",
     ),
 ]
 IgnoreExitStatus = Annotated[
     bool,
-    typer.Option("--ignore-exit-status", help="Judge a program by its output alone."),
+    typer.Option(
+        "--ignore-exit-status",
+        rich_help_panel=PROGRAMS,
+        help="Judge a program by its output alone.",
+    ),
 ]
 Ignore = Annotated[
     list[str] | None,
-    typer.Option("--ignore", metavar="REGEX", help="Skip these lines of a program's output."),
+    typer.Option(
+        "--ignore",
+        metavar="REGEX",
+        rich_help_panel=PROGRAMS,
+        help="Skip these lines of a program's output.",
+    ),
 ]
 Allow = Annotated[
     list[str] | None,
-    typer.Option("--allow", metavar="PATH", help="Let the submissions read this too."),
+    typer.Option(
+        "--allow",
+        metavar="PATH",
+        rich_help_panel=PROGRAMS,
+        help="Let the submissions read this too.",
+    ),
 ]
 Feedback = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write a page for each student.")
+    Path | None,
+    typer.Option(metavar="FOLDER", rich_help_panel=PROGRAMS, help="Write a page for each student."),
 ]
-Trust = Annotated[bool, typer.Option("--trust", help="Run the submissions with all your rights.")]
+Trust = Annotated[
+    bool,
+    typer.Option(
+        "--trust", rich_help_panel=PROGRAMS, help="Run the submissions with all your rights."
+    ),
+]
 
 
 def flags(

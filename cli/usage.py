@@ -34,7 +34,9 @@ class PlainCommand(TyperCommand):
         return pieces
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        sections: dict[str, list[tuple[str, str]]] = {
+            title: [] for title in ("Arguments", "Options", "Results")
+        }
         parameter: Any
         for parameter in self.get_params(ctx):
             text, default = parameter.help, parameter.default

@@ -3,42 +3,67 @@
 import shutil
 import sys
 import textwrap
+from typing import Annotated
 
+import typer
+
+from nqsolve.board import VARIATIONS
 from nqsolve.cli import options
+from nqsolve.cli.output.console import tell
 from nqsolve.errors import InputError
-from nqsolve.solvers.choosing.catalog import BUILT_IN
-from nqsolve.solvers.choosing.registry import AUTO, load_plugin, plugin_names
-from nqsolve.solvers.interface import BackendInfo, installed_version
-from nqsolve.wording import printable
+from nqsolve.solvers.choosing.registry import (
+    AUTO,
+    SUMMARIES,
+    is_auto,
+    load_plugin,
+    plugin_names,
+    with_variants,
+)
+from nqsolve.solvers.interface import BackendInfo, installed_version, program_version
+from nqsolve.wording import listed, plural, printable
 
-EXAMPLES = options.examples("nqsolve backends", "nqsolve 8 -b cpsat:textbook")
+EXAMPLES = options.examples("nqsolve backends", "nqsolve backends cpsat", "nqsolve 8 -b cpsat:dual")
 
 _INDENT = " " * 4
 
 
-def backends() -> None:
-    """List the backends, with their versions and abilities."""
-    _show(AUTO, "the default", "The quickest sound choice for the board and the task.")
-    for info in BUILT_IN:
-        _show(info.name, _abilities(info), info.model)
-    for name in plugin_names():
+def backends(
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="A backend to describe, with its variants.")
+    ] = None,
+) -> None:
+    """List the backends, or describe one."""
+    if name is None or is_auto(name):
+        _show(f"{AUTO:<12}the default: the quickest sound choice for the board and the task")
+    if name is not None:
+        for info in [] if is_auto(name) else with_variants(name):
+            _show(f"{info.name:<21}{_abilities(info)}")
+            _show(_INDENT + info.model)
+        return
+    for family, summary in SUMMARIES.items():
+        head, *variants = with_variants(family)
+        more = f"; {plural(len(variants), 'variant')}" if variants else ""
+        _show(f"{family:<12}{summary}{more}{'; not installed' if head.unavailable() else ''}")
+    for plugin in plugin_names():
         try:
-            info = load_plugin(name)
+            info = load_plugin(plugin)
         except InputError as error:
-            _show(name, "plug-in, unusable", str(error))
+            _show(f"{plugin:<11} plug-in, unusable: {error}")
         else:
-            _show(name, f"plug-in; {_abilities(info)}", info.model)
+            _show(f"{plugin:<11} plug-in: {info.unavailable() or info.model}")
+    tell("For a backend's variants, limits and version: nqsolve backends NAME")
 
 
 def _abilities(info: BackendInfo) -> str:
-    from nqsolve.solvers.interface import program_version
-
     tasks = "all, count, first" if info.lists else "count only"
     facts = [tasks if info.exhaustive else "first only", f"n <= {info.max_size:,}"]
     if info.max_enumerated:
         facts[-1] += f" ({info.max_enumerated:,} for all or count)"
     if not info.constrained:
         facts.append("empty boards only")
+    if info.rules:
+        lacking = [words for rule, words in VARIATIONS.items() if rule not in info.rules]
+        facts.append("puzzles" + (f" without {listed(lacking)}" if lacking else ""))
     if info.traced:
         facts.append("trace")
     if missing := info.unavailable():
@@ -50,8 +75,6 @@ def _abilities(info: BackendInfo) -> str:
     return "; ".join(facts)
 
 
-def _show(name: str, facts: str, model: str) -> None:
+def _show(line: str) -> None:
     width = max(30, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
-    print(textwrap.fill(printable(f"{name:<21}{facts}"), width, subsequent_indent=_INDENT))
-    if model:
-        print(textwrap.fill(_INDENT + printable(model), width, subsequent_indent=_INDENT))
+    print(textwrap.fill(printable(line), width, subsequent_indent=_INDENT))

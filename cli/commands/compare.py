@@ -45,7 +45,7 @@ def compare(
     match: shared.Match = None,
     expect: shared.Expect = None,
     repeat: shared.Repeat = 1,
-    timeout: options.Timeout = None,
+    timeout: shared.Timeout = None,
     memory: shared.Memory = None,
     jobs: options.Jobs = None,
     skip_after: shared.SkipAfter = None,
@@ -58,7 +58,7 @@ def compare(
     save: shared.Save = None,
     report: shared.ReportFiles = None,
     feedback: program_options.Feedback = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+    as_json: shared.AsJson = False,
 ) -> Exit:
     """Cross-check and time backends: by default backtrack, cpsat and constraint.
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,9 +30,10 @@ def inputs_at_risk(output: Path, names: Iterable[str | Path]) -> Iterator[Path]:
                 )
 
 
-def files_named(choices: Iterable[Choice | None], commands: Iterable[str] = ()) -> list[str]:
+def files_named(choices: Sequence[Choice | None], commands: Iterable[str] = ()) -> list[str]:
     """The options of these backends, and the words of these commands, that name a file."""
     words = [value for choice in choices if choice for _, value in choice.options]
+    words += [choice.file for choice in choices if choice and choice.file]
     for command in commands:
         for pattern in r'"(.*?)"', r"'(.*?)'", r"""[^\s"'=<;&|]+""":
             words += re.findall(pattern, command)

@@ -14,6 +14,39 @@ from nqsolve.wording import describe_error, printable, quoted
 AUTO = "auto"
 ENTRY_POINT_GROUP = "nqsolve.backends"
 
+SUMMARIES = {
+    "backtrack": "hand-written backtracking, in pure Python",
+    "cpsat": "OR-Tools CP-SAT",
+    "constraint": "python-constraint",
+    "propagate": "our constraint solver: compiled, or readable for teaching",
+    "simd": "our vector code, the fastest for counting",
+    "sat": "SAT solvers, through PySAT",
+    "asp": "answer set programming, with clingo",
+    "mip": "integer programming, with SCIP or HiGHS",
+    "choco": "Choco, a propagation solver",
+    "pumpkin": "Pumpkin, a lazy clause generation solver",
+    "z3": "Z3, an SMT solver",
+    "ganak": "Ganak, a model counter",
+    "minizinc": "MiniZinc, on our model or yours",
+    "local": "local search, for one solution",
+    "formula": "one solution, with no search",
+}
+_OTHER_NAMES = {
+    "(google)?ortools?|cp|cpsat": "cpsat",
+    "pythonconstraints?2?|csp": "constraint",
+    "bt|dfs|backtracking|bruteforce|naive|python": "backtrack",
+    "pysat|pythonsat|cadical|minisat|glucose|cdcl": "sat",
+    "clingo|clasp": "asp",
+    "scip|ilp|milp|lp|ip": "mip",
+    "gecode|mzn": "minizinc",
+    "smt": "z3",
+    "minconflicts?|localsearch": "local",
+    "hillclimb(ing)?": "local:hill",
+    "sa|(simulated)?annealing": "local:anneal",
+    "ga|geneticalgorithm": "local:genetic",
+    "fc|forwardchecking": "propagate:forward",
+    "ac3?|mac": "propagate:arc",
+}
 
 # A value in double quotes, or one that starts with a drive's letter, keeps its colons and commas.
 _WHOLE = r"""="[^"]*"|=[A-Za-z]:[\\/]"""
@@ -38,6 +71,7 @@ class Choice:
     options: tuple[tuple[str, str], ...] = ()
     pickled: bytes | None = None  # what makes the backend, where there is no name to import
     short_name: str | None = None  # from SHORT=NAME, for a comparison's tables
+    file: str | None = None  # from file.py:Class
 
     @property
     def name(self) -> str:
@@ -73,11 +107,24 @@ def choose(text: str) -> Choice:
     """The backend that `text` names. `auto` depends on the board, so it is not one."""
     head, *parts = (part.strip() for part in split_outside_quotes(text, ":"))
     short_name, _, head = (word.strip() for word in head.rpartition("="))
+    if head.lower().endswith(".py") or (len(head) == 1 and parts[:1] and parts[0][:1] in "\\/"):
+        return _in_file(head, parts, printable(short_name, 40) or None)
     family = ALIASES.get(head.lower(), head.lower())
     name = ":".join([family, *(part.lower() for part in parts if "=" not in part)])
     pairs = (part.partition("=") for part in parts if "=" in part)
     options = tuple((key, value.strip('"')) for key, _, value in pairs)
     return Choice(_find(name), options, short_name=printable(short_name, 40) or None)
+
+
+def _in_file(path: str, parts: list[str], short_name: str | None) -> Choice:
+    """`file.py:Class`, or a function or a BackendInfo, with any options after it."""
+    from nqsolve.solvers.choosing.users_code import from_file
+
+    if len(path) == 1:  # a drive's letter
+        path = f"{path}:{parts.pop(0)}"
+    info, pickled = from_file(path, [part for part in parts if "=" not in part])
+    pairs = (part.partition("=") for part in parts if "=" in part)
+    return Choice(info, tuple((k, v.strip('"')) for k, _, v in pairs), pickled, short_name, path)
 
 
 def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
@@ -96,6 +143,11 @@ def choice_of(backend: str | BackendInfo | Callable[..., object]) -> Choice:
         )
     info, pickled = packaged(backend)
     return Choice(info, pickled=pickled)
+
+
+def with_variants(name: str) -> list[BackendInfo]:
+    own = choose(name).info
+    return [own, *(info for info in BUILT_IN if info.name.startswith(f"{own.name}:"))]
 
 
 def plugin_names() -> list[str]:
@@ -154,9 +206,19 @@ def _unknown(name: str) -> str:
     if family in names:
         variants = ", ".join(n.partition(":")[2] for n in names if n.startswith(f"{family}:"))
         return f"{family} has no variant {quoted(variant)} (it has: {variants or 'none'})"
+    if meant := _meant(name):
+        return f"unknown backend {quoted(name)}: did you mean {meant}?"
     if close := get_close_matches(name, names, 1):
         return f"unknown backend {quoted(name)}: did you mean {close[0]}?"
     return f"unknown backend {quoted(name)}: choose {', '.join(n for n in names if ':' not in n)}"
+
+
+def _meant(name: str) -> str | None:
+    """The backend for a library's or a method's name, or for a variant without its family."""
+    word = re.sub(r"[\W_]", "", name)
+    known = (target for words, target in _OTHER_NAMES.items() if re.fullmatch(words, word))
+    variants = (info.name for info in BUILT_IN if info.name.partition(":")[2] == word)
+    return next(known, None) or next(variants, None)
 
 
 @cache

@@ -3,6 +3,7 @@
 import operator
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, cast
 
 from nqsolve.board import Board, Placement, whole
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from nqsolve.solvers.running.optimum import Best, Optimiser
 
 MAX_JOBS = 1024
+_FEW = 100_000
 _COVER = ". To check its symmetry breaking, use compare with ", Setting("cover")
 
 
@@ -186,10 +188,13 @@ class Search(UncheckedSearch):
             if self.board.optimises:
                 self._refuse_unsound()
             return self._checked(placement)
-        self._vouch_for(0, unique=False)
-        if self.backend.suspect and (lost := Search(self.board, AUTO, Task.FIRST).first()):
+        self._vouch_for(0, unique=False, recount=False)
+        if (self.backend.suspect or self._is_plugged_in) and (
+            lost := Search(self.board, AUTO, Task.FIRST).first()
+        ):
             shown = printable(str(list(lost)), 200)
-            raise WrongAnswer(f"the model finds nothing, but {shown} is a solution", *_COVER)
+            who, advice = ("the model", _COVER) if self.backend.suspect else ("it", ())
+            raise WrongAnswer(f"{who} finds nothing, but {shown} is a solution", *advice)
         return None
 
     def placements(self, unique: bool = False, few: bool = False) -> Iterator[Placement]:
@@ -261,11 +266,24 @@ class Search(UncheckedSearch):
                 yield array
         self._vouch_for(total, unique=False)
 
-    def _vouch_for(self, total: int, unique: bool) -> None:
+    def _vouch_for(self, total: int, unique: bool, recount: bool = True) -> None:
         """Raise rather than present a total that is known to be unsound."""
         self._refuse_unsound()
         if (published := published_count(self.board, unique)) not in (None, total):
             raise WrongAnswer(f"its total differs from the published count of {published:,}")
+        if published is None and recount and self._is_plugged_in and self._refutes(total, unique):
+            raise WrongAnswer("its total differs from a built-in backend's: compare shows where")
+
+    @property
+    def _is_plugged_in(self) -> bool:
+        return not any(self.choice.info is info for info in BUILT_IN)
+
+    def _refutes(self, total: int, unique: bool) -> bool:
+        """A small total takes no more work to refute than to reach, however large the right one."""
+        if total > _FEW:
+            return self._second_count(unique) != total
+        with closing_search(Search(self.board, AUTO, Task.ALL).placements(unique, True)) as found:
+            return sum(1 for _ in islice(found, total + 1)) != total
 
     def _refuse_unsound(self) -> None:
         if reason := self.backend.unsound(self.task):

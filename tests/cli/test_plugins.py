@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from nqsolve.solvers.choosing.catalog import BUILT_IN
+
 PAGE = Path(__file__).parents[2] / "docs" / "plug-ins.md"
 BROKEN = {
     "absent": ("no_such_module:Queens", "ModuleNotFoundError"),
@@ -64,3 +66,68 @@ def test_a_broken_plug_in_is_refused_by_name_and_left_out_of_fuzzing(python):
     assert (result.returncode, "is broken" in result.stderr) == (2, True)
     code = "from nqsolve.comparisons.fuzzing.api import *; print(*complete_backends())"
     assert python("-c", code).stdout.split()[-1] == "perm"
+
+
+IN_A_FILE = """
+from itertools import permutations
+from nqsolve import Backend
+
+def placements(n):
+    every = permutations(range(n))
+    return (p for p in every if all(len({c + s * r for r, c in enumerate(p)}) == n for s in (1, -1)))
+
+class Mine(Backend):
+    def solutions(self, board):
+        import slow_to_import
+        return placements(board.n)
+"""
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "mine.py").write_text(IN_A_FILE)
+    (tmp_path / "slow_to_import.py").write_text(
+        "import time\nheld = b'x' * 80_000_000\nopen('imports', 'a').write('.')\ntime.sleep(0.01)"
+    )
+    yield tmp_path
+    sys.modules.pop("slow_to_import", None)
+
+
+def test_a_backend_in_a_file_needs_no_package(cli, mine):
+    for name in "mine.py:Mine", "mine.py", "mine.py:placements":
+        assert cli("count", 6, "-b", name).out == "4\n"
+    assert "as in mine.py:Mine" in cli(6, "-b", "mine.py:Nine").err
+    assert cli(6, "-b", "mine.py", "-o", "mine.py").status == 2
+
+
+def test_a_users_total_is_shown_only_if_a_built_in_backend_agrees(cli, mine):
+    result = cli("count", 6, "--block", "b6", "-b", "mine.py:Mine")  # it ignores blocked cells
+    assert (result.status, result.out) == (3, "")
+    assert "differs from a built-in" in result.err
+
+
+def test_a_lazy_import_happens_once_and_not_on_every_run(cli, mine):
+    assert cli("compare", "4..6", "-b", "mine.py:Mine", "--repeat", 2).status == 0
+    assert (mine / "imports").read_text() == "."
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ortools", "cpsat"),
+        ("OR-Tools", "cpsat"),
+        ("clingo", "asp"),
+        ("forward", "propagate:forward"),
+    ],
+)
+def test_a_near_miss_gets_the_right_hint(cli, typed, meant):
+    assert cli(8, "-b", typed).err.endswith(f"did you mean {meant}?\n")
+
+
+def test_backends_has_a_line_for_each_family_and_details_on_request(cli):
+    families = {info.name.partition(":")[0] for info in BUILT_IN}
+    assert {line.split()[0] for line in cli("backends").out.splitlines()} >= {"auto", *families}
+    assert "cpsat:dual" not in cli("backends").out
+    assert "cpsat:dual" in cli("backends", "cpsat").out

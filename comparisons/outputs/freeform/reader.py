@@ -520,7 +520,7 @@ class FreeFormReader:
             style = f"a {name}" if boards == 1 else re.sub(r"^\w+", r"\g<0>s", name)
             style += f" with {self.grammar.mark or 1} for a queen" * (self.layout is Layout.GRID)
             parts = [
-                f"{plural(boards, 'labelled solution' if self._labelled else 'solution')} as {style}",
+                f"{plural(boards, 'labelled ' * bool(self._labelled) + 'solution')} as {style}",
                 f"counted from {from_one}" if self.layout is Layout.COLUMNS or from_one else "",
                 "with rows and columns swapped" if self.hints.transposed else "",
                 "" if count is None else f"and a stated total of {count:,}",

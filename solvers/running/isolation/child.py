@@ -1,5 +1,6 @@
 """The program that a worker process runs: one search for each request, measured."""
 
+import builtins
 import gc
 import math
 import operator
@@ -12,8 +13,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
+from threading import get_ident
 from time import perf_counter, process_time, thread_time
-from typing import BinaryIO
+from types import ModuleType
+from typing import Any, BinaryIO, Self
 
 from nqsolve.board import Placement
 from nqsolve.errors import InputError
@@ -109,6 +112,28 @@ class SpoolSink(Sink):
             raise DiskFull from None
 
 
+class ImportClock:
+    """Times the imports that a backend leaves until it is solving, which are start-up."""
+
+    def __enter__(self) -> Self:
+        self.seconds, self._depth, self._thread = 0.0, 0, get_ident()
+        self._import, vars(builtins)["__import__"] = builtins.__import__, self._timed
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        builtins.__import__ = self._import
+
+    def _timed(self, *arguments: Any, **keywords: Any) -> ModuleType:
+        if self._depth or get_ident() != self._thread:
+            return self._import(*arguments, **keywords)
+        self._depth, start, modules = 1, perf_counter(), len(sys.modules)
+        try:
+            return self._import(*arguments, **keywords)
+        finally:
+            self._depth = 0
+            self.seconds += perf_counter() - start if len(sys.modules) > modules else 0
+
+
 def _serve(request: Request, output: SpoolSink, footprint: "Footprint", send: Send) -> Reply:
     searches = []
 
@@ -123,14 +148,18 @@ def _serve(request: Request, output: SpoolSink, footprint: "Footprint", send: Se
     footprint.start()
     send(Solving())
     start, cpu_start = perf_counter(), _cpu_seconds()
-    ending = execute(search, output, unique=request.unique)
+    with ImportClock() as imports:
+        ending = execute(search, output, unique=request.unique)
+    aside = output.writing_seconds + imports.seconds
     cpu_seconds, reply = _cpu_seconds() - cpu_start, _reply_to(ending)
     reply.value = None if (best := search.best) is None else best.value
     reply.chosen = search.choice.name
-    reply.seconds = _rounded(ending.seconds - output.writing_seconds)
-    reply.cpu_seconds = _rounded(cpu_seconds - output.writing_seconds)
-    reply.peak_bytes = footprint.peak()
-    reply.first_seconds = _rounded(output.first_at - start) if output.first_at else None
+    reply.seconds = _rounded(ending.seconds - aside)
+    reply.cpu_seconds = _rounded(cpu_seconds - aside)
+    reply.peak_bytes = footprint.peak(is_start_up=imports.seconds > 0)
+    reply.first_seconds = (
+        _rounded(output.first_at - start - imports.seconds) if output.first_at else None
+    )
     reply.build_seconds = _rounded(search.build_seconds + search.backend.build_seconds) or None
     reply.statistics = _plain_numbers(search.backend.statistics)
     del search, ending  # their memory is not kept from one run to the next
@@ -198,10 +227,10 @@ class Footprint:
                 os.write(self._reset, b"5")
         self._high, self._resident = self._measure()
 
-    def peak(self) -> int:
+    def peak(self, is_start_up: bool = False) -> int:
         """A high-water mark counts only if this run raised it."""
         high, resident = self._measure()
-        self._kept += resident - self._resident
+        self._kept += 0 if is_start_up else resident - self._resident
         peak = high if high > self._high else max(resident, self._resident)
         self._resident = resident
         return peak
