@@ -15,12 +15,13 @@ from nqsolve.errors import InputError
 from nqsolve.outcome import StopReason
 from nqsolve.reading.sources import Additions
 from nqsolve.solvers.running.deadline import Deadline
-from nqsolve.solvers.tracing.limits import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES
+from nqsolve.solvers.tracing import DEFAULT_BACKEND, DEFAULT_NODES, MOST_NODES
 
 EXAMPLES = options.examples(
     "nqsolve trace 4 -b propagate:forward",
     "nqsolve trace 6 -b propagate:arc -o tree.svg",
     "nqsolve trace 8 -b propagate:forward -b propagate:arc -o trace.html",
+    "nqsolve trace 8 -b local:hill -b local:anneal -o trace.html",
     "nqsolve trace 8 --place b4,d5 --first --json",
 )
 
@@ -37,7 +38,7 @@ def trace(
             metavar="K",
             min=1,
             max=MOST_NODES,
-            help=f"Stop a search after K nodes; {DEFAULT_NODES:,} by default.",
+            help=f"Stop a search after K nodes or states; {DEFAULT_NODES:,} by default.",
         ),
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the events as JSON.")] = False,
@@ -47,18 +48,17 @@ def trace(
             "--output",
             "-o",
             metavar="FILE",
-            help="Write a .html page, a .svg, .pdf or .png tree, .json or .txt.",
+            help="Write a .html page, a .svg, .pdf or .png picture, .json or .txt.",
         ),
     ] = None,
     additions: Additions = options.NO_ADDITIONS,
     diagonals: options.Diagonals = None,
     timeout: options.Timeout = None,
 ) -> Exit:
-    """Show a search tree, and each step of propagation."""
-    from nqsolve.solvers.tracing.api import record
-    from nqsolve.solvers.tracing.formats.text import lines
-    from nqsolve.solvers.tracing.result import suffix_of
-    from nqsolve.solvers.tracing.steps import TraceStatus
+    """Show each step of a tree search or a local search."""
+    from nqsolve.solvers.tracing.api import record, suffix_of
+    from nqsolve.solvers.tracing.recording import TraceStatus
+    from nqsolve.solvers.tracing.text import lines
 
     output = options.checked_output(output, source, additions)
     if output and suffix_of(output) != ".json" and json:
@@ -79,11 +79,12 @@ def trace(
         for index, search in enumerate(traced.searches):
             sys.stdout.write("\n" if index else "")
             sys.stdout.writelines(lines(board, search, look_of(sys.stdout), most))
-        if most and any(len(search.nodes) > most for search in traced.searches):
+        if most and any(len(search.visits or search.nodes) > most for search in traced.searches):
             say("To see every step, add --output trace.html, or use a pipe.")
     sys.stdout.flush()
     if output:
         tell(f"Wrote {output}.")
     if any(search.reason is StopReason.LIMIT for search in traced.searches):
-        say(f"The trace is incomplete. Try --first, or --max-nodes up to {MOST_NODES:,}.")
+        sooner = "" if traced.first else "--first, or "
+        say(f"The trace is incomplete. Try {sooner}--max-nodes up to {MOST_NODES:,}.")
     return Exit.NO_ANSWER if traced.status is TraceStatus.STOPPED else Exit.OK

@@ -34,6 +34,14 @@ def region_colours(board: Board) -> dict[Region, tuple[int, ...]]:
     }
 
 
+def region_tints(board: Board) -> dict[Region, str]:
+    """As ANSI backgrounds: the nearest of the 216 colours that every colour terminal has."""
+    return {
+        name: f"48;5;{16 + sum(6**k * min(5, (v - 35) // 40) for k, v in enumerate(colour[::-1]))}"
+        for name, colour in region_colours(board).items()
+    }
+
+
 def drawing_width(board: Board) -> int:
     return len(str(board.n)) + 1 + (4 * board.width + 1 if board.rules.regions else 3 * board.width)
 
@@ -56,11 +64,7 @@ def draw(
     margin, width = " " * (len(str(n)) + 1), drawing_width(board)
     lines = [(margin + title)[:width].ljust(width)] if title else []
     piece = ("♛" if board.rules.stars == 1 else "★") if look.unicode else "Q"
-    # The nearest of the 216 colours that every colour terminal has.
-    tints = {
-        name: f"48;5;{16 + sum(6**k * min(5, (v - 35) // 40) for k, v in enumerate(colour[::-1]))}"
-        for name, colour in region_colours(board).items()
-    }
+    tints = region_tints(board)
     for row in range(n):
         queen, squares = f"q{labels[row]}" if labels else piece, []
         for cell in ((row, column) for column in columns):

@@ -77,7 +77,10 @@ def _of_groups(
 
 _HAND_WRITTEN = BackendInfo("", "", max_size=20_000, rules=frozenset(VARIATIONS))
 _TEACHING = BackendInfo("", "", max_size=64)
-_READABLE = BackendInfo("", "", max_size=64, traced=True)
+_READABLE = _of_groups(
+    BackendInfo("", "", max_size=64, max_puzzle=32, traced=True), "puzzles", but="weights"
+)
+_LOCAL = BackendInfo("", "", max_size=200, exhaustive=False, traced=True)
 _CPSAT = BackendInfo("", "", max_size=1_000, max_puzzle=MAX_PUZZLE_SIZE, library="ortools")
 _CONSTRAINT = BackendInfo("", "", max_size=200, library="python-constraint2")
 # CaDiCaL cannot be stopped inside a slice of work. Above these sizes, one can outlast a second.
@@ -166,7 +169,8 @@ BUILT_IN = (
         "propagate:none",
         "propagate.backend:ReadableSolver(*)",
         "A readable constraint solver with no propagation: it tests each cell against the queens "
-        "already placed. All four levels take order=, value=, seed= and lines=.",
+        "already placed. All four levels take order=, value=, seed= and lines=, and the first two "
+        "take back=.",
         _READABLE,
     ),
     _entry(
@@ -301,6 +305,38 @@ BUILT_IN = (
         "Seeded min-conflicts local search, compiled with Numba. It finds one solution or gives "
         "up, in linear memory.",
         BackendInfo("", "", max_size=MAX_SIZE, exhaustive=False, library="numba"),
+    ),
+    _entry(
+        "local:hill",
+        "local.driver:LocalSearch(*)",
+        "Hill climbing by steepest ascent, with random restarts. It takes sideways= and move=. "
+        "All five textbook methods take seed=, steps=, restarts= and start=.",
+        _LOCAL,
+    ),
+    _entry(
+        "local:anneal",
+        "local.driver:LocalSearch(*)",
+        "Simulated annealing with geometric cooling. It takes temperature= and cooling=.",
+        _LOCAL,
+    ),
+    _entry(
+        "local:beam",
+        "local.driver:LocalSearch(*)",
+        "Local beam search, which keeps the best width= successors of all its states.",
+        _LOCAL,
+    ),
+    _entry(
+        "local:genetic",
+        "local.driver:LocalSearch(*)",
+        "A genetic algorithm with selection by fitness and one crossover point. It takes "
+        "population=, mutation= and elite=.",
+        _LOCAL,
+    ),
+    _entry(
+        "local:conflicts",
+        "local.driver:LocalSearch(*)",
+        "Min-conflicts: a random attacked queen moves to her least attacked cell.",
+        _LOCAL,
     ),
     _entry(
         "formula",

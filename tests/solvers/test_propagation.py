@@ -5,19 +5,15 @@ from itertools import permutations, product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from puzzle_boards import random_puzzles
 from solver_boards import scattered
 
 import nqsolve
 from nqsolve import Board, InputError
 from nqsolve.checking.symmetry import SYMMETRIES, representative, symmetries_of
-from nqsolve.solvers.backends.propagate import branching
-from nqsolve.solvers.backends.propagate.engine import Engine
-from nqsolve.solvers.backends.propagate.events import Inconsistent, Listener
-from nqsolve.solvers.backends.propagate.problem import Problem
-from nqsolve.solvers.backends.propagate.propagators.all_different import AllDifferent
-from nqsolve.solvers.backends.propagate.propagators.pairs import Arc
-from nqsolve.solvers.backends.propagate.search import depth_first
-from nqsolve.solvers.backends.propagate.state import Variable
+from nqsolve.solvers.backends.propagate import search
+from nqsolve.solvers.backends.propagate.engine import Engine, Inconsistent, Listener, Variable
+from nqsolve.solvers.backends.propagate.propagators import AllDifferent, Arc
 from nqsolve.solvers.choosing.registry import choose
 
 LEVELS = "none", "forward", "arc", "alldiff"
@@ -57,9 +53,55 @@ def test_without_propagation_the_nodes_are_the_safe_placements():
     assert [statistics("none", Board(n))["nodes"] for n in (4, 6, 8)] == [17, 153, 2057]
 
 
-@pytest.mark.parametrize(("variant", "checks"), [("none", 46_752), ("forward", 13_024)])
-def test_checks_equal_the_textbook_figures(variant, checks):
-    assert statistics(variant, Board(8))["checks"] == checks
+@pytest.mark.parametrize(
+    ("variant", "n", "checks"),
+    [
+        ("none", 8, 46_752),
+        ("none:back=jump", 8, 41_862),
+        ("none:back=conflict", 8, 41_128),
+        ("forward", 8, 13_024),
+        pytest.param("none:back=jump", 10, 1_131_942, marks=pytest.mark.slow),
+        pytest.param("none:back=conflict", 10, 1_099_796, marks=pytest.mark.slow),
+    ],
+)
+def test_checks_equal_the_textbook_figures(variant, n, checks):
+    assert statistics(variant, Board(n))["checks"] == checks
+
+
+@given(BOARDS, st.sampled_from(LEVELS[:2]), st.sampled_from(ORDERS), st.sampled_from(VALUES))
+def test_looking_back_loses_no_solution_and_adds_no_node(board, level, order, value):
+    nodes = []
+    for back in "step", "jump", "conflict":
+        backend = create(f"{level}:order={order}:value={value}:back={back}")
+        assert sorted(backend.solutions(board)) == sorted(nqsolve.solutions(board, "backtrack"))
+        nodes.append(backend.statistics["nodes"])
+    if order != "weighted" and value != "random":  # those depend on what was searched before
+        assert nodes == sorted(nodes, reverse=True)
+
+
+def test_looking_back_keeps_each_symmetry_class():
+    assert nqsolve.count(8, "propagate:forward:back=conflict", unique=True) == 12
+
+
+def test_the_books_words_work_even_without_propagation():
+    def first(variant):
+        backend = create(variant)
+        return backend.first(Board(10)), backend.statistics["nodes"]
+
+    assert first("forward:order=MRV:value=lcv") == first(
+        "forward:order=smallest:value=least-constraining"
+    )
+    for option in "order=mrv", "value=lcv":
+        assert first(f"none:{option}")[0] == first(f"forward:{option}")[0]
+        assert first(f"none:{option}")[1] != first("none")[1]
+    assert first("forward:seed=3") == first("forward:value=random:seed=3") != first("forward")
+
+
+def test_every_option_finds_the_same_solutions_under_other_rules():
+    puzzles = (board for board in random_puzzles(400, seed=3) if not board.rules.weights)
+    for options, board in zip(product(LEVELS, ORDERS, VALUES, ("rows", "both")), puzzles):  # noqa: B905
+        backend = "propagate:{}:order={}:value={}:lines={}".format(*options)
+        assert nqsolve.count(board, backend) == nqsolve.count(board, "backtrack"), (backend, board)
 
 
 @given(BOARDS)
@@ -116,7 +158,7 @@ def test_breaking_symmetries_saves_most_of_the_search():
 @given(st.lists(st.sets(st.integers(0, 4), min_size=1, max_size=3), min_size=1, max_size=5))
 def test_all_different_keeps_exactly_the_values_of_some_solution(domains):
     variables = [Variable(index, values) for index, values in enumerate(domains)]
-    engine = Engine([AllDifferent("all", dict.fromkeys(variables, 0))], Listener())
+    engine = Engine([AllDifferent(variables, {"all": [0] * 5})], Listener())
     engine.schedule(engine.propagators)
     if solutions := [each for each in product(*domains) if len(set(each)) == len(each)]:
         engine.fixed_point()
@@ -132,12 +174,23 @@ def test_the_solver_takes_a_problem_that_has_no_queens():
 
     regions = [Variable(index, range(3)) for index in range(5)]
     engine = Engine([Arc(x, y, coloured) for x, y in permutations(regions, 2)], Listener())
-    problem = Problem(regions, coloured, given=[])
-    found = depth_first(problem, engine, branching.smallest_domain, branching.least_constraining)
+    problem = search.Problem(regions, coloured, given=[])
+    found = search.depth_first(problem, engine, search.smallest_domain, search.least_constraining)
     assert len(set(found)) == 2**5 - 2
 
 
-@pytest.mark.parametrize("option", ["order=best", "value=", "lines=columns", "seed=x", "depth=1"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "order=best",
+        "value=",
+        "lines=columns",
+        "seed=x",
+        "depth=1",
+        "back=jump",
+        "seed=1:value=left",
+    ],
+)
 def test_a_bad_option_is_refused_by_name(option):
     with pytest.raises(InputError, match=option.partition("=")[0]):
         create(f"arc:{option}")

@@ -1,1 +1,1 @@
-"""Local search by min-conflicts, for one solution of a large board."""
+"""Local search: the textbook methods to teach from, and a compiled one for large boards."""

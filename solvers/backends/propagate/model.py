@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterator
 from itertools import permutations, product
 
 from nqsolve.board import Board, Cell
-from nqsolve.solvers.backends.propagate.problem import Problem
-from nqsolve.solvers.backends.propagate.propagators.all_different import AllDifferent
-from nqsolve.solvers.backends.propagate.propagators.channel import Channel, LastPlace
-from nqsolve.solvers.backends.propagate.propagators.lex_leader import LexLeader
-from nqsolve.solvers.backends.propagate.propagators.pairs import Arc, BackwardCheck, ForwardCheck
-from nqsolve.solvers.backends.propagate.state import Variable
+from nqsolve.solvers.backends.propagate.engine import Variable
+from nqsolve.solvers.backends.propagate.propagators import (
+    AllDifferent,
+    Arc,
+    BackwardCheck,
+    Channel,
+    ForwardCheck,
+    LastPlace,
+    LexLeader,
+)
+from nqsolve.solvers.backends.propagate.search import Problem
 
 
 def peaceful(x: Variable, a: int, y: Variable, b: int) -> bool:
@@ -27,11 +32,12 @@ def queens(board: Board, level: str, with_columns: bool) -> Problem:
         case "arc":
             problem.propagators += [Arc(x, y, peaceful) for x, y in permutations(rows, 2)]
         case "alldiff":
-            problem.propagators += [
-                AllDifferent("columns", dict.fromkeys(rows, 0)),
-                AllDifferent("rising-diagonals", {x: x.index for x in rows}),
-                AllDifferent("falling-diagonals", {x: -x.index for x in rows}),
-            ]
+            offsets = {
+                "columns": [0] * board.n,
+                "rising-diagonals": [x.index for x in rows],
+                "falling-diagonals": [-x.index for x in rows],
+            }
+            problem.propagators.append(AllDifferent(rows, offsets))
     if with_columns:
         problem.dual = [Variable(column, range(board.n)) for column in range(board.n)]
         problem.propagators.append(Channel(rows, problem.dual))

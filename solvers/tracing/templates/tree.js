@@ -21,8 +21,14 @@ class Tree {
     }
     const edge = node => node.parent === null ? "" : `M${nodes[node.parent].x} ${nodes[node.parent].y}L${node.x} ${node.y}`;
     const below = node => node.radius ? node.y + node.radius + 0.7 * em : node.y;
+    const arrow = (from, to) => {
+      const bend = Math.max(from.x, to.x) + disc + Math.min(pitch, 1.5 * em), tip = Math.min(mark * 1.6, 6);
+      return `M${from.x + from.radius} ${from.y}C${bend} ${from.y} ${bend} ${to.y} ${to.x + to.radius} ${to.y}`
+        + `l${tip} ${-tip}m${-tip} ${tip}l${tip} ${tip}`;
+    };
     const shapes = {
       edges: edge,
+      jumps: node => node.jump === null ? "" : arrow(node, nodes[node.jump]),
       discs: node => node.radius ? ring(node.x, node.y, disc) : "",
       failures: node => node.ending === "failure" ? cross(node.x, below(node), mark) : "",
       solutions: node => node.ending === "solution" ? stamp(trace.star, node.x, below(node), Math.max(1.9 * mark, 0.3 * em)) : "",
@@ -55,15 +61,12 @@ class Tree {
     }
     draw(".trail", this.replay.path(node).map(this.edge).join(""));
     draw(".here", ring(node.x, node.y, node.radius || 0.5 * this.em));
-    const { scrollLeft, clientWidth } = this.frame;
-    if (Math.abs(node.x - scrollLeft - clientWidth / 2) > clientWidth / 2 - this.em) {
-      this.frame.scrollLeft = node.x - clientWidth / 2;
-    }
+    return node.x;
   }
 
-  nodeAt({ clientX, clientY }) {
+  stepAt({ clientX, clientY }) {
     const { left, top } = this.svg.getBoundingClientRect();
     const distance = node => Math.hypot(left + node.x - clientX, top + node.y - clientY);
-    return this.replay.nodes.slice(0, this.replay.visited).reduce((a, b) => distance(b) < distance(a) ? b : a);
+    return this.replay.nodes.slice(0, this.replay.visited).reduce((a, b) => distance(b) < distance(a) ? b : a).settled;
   }
 }

@@ -1,1 +1,0 @@
-"""The constraints. Each one removes the values that it can prove to be useless."""

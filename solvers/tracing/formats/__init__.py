@@ -1,1 +1,0 @@
-"""A trace as text, JSON, a picture or a page."""
