@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from nqsolve.solvers.interface import Backend, BackendInfo
     from nqsolve.solvers.tracing.api import trace
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Backend",
