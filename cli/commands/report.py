@@ -57,8 +57,8 @@ def report(
     from nqsolve.cli.output.comparison import EXITS
     from nqsolve.comparisons.gate import Grade, overall
     from nqsolve.comparisons.records.reader import read_record
-    from nqsolve.comparisons.report.analysis.pairs import check_record_count
     from nqsolve.comparisons.report.analysis.regressions import (
+        check_record_count,
         kinds_named,
         regressions,
         verdict_on_change,

@@ -11,9 +11,13 @@ from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.gate import Grade, overall, shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json
 from nqsolve.comparisons.report.analysis.marks import is_class, marks_of
-from nqsolve.comparisons.report.formats.marks import in_detail, marks_table
-from nqsolve.comparisons.report.formats.terminal import last_lines, notes
-from nqsolve.comparisons.report.formats.terminal_table import table
+from nqsolve.comparisons.report.formats.terminal import (
+    in_detail,
+    last_lines,
+    marks_table,
+    notes,
+    table,
+)
 from nqsolve.wording import plural, printable
 
 MAX_DRAWN = 3  # boards whose findings are drawn

@@ -5,17 +5,33 @@ markup is a name, set off by `name()`.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from nqsolve.comparisons.report.figures.charts import Chart
-from nqsolve.comparisons.report.figures.palette import Style
-from nqsolve.wording import printable
+from nqsolve.comparisons.gate import Grade
+from nqsolve.comparisons.report.figures.charts import Chart, Style
+from nqsolve.comparisons.results import BoardResult, State, Status, Verdict
+from nqsolve.wording import duration, figures, listed, megabytes, plural, printable
 
 Tone = Literal["", "good", "bad", "unsure", "quiet"]
 
 _NAME = re.compile("\x02([^\x02\x03]*)\x03")
+TONES: dict[State | Status | Grade, Tone] = {
+    Grade.WELL: "good",
+    Grade.UNREADABLE: "unsure",
+    Grade.UNSURE: "unsure",
+    Grade.WRONG: "bad",
+    State.WRONG: "bad",
+    State.DISPUTED: "bad",
+    State.CRASHED: "bad",
+    State.UNCONFIRMED: "unsure",
+    State.TIMED_OUT: "quiet",
+    State.STOPPED: "quiet",
+    State.SKIPPED: "quiet",
+    Status.DISAGREE: "bad",
+    Status.INCONCLUSIVE: "unsure",
+}
 
 
 def name(text: str, width: int = 120) -> str:
@@ -130,3 +146,53 @@ class Document:
     note: str
     sections: Sequence[Section]
     styles: dict[str, Style] = field(default_factory=dict)
+
+
+def round_seconds(value: float) -> str:
+    """Without trailing zeros, for a limit or an axis."""
+    if value >= 1:
+        return f"{value:,.10g} s"
+    number, unit = duration(value).split()
+    return f"{number.rstrip('0').rstrip('.') if '.' in number else number} {unit}"
+
+
+def short(value: float) -> str:
+    """For an axis: 20, 5k, 1M."""
+    for suffix, size in ("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3):
+        if abs(value) >= size:
+            return f"{value / size:g}{suffix}"
+    return f"{value:g}"
+
+
+def times(ratio: float) -> str:
+    return f"{figures(ratio, 3 if ratio >= 10 else 2 if ratio >= 1.5 else 3)}×"
+
+
+def names(backends: Iterable[str], most: int = 8) -> str:
+    return listed(map(name, backends), most)
+
+
+def counted(count: int, verdict: Verdict) -> str:
+    return plural(count, "class", "classes") if verdict.of_classes else plural(count, "solution")
+
+
+def board_name(result: BoardResult) -> str:
+    return f"n = {result.n:,}" if result.name == str(result.n) else name(result.name)
+
+
+def table_of(id: str, caption: str, rows: Sequence[Mapping[str, Entry]], total: int = 0) -> Table:
+    """A table of rows that all have the same keys, without the columns that are empty."""
+    columns = [key for key in (rows[0] if rows else ()) if any(row[key].text for row in rows)]
+    return Table(id, caption, columns, [[row[key] for key in columns] for row in rows], total)
+
+
+def time_entry(value: float | None, tone: Tone = "") -> Entry:
+    return Entry() if value is None else Entry(duration(value), value, tone)
+
+
+def count_entry(count: int | None, tone: Tone = "") -> Entry:
+    return Entry() if count is None else Entry(f"{count:,}", count, tone)
+
+
+def memory_entry(size: float | None) -> Entry:
+    return Entry() if size is None else Entry(megabytes(size), size)

@@ -1,23 +1,29 @@
 """Reports on comparisons, in the format that a file's extension names."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from nqsolve.comparisons.report.analysis.marks import is_class, students_of
-from nqsolve.comparisons.report.analysis.pairs import check_comparable, check_record_count
-from nqsolve.comparisons.report.analysis.regressions import Regression, regressions
-from nqsolve.comparisons.report.analysis.study import Study
-from nqsolve.comparisons.report.document import Document
+from nqsolve.comparisons.report.analysis.regressions import (
+    Regression,
+    check_comparable,
+    check_record_count,
+    regressions,
+)
+from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
+from nqsolve.comparisons.report.document import Document, Figure, Table
 from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
 from nqsolve.comparisons.report.formats.marks import gradescope
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
-from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables
-from nqsolve.comparisons.report.sections.paper import paper_tables
+from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables, transitions
 from nqsolve.comparisons.report.sections.performance import performance
 from nqsolve.comparisons.report.sections.programs import class_report, feedback, programs
-from nqsolve.comparisons.report.sections.summary import summary
+from nqsolve.comparisons.report.sections.solver_table import solver_table
+from nqsolve.comparisons.report.sections.summary import answers, summary, warnings
+from nqsolve.comparisons.report.sections.tables import by_size
 from nqsolve.comparisons.results import Results
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, writing_whole
@@ -34,6 +40,8 @@ _FORMATS = {
     ".xml": "junit",
     ".json": "gradescope",
 }
+MOST_PAPER_SIZES = 50  # as many rows as fit down a page
+_OMITTED = ("Fingerprint", "CPU", "Model", "First", "Fastest on", "Peak memory", "As published")
 
 
 def check_report_path(path: Path) -> None:
@@ -84,9 +92,10 @@ def write_report(
             found = regressions(comparisons[0], comparisons[-1], fail_on) if fail_on else None
             content = junit(studies[-1], comparisons[-1].required, found).encode()
         case "pdf":  # matplotlib is slow to import, so only the formats with charts load it
-            from nqsolve.comparisons.report.formats.pdf import pdf
+            from nqsolve.comparisons.report.figures.drawing import pdf
 
-            content = pdf(document(as_class=False).sections)
+            blocks = (b for section in document(as_class=False).sections for b in section.blocks)
+            content = pdf([block.chart for block in blocks if isinstance(block, Figure)])
         case "html":
             from nqsolve.comparisons.report.formats.html import page
 
@@ -167,3 +176,21 @@ def _document(
     present = [section for section in sections if section]
     title = title or method.title(study) + (", before and after" if len(studies) == 2 else "")
     return Document(title, method.subtitle(study), note, present, study.styles)
+
+
+def paper_tables(studies: Sequence[Study]) -> list[Table]:
+    """The first caption says under what conditions all of them were measured."""
+    study = studies[-1]
+    notes = [*study.conditions]
+    if len(studies) == 2:
+        found = [changes.by_backend(*studies)]
+    elif study.kind is Kind.SIZES:
+        found = list(by_size(study, thinned(study.boards, MOST_PAPER_SIZES), answers=True))
+    elif study.kind is Kind.INSTANCES:
+        found = [solver_table(study, _OMITTED), *transitions.paper_tables(study)]
+        notes = [*answers(study), *notes, *study.proofs]
+    else:
+        found = [tables.details(study, without=_OMITTED)]
+        notes += study.proofs
+    notes += warnings(study)
+    return [replace(found[0], caption=" ".join([found[0].caption, *notes])), *found[1:]]

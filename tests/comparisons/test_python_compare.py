@@ -8,7 +8,7 @@ from faulty_backends import faulty, right
 
 import nqsolve
 from nqsolve import Board, InputError, Skipped
-from nqsolve.comparisons.report.formats.terminal_table import table
+from nqsolve.comparisons.report.formats.terminal import table
 
 OPEN = Board(5, blocked=[(0, 0)])
 

@@ -1,12 +1,14 @@
-"""The lines of a table: seeds are pooled, and each line is named by what sets it apart."""
+"""The lines of a table, with seeds pooled, and what a reader must know before trusting them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nqsolve.comparisons.results import SolverInfo
+from nqsolve.comparisons.results import BoardResult, ClassMembers, Settings, SolverInfo
+from nqsolve.wording import plural
 
 SEED_OPTIONS = ("seed", "random_seed")
+_MEMBERS = {ClassMembers.ONE: "exactly one", ClassMembers.ANY: "at least one"}
 
 
 @dataclass(frozen=True)
@@ -116,3 +118,36 @@ def _labelled(lines: Sequence[Configuration], alone: bool) -> list[Configuration
 def _spelled(head: str | None, options: Mapping[str, str]) -> str:
     pairs = [f"{key}={value}" for key, value in options.items()]
     return ":".join([head, *pairs] if head else pairs)
+
+
+def conditions(settings: Settings, lines: Sequence[Configuration]) -> Iterator[str]:
+    if settings.classes:
+        yield (
+            "Counts are of symmetry classes: each solver had to give "
+            f"{_MEMBERS[settings.classes]} solution of each class."
+        )
+        if settings.classes is ClassMembers.ONE:
+            yield "Further members were dropped for backends, but not for programs or models."
+    if settings.cluster:
+        yield "The boards ran on a cluster, so times may come from different or shared machines."
+    elif settings.parallel > 1:
+        yield (
+            f"Runs shared a machine, up to {settings.parallel:,} at once, "
+            "so times may be longer than on an idle one."
+        )
+    if any(line.is_pooled for line in lines):
+        yield (
+            "A line with several seeds shows their median and range, "
+            "and only where every seed was confirmed."
+        )
+    for shared in dict.fromkeys(line.left_out for line in lines if line.left_out):
+        yield f"The configurations of {shared} are named by the options that differ."
+
+
+def proofs(results: Iterable[BoardResult]) -> Iterator[str]:
+    proved = [result.verdict.proved for result in results]
+    if any(proved):
+        which = f"{sum(proved):,} of {plural(len(proved), 'verdict')}"
+        verb = "is" if sum(proved) == 1 else "are"
+        subject = f"{which} {verb}" if proved[1:] else "The verdict is"
+        yield f"{subject} proved: a checked proof shows that no solution is missing."

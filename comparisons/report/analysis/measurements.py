@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
+from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.results import BoardResult, Run, State
 from nqsolve.outcome import Failed, Skipped, Stopped
@@ -226,3 +227,27 @@ def _measurement(backend: str, runs: list[Run], blamed: State | None) -> Measure
         return Measurement(backend, State.CONFIRMED, runs, sound[0], timing)
     telling = next((run for run in runs if run.finished), runs[0])
     return Measurement(backend, blamed or telling.state, runs, telling, None)
+
+
+@dataclass(frozen=True)
+class Score:
+    published: int  # boards that have a published verdict
+    matched: int
+    contradicted: int
+
+    @property
+    def undecided(self) -> int:
+        return self.published - self.matched - self.contradicted
+
+
+def score_of(results: Iterable[BoardResult]) -> Score:
+    """One faulty backend contradicts nothing on a board that the others have settled."""
+    scored = [
+        (result.verdict, result.expected) for result in results if result.expected is not None
+    ]
+    unmatched = [verdict for verdict, expected in scored if verdict.solvable != expected]
+    contradicted = sum(
+        verdict.solvable is not None or any(f.fault is Fault.VERDICT for f in verdict.findings)
+        for verdict in unmatched
+    )
+    return Score(len(scored), len(scored) - len(unmatched), contradicted)

@@ -1,16 +1,15 @@
-"""A whole comparison, measured: its kind, and each solver's summary."""
+"""A whole comparison, measured: its kind, its phase transitions and each solver's summary."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from statistics import linear_regression
+from statistics import linear_regression, median
 from typing import TypeVar
 
-from nqsolve.comparisons.report.analysis.conditions import is_cut_short, proofs
-from nqsolve.comparisons.report.analysis.configurations import configurations_of
+from nqsolve.comparisons.report.analysis.configurations import conditions, configurations_of, proofs
 from nqsolve.comparisons.report.analysis.marks import marks_of
 from nqsolve.comparisons.report.analysis.measurements import (
     MeasuredBoard,
@@ -18,16 +17,87 @@ from nqsolve.comparisons.report.analysis.measurements import (
     Timing,
     measure,
 )
-from nqsolve.comparisons.report.analysis.transitions import Transition, transitions_of
-from nqsolve.comparisons.report.figures.palette import is_crowded, styles_for
+from nqsolve.comparisons.report.figures.charts import is_crowded, styles_for
 from nqsolve.comparisons.results import Results, State
+from nqsolve.outcome import StopReason
+from nqsolve.packed_board import Cells
 
+LEAST_DECIDED = 0.95
+
+Measure = Callable[[Measurement], float | None]
+ByAmount = dict[int, list[MeasuredBoard]]
 Item = TypeVar("Item")
-
 GROWTH_POINTS = 4
 # Fixed costs hide the trend in times under thrice a backend's quickest, within these bounds.
 FIXED_COST_FACTOR = 3
 FIXED_COST_SECONDS = (1e-3, 0.1)
+
+
+@dataclass(frozen=True)
+class Amount:
+    """What makes a board more constrained."""
+
+    id: str
+    noun: str
+    symbol: str
+
+
+DIAGONALS = Amount("diagonals", "excluded diagonals", "d")
+BLOCKED = Amount("blocked", "blocked cells", "b")
+GIVENS = Amount("givens", "givens", "m")
+
+
+@dataclass(frozen=True)
+class Transition:
+    amount: Amount
+    by_size: dict[int, ByAmount]  # the sizes and the amounts both ascend
+
+
+def cell_count(cells: Cells) -> int:
+    return int(cells, 16).bit_count() if isinstance(cells, str) else len(cells)
+
+
+def transitions_of(boards: Sequence[MeasuredBoard]) -> Iterator[Transition]:
+    by_size = defaultdict(list)
+    for board in boards:
+        by_size[board.result.n].append(board)
+    for amount in DIAGONALS, BLOCKED, GIVENS:
+        groups = {n: _by_amount(by_size[n], amount) for n in sorted(by_size)}
+        if varied := {n: group for n, group in groups.items() if len(group) > 1}:
+            yield Transition(amount, varied)
+
+
+def _by_amount(boards: Sequence[MeasuredBoard], amount: Amount) -> ByAmount:
+    # Only one thing may vary along a line, so the boards are first parted by the other.
+    parts: dict[int, ByAmount] = defaultdict(lambda: defaultdict(list))
+    for board in boards:
+        diagonals, packed = board.result.diagonals, board.result.packed
+        if amount is DIAGONALS and diagonals is not None:
+            parts[0][diagonals].append(board)
+        elif amount is not DIAGONALS and diagonals is None:
+            blocked, givens = cell_count(packed.blocked), cell_count(packed.queens)
+            varying, fixed = (blocked, givens) if amount is BLOCKED else (givens, blocked)
+            parts[fixed][varying].append(board)
+    return dict(sorted(max(parts.values(), key=len, default={}).items()))
+
+
+def solvable_share(boards: Sequence[MeasuredBoard]) -> float | None:
+    """A solvable board is the easier to decide, so many undecided ones would inflate the share."""
+    decided = [b.result.verdict.solvable for b in boards if b.result.verdict.solvable is not None]
+    if len(decided) < LEAST_DECIDED * len(boards):
+        return None
+    return 100 * sum(decided) / len(decided)
+
+
+def shares(by_amount: ByAmount) -> list[tuple[int, float]]:
+    found = ((amount, solvable_share(boards)) for amount, boards in by_amount.items())
+    return [(amount, share) for amount, share in found if share is not None]
+
+
+def on_median_board(boards: Sequence[MeasuredBoard], backend: str, measure: Measure) -> float:
+    """An unsolved board ranks as the hardest, so that timeouts cannot flatter a backend."""
+    values = (measure(b.measurements[backend]) for b in boards if backend in b.measurements)
+    return median([math.inf if value is None else value for value in values] or [math.inf])
 
 
 class Kind(Enum):
@@ -61,6 +131,8 @@ class Study:
         self.configurations = configurations_of(self.header.backends)
         self.families = {line.label: line.family for line in self.configurations}
         self.proofs = list(proofs(comparison.boards))
+        self.conditions = list(conditions(self.settings, self.configurations))
+        self.has_seeds = any(line.is_pooled for line in self.configurations)
         self.is_cut_short = not comparison.is_whole
         self.marks = marks_of(comparison)
         self.is_crowded = is_crowded(self.families)
@@ -116,6 +188,10 @@ class Study:
         units = set(self.effort_units.values())
         return units.pop() if len(units) == 1 else ""
 
+    def with_unit(self, backend: str) -> str:
+        """What follows a backend's name beside its effort, unless one heading gives every unit."""
+        return "" if self.shared_unit else f" ({self.effort_units[backend]})"
+
     def growth(self, solver: SolverSummary) -> float | None:
         """Over its last few sizes: the factor for each step, or on a log axis the power of n."""
         quickest = min((timing.median for _, timing in solver.solved), default=0)
@@ -132,7 +208,8 @@ class Study:
         return slope if self.log_sizes else math.exp(slope)
 
     def _is_whole(self, board: MeasuredBoard) -> bool:
-        return not is_cut_short(board.result) and len(board.measurements) == len(self.families)
+        was_interrupted = board.result.verdict.stopped_by is StopReason.INTERRUPTED
+        return not was_interrupted and len(board.measurements) == len(self.families)
 
     def _par2(self, backend: str) -> float | None:
         """The sum of the times, with twice the time limit for each board left unsolved.

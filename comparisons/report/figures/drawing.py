@@ -18,8 +18,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
 
-from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
-from nqsolve.comparisons.report.figures.palette import MARKERS, Style
+from nqsolve.comparisons.report.figures.charts import MARKERS, Chart, Panel, Scale, Series, Style
+from nqsolve.errors import InputError
 from nqsolve.wording import printable
 
 _MOST_MARKERS = 25  # on one line
@@ -198,3 +198,17 @@ def _compact(svg: str) -> str:
     svg = re.sub(r"<style.*?</style>", "", svg, flags=re.DOTALL)
     svg = re.sub(r"<[^<>]*>", lambda tag: re.sub(r"(\.\d\d)\d+", r"\1", tag[0]), svg)
     return re.sub(r"\s*\n\s*", " ", svg).replace("> <", "><")
+
+
+def pdf(charts: Sequence[Chart]) -> bytes:
+    """A chart to a page, to include in a paper."""
+    from matplotlib.backends.backend_pdf import PdfPages  # slow to import
+
+    if not charts:
+        raise InputError("there is no figure for a PDF, since no answer was confirmed")
+    output = io.BytesIO()
+    # Without a date, the same record gives the same bytes.
+    with styled(), PdfPages(output, metadata={"CreationDate": None}) as pages:
+        for chart in charts:
+            pages.savefig(figure_of(chart, Width.PAPER))
+    return output.getvalue()

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from nqsolve.comparisons.report.document import Document, pieces
 from nqsolve.comparisons.report.figures import drawing
-from nqsolve.comparisons.report.figures.palette import swatch_svg
+from nqsolve.comparisons.report.figures.charts import swatch_svg
 
 
 def page(document: Document) -> str:

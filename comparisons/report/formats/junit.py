@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from nqsolve.comparisons.gate import Grade, gaps, is_confirmed, overall, why_unconfirmed
-from nqsolve.comparisons.report.analysis.conditions import conditions
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
 from nqsolve.comparisons.report.analysis.study import Study
@@ -27,7 +26,7 @@ class JUnitCase(NamedTuple):
 def junit(study: Study, required: Collection[str], regressions: Sequence[str] | None) -> str:
     """`regressions` are those since an older record, if they were looked for."""
     root = Element("testsuites", name="nqsolve")
-    notes = " ".join(conditions(study.settings, study.configurations))
+    notes = " ".join(study.conditions)
     for line in study.configurations:
         cases = [_case(board, line, required) for board in study.boards]
         if not cases:

@@ -1,18 +1,12 @@
-"""The marks of a class: for a terminal, for a gradebook and for Gradescope."""
+"""The marks of a class: for a gradebook and for Gradescope."""
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from nqsolve.comparisons.findings import sentences_on
 from nqsolve.comparisons.report.analysis.marks import Mark, Setback, board_label
-from nqsolve.comparisons.report.formats.terminal_table import Marked, Row, aligned
-from nqsolve.comparisons.results import Results
 from nqsolve.errors import InputError
-from nqsolve.wording import printable
 from nqsolve.writing.terminal import Look, boards_per_line, draw
-
-MAX_DETAILED = 4  # with more programs than this, their marks stand in for their columns and notes
 
 GRADEBOOK_COLUMNS = (
     *("student", "program", "boards_passed", "boards_marked", "boards"),
@@ -59,39 +53,3 @@ def _explained(setback: Setback) -> Iterator[str]:
         yield from ["", *draw(board, queens, Look(), marked=witness.marked), witness.note]
     yield from sentences_on(m for finding in setback.findings for m in finding.mistakes)
     yield ""
-
-
-def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -> list[str]:
-    """It ends with a blank line. Where the rows would be too wide, remarks get their own lines."""
-    if not marks:
-        return []
-    headings = "program", "boards passed", "first fault", "likely cause", "note"
-    rows: list[Row] = [list(headings)]
-    for mark in marks:
-        remarks = mark.first_fault.text if mark.first_fault else "", mark.likely_cause, mark.note
-        rows.append([mark.program, Marked(mark.score, mark.state), *map(printable, remarks)])
-    filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
-    whole, left = list(zip(*filled, strict=True)), (0, 2, 3, 4)
-    if max(map(len, aligned(whole, False, left))) <= width:
-        return [*aligned(whole, colour, left), ""]
-    heading, *short = aligned([[*row[:2], row[2] or row[4]] for row in rows], colour, left)
-    lines = [heading]
-    for line, row in zip(short, rows[1:], strict=True):
-        lines.append(line)
-        lines += (f"    {headings[i]}: {row[i]}" for i in (3, 4) if row[2] and row[i])
-    return [*lines, ""]
-
-
-def in_detail(results: Results, marks: Sequence[Mark]) -> Results:
-    """What the times, the findings and the notes should cover, below the marks."""
-    if len(marks) <= MAX_DETAILED:
-        return results
-    programs = {mark.program for mark in marks}
-    backends = tuple(info for info in results.header.backends if not info.program)
-    boards = []
-    for result in results.boards:
-        runs = tuple(run for run in result.runs if run.backend not in programs)
-        findings = tuple(f for f in result.verdict.findings if f.backend not in programs)
-        verdict = replace(result.verdict, findings=findings)
-        boards.append(replace(result, runs=runs, verdict=verdict))
-    return Results(replace(results.header, backends=backends), tuple(boards))

@@ -8,8 +8,7 @@ from operator import attrgetter
 
 from nqsolve.comparisons.report.analysis.marks import is_class
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
-from nqsolve.comparisons.report.analysis.study import Study
-from nqsolve.comparisons.report.analysis.transitions import cell_count
+from nqsolve.comparisons.report.analysis.study import Study, cell_count
 from nqsolve.comparisons.report.formats.marks import GRADEBOOK_COLUMNS, gradebook_row
 from nqsolve.wording import printable
 

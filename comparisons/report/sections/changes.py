@@ -7,10 +7,17 @@ from dataclasses import asdict
 from statistics import geometric_mean
 
 from nqsolve.comparisons.report.analysis.measurements import Measurement
-from nqsolve.comparisons.report.analysis.pairs import Change, Pair, by_label, pairs_of
-from nqsolve.comparisons.report.analysis.regressions import Regression, verdict_on_change
+from nqsolve.comparisons.report.analysis.regressions import (
+    Change,
+    Pair,
+    Regression,
+    by_label,
+    pairs_of,
+    verdict_on_change,
+)
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
+    TONES,
     Block,
     Bullets,
     Entry,
@@ -19,14 +26,17 @@ from nqsolve.comparisons.report.document import (
     Section,
     Table,
     Tone,
+    board_name,
+    count_entry,
+    counted,
     name,
+    names,
+    table_of,
+    time_entry,
+    times,
 )
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
-from nqsolve.comparisons.report.figures.scales import MOST_POINTS, sizes
-from nqsolve.comparisons.report.labels import board_name, counted, names, times
-from nqsolve.comparisons.report.sections.crowds import leaders, leaders_note
-from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
-from nqsolve.comparisons.report.sections.summary import TONES
+from nqsolve.comparisons.report.figures.panels import MOST_POINTS, leaders, leaders_note, sizes
 from nqsolve.comparisons.report.sections.tables import FINGERPRINT_DIGITS, MAX_ROWS
 from nqsolve.wording import plural
 

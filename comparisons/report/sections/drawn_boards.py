@@ -14,9 +14,11 @@ from nqsolve.comparisons.report.document import (
     Picture,
     Pictures,
     Section,
+    board_name,
+    counted,
     name,
+    names,
 )
-from nqsolve.comparisons.report.labels import board_name, counted, names
 from nqsolve.comparisons.results import BoardResult, Status
 from nqsolve.outcome import Failed
 from nqsolve.wording import plural, printable

@@ -10,9 +10,10 @@ from nqsolve.comparisons.report.document import (
     Paragraph,
     Section,
     Table,
+    board_name,
     name,
+    round_seconds,
 )
-from nqsolve.comparisons.report.labels import board_name, round_seconds
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import listed, megabytes, plural, printable
 

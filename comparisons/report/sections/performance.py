@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study, thinned
 from nqsolve.comparisons.report.document import Block, Figure, Section
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
-from nqsolve.comparisons.report.figures.scales import (
+from nqsolve.comparisons.report.figures.panels import (
     MEMORY,
     MOST_POINTS,
     TIME,
     effort,
     effort_note,
+    figures,
+    leaders,
+    leaders_note,
     sizes,
 )
-from nqsolve.comparisons.report.labels import with_unit
-from nqsolve.comparisons.report.sections import crowds, transitions
+from nqsolve.comparisons.report.sections import transitions
 from nqsolve.comparisons.report.sections.solver_table import growth_text, solver_table
 from nqsolve.comparisons.results import State
 
@@ -46,7 +48,7 @@ def _times(study: Study) -> Iterator[Figure]:
     if any(line.remark for line in lines.values()):
         growth = "as a power of n" if study.log_sizes else "for each step of n"
         caption += f" The legend gives the growth {growth}, fitted to the last few sizes."
-    return crowds.figures(study, "time", caption, sizes(study), TIME, lines)
+    return figures(study, "time", caption, sizes(study), TIME, lines)
 
 
 def _time_line(study: Study, solver: SolverSummary) -> Series:
@@ -71,22 +73,22 @@ def _effort(study: Study) -> Iterator[Figure]:
         if shown := thinned([each for each in taken if each[1] > 0], MOST_POINTS):
             points = [(n, steps) for n, steps, _ in shown]
             spread = [(n, max(ends[0], 1), ends[1]) for n, _, ends in shown if ends]
-            label = backend + with_unit(study, backend)
+            label = backend + study.with_unit(backend)
             lines[backend] = Series(label, study.styles[backend], points, spread)
     caption = f"{effort(study).label}, on a log scale.{effort_note(study)}"
-    return crowds.figures(study, "effort", caption, sizes(study), effort(study), lines)
+    return figures(study, "effort", caption, sizes(study), effort(study), lines)
 
 
 def _memory(study: Study) -> Iterator[Figure]:
-    lines, leaders = [], crowds.leaders(study)
-    for solver in (solver for solver in study.solvers if solver.backend in leaders):
+    lines, shown = [], leaders(study)
+    for solver in (solver for solver in study.solvers if solver.backend in shown):
         peaks = ((b.result.n, m.typical(lambda run: run.peak_bytes)) for b, m in solver.tried)
         if points := thinned([(n, peak) for n, peak in peaks if peak], MOST_POINTS):
             lines.append(Series(solver.backend, study.styles[solver.backend], points))
     if lines:
         caption = "Peak memory of the whole process, with the interpreter and its libraries."
         chart = Chart(sizes(study), MEMORY, [Panel(lines)])
-        yield Figure("memory", caption + crowds.leaders_note(study), chart)
+        yield Figure("memory", caption + leaders_note(study), chart)
 
 
 def _cactus(study: Study, solved: Sequence[SolverSummary]) -> Iterator[Figure]:
@@ -100,7 +102,7 @@ def _cactus(study: Study, solved: Sequence[SolverSummary]) -> Iterator[Figure]:
         "Cactus plot: each backend's solved boards, from its quickest to its slowest. "
         "Lower and further right is better."
     )
-    return crowds.figures(study, "cactus", caption, Scale("Boards solved"), TIME, lines)
+    return figures(study, "cactus", caption, Scale("Boards solved"), TIME, lines)
 
 
 def _one_board(study: Study, solved: Sequence[SolverSummary]) -> Figure:

@@ -20,12 +20,13 @@ from nqsolve.comparisons.report.document import (
     Pictures,
     Section,
     Tone,
+    board_name,
     name,
+    round_seconds,
+    table_of,
 )
-from nqsolve.comparisons.report.labels import board_name, round_seconds
 from nqsolve.comparisons.report.sections import method
 from nqsolve.comparisons.report.sections.drawn_boards import LARGEST_DRAWN
-from nqsolve.comparisons.report.sections.solver_table import table_of
 from nqsolve.comparisons.results import State
 from nqsolve.wording import listed, plural, printable
 from nqsolve.writing.pictures.sheets import board_svg

@@ -1,12 +1,20 @@
 """The table with a row for each backend."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from statistics import median
 
 from nqsolve.comparisons.report.analysis.study import Kind, SolverSummary, Study
-from nqsolve.comparisons.report.document import Entry, Table, Tone, name
+from nqsolve.comparisons.report.document import (
+    Entry,
+    Table,
+    Tone,
+    count_entry,
+    memory_entry,
+    name,
+    table_of,
+    time_entry,
+)
 from nqsolve.comparisons.results import State
-from nqsolve.wording import duration, megabytes
 
 
 def solver_table(study: Study, without: Collection[str] = ()) -> Table:
@@ -18,7 +26,7 @@ def solver_table(study: Study, without: Collection[str] = ()) -> Table:
             else "With no time limit, only a backend that solved every board has a PAR-2 score: "
             "the sum of its times."
         )
-        if any(line.is_pooled for line in study.configurations):
+        if study.has_seeds:
             caption += " For several seeds it is the mean of their scores."
         rows = [_on_instances(study, solver) for solver in study.solvers]
     else:
@@ -28,24 +36,6 @@ def solver_table(study: Study, without: Collection[str] = ()) -> Table:
         caption += " In a tie, each backend counts as fastest."
     rows = [{key: entry for key, entry in row.items() if key not in without} for row in rows]
     return table_of("standings", caption, rows)
-
-
-def table_of(id: str, caption: str, rows: Sequence[Mapping[str, Entry]], total: int = 0) -> Table:
-    """A table of rows that all have the same keys, without the columns that are empty."""
-    columns = [key for key in (rows[0] if rows else ()) if any(row[key].text for row in rows)]
-    return Table(id, caption, columns, [[row[key] for key in columns] for row in rows], total)
-
-
-def time_entry(value: float | None, tone: Tone = "") -> Entry:
-    return Entry() if value is None else Entry(duration(value), value, tone)
-
-
-def count_entry(count: int | None, tone: Tone = "") -> Entry:
-    return Entry() if count is None else Entry(f"{count:,}", count, tone)
-
-
-def memory_entry(size: float | None) -> Entry:
-    return Entry() if size is None else Entry(megabytes(size), size)
 
 
 def growth_text(study: Study, solver: SolverSummary) -> str:

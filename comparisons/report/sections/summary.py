@@ -4,12 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from nqsolve.comparisons.gate import Grade, overall
-from nqsolve.comparisons.report.analysis.conditions import conditions
-from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing
-from nqsolve.comparisons.report.analysis.published_score import score_of
+from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Timing, score_of
 from nqsolve.comparisons.report.analysis.study import Kind, Study
-from nqsolve.comparisons.report.document import Block, Bullets, Paragraph, Section, Tone, name
-from nqsolve.comparisons.report.labels import board_name, names, times
+from nqsolve.comparisons.report.document import (
+    TONES,
+    Block,
+    Bullets,
+    Paragraph,
+    Section,
+    board_name,
+    name,
+    names,
+    times,
+)
 from nqsolve.comparisons.report.sections.transitions import hardest_regions
 from nqsolve.comparisons.results import Basis, State, Status
 from nqsolve.solvers.interface import Task
@@ -19,12 +26,6 @@ _ONE_SAMPLE = (
     "Each time is a single sample, so short times and small differences are uncertain. "
     "Repeating each run would measure the spread."
 )
-TONES: dict[Grade, Tone] = {
-    Grade.WELL: "good",
-    Grade.WRONG: "bad",
-    Grade.UNREADABLE: "unsure",
-    Grade.UNSURE: "unsure",
-}
 _AGREEMENT = {
     Basis.SETS: "gave exactly the same solutions",
     Basis.COUNTS: "gave the same count",
@@ -36,11 +37,11 @@ def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
     findings = [*study.proofs, *_witnesses(study), *_published(study), *speed, *_flattered(study)]
     findings += [*_lagging_seeds(study), *hardest_regions(study)]
-    findings += conditions(study.settings, study.configurations)
+    findings += study.conditions
     blocks: list[Block] = [_verdict(study), *(Paragraph(text, "unsure") for text in _gaps(study))]
     if findings:
         blocks.append(Bullets(findings))
-    pooled = any(line.is_pooled for line in study.configurations)
+    pooled = study.has_seeds
     if (
         study.settings.repeat == 1
         and not pooled

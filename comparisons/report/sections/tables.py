@@ -1,7 +1,7 @@
 """The tables of results: by size, by board, and by board and backend."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -9,22 +9,23 @@ from nqsolve.comparisons.report.analysis import measurements as ties
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import (
+    TONES,
     Block,
     Bullets,
     Entry,
     Paragraph,
     Section,
     Table,
-    name,
-)
-from nqsolve.comparisons.report.labels import TONES, names, round_seconds, times
-from nqsolve.comparisons.report.sections.by_size import answer_entry, answer_heading, by_size
-from nqsolve.comparisons.report.sections.solver_table import (
     count_entry,
     memory_entry,
+    name,
+    names,
+    round_seconds,
     table_of,
     time_entry,
+    times,
 )
+from nqsolve.comparisons.report.figures.panels import effort
 from nqsolve.comparisons.results import State, Status
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural, printable
@@ -170,3 +171,71 @@ def _reasons(study: Study) -> Iterator[str]:
     for (state, reason), backends in groups.items():
         count = plural(backends.total(), "run")
         yield f"{names(backends)} ({count} {state}): {printable(reason, 200)}."
+
+
+def by_size(
+    study: Study, boards: Sequence[MeasuredBoard], answers: bool = False
+) -> Iterator[Table]:
+    """With `answers`, the table of times opens with a row of the confirmed counts."""
+    sizes = [f"{board.result.n:,}" for board in boards]
+    columns = ["n", *sizes] if answers else ["Backend", f"n = {sizes[0]}", *sizes[1:]]
+    # A few backends keep the order in which they were given, which often tells a story.
+    ranked = [solver.backend for solver in study.solvers]
+    backends = ranked if study.is_crowded else list(study.families)
+    rows = [[Entry(name(backend)), *_cells(boards, backend, _time)] for backend in backends]
+    caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
+    if answers:
+        rows.insert(0, [Entry(answer_heading(study)), *(_confirmed(study, b) for b in boards)])
+        if any(board.result.verdict.proved for board in boards):
+            caption += " An answer marked * is proved."
+    total = len(study.boards)
+    some = f" Shown: {len(boards)} of the {total:,} sizes." if len(boards) < total else ""
+    yield Table("medians", caption + some, columns, rows, is_grid=True)
+    rows = [
+        [Entry(name(backend) + study.with_unit(backend)), *_cells(boards, backend, _effort)]
+        for backend in backends
+        if backend in study.effort_units
+    ]
+    if rows:
+        caption = f"{effort(study).label} for each n, as each engine counts them.{some}"
+        yield Table("efforts", caption, columns, rows, is_grid=True)
+
+
+def answer_heading(study: Study) -> str:
+    if study.settings.task is Task.FIRST:
+        return "Solvable"
+    return "Classes" if study.settings.classes else "Solutions"
+
+
+def answer_entry(study: Study, count: int | None, solvable: bool | None) -> Entry:
+    if study.settings.task is Task.FIRST:
+        return Entry({True: "yes", False: "no", None: ""}[solvable])
+    return count_entry(count)
+
+
+def _confirmed(study: Study, board: MeasuredBoard) -> Entry:
+    verdict = board.result.verdict
+    entry = answer_entry(study, verdict.count, verdict.solvable)
+    return Entry((entry.text or "unknown") + ("*" if verdict.proved else ""), entry.key)
+
+
+def _cells(
+    boards: Sequence[MeasuredBoard],
+    backend: str,
+    confirmed: Callable[[MeasuredBoard, Measurement], Entry],
+) -> Iterator[Entry]:
+    for board in boards:
+        if (found := board.measurements.get(backend)) is None:
+            yield Entry()
+        elif found.timing:
+            yield confirmed(board, found)
+        else:
+            yield Entry(found.check, None, TONES[found.state])
+
+
+def _time(board: MeasuredBoard, found: Measurement) -> Entry:
+    return Entry(found.time_text, found.seconds, "good" if found.backend in board.winners else "")
+
+
+def _effort(_: MeasuredBoard, found: Measurement) -> Entry:
+    return Entry(found.effort_text, found.effort)

@@ -5,24 +5,38 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
-from nqsolve.comparisons.report.analysis.study import Study, thinned
-from nqsolve.comparisons.report.analysis.transitions import (
+from nqsolve.comparisons.report.analysis.study import (
     LEAST_DECIDED,
     Amount,
     ByAmount,
     Measure,
+    Study,
     Transition,
     on_median_board,
     shares,
     solvable_share,
+    thinned,
 )
-from nqsolve.comparisons.report.document import Block, Entry, Figure, Heading, Table, name
-from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
-from nqsolve.comparisons.report.figures.palette import Style
-from nqsolve.comparisons.report.figures.scales import MOST_POINTS, TIME, effort, effort_note
-from nqsolve.comparisons.report.labels import with_unit
-from nqsolve.comparisons.report.sections.crowds import leaders, leaders_note
-from nqsolve.comparisons.report.sections.solver_table import count_entry, table_of, time_entry
+from nqsolve.comparisons.report.document import (
+    Block,
+    Entry,
+    Figure,
+    Heading,
+    Table,
+    count_entry,
+    name,
+    table_of,
+    time_entry,
+)
+from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series, Style
+from nqsolve.comparisons.report.figures.panels import (
+    MOST_POINTS,
+    TIME,
+    effort,
+    effort_note,
+    leaders,
+    leaders_note,
+)
 from nqsolve.wording import duration
 
 MOST_SIZES = 12
@@ -122,7 +136,7 @@ def _panels(study: Study, transition: Transition, measure: Measure) -> list[Pane
         for backend in leaders(study):
             medians = ((x, on_median_board(b, backend, measure)) for x, b in by_amount.items())
             if points := [(x, value) for x, value in medians if 0 < value < math.inf]:
-                label = backend + with_unit(study, backend) if measure is _EFFORT else backend
+                label = backend + study.with_unit(backend) if measure is _EFFORT else backend
                 lines.append(Series(label, study.styles[backend], thinned(points, MOST_POINTS)))
         if lines:
             panels.append(Panel(lines, f"n = {n}"))

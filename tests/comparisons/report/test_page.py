@@ -9,7 +9,7 @@ from report_samples import TIMED_OUT, comparison, grid, result, runs, sizes
 from nqsolve import Board, Complete
 from nqsolve.comparisons.api import compare
 from nqsolve.comparisons.findings import Fault, Finding, Witness
-from nqsolve.comparisons.report.figures.palette import styles_for
+from nqsolve.comparisons.report.figures.charts import styles_for
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 
 SUFFIXES = [".html", ".md", ".csv", ".tex"]
