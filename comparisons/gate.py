@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from nqsolve.comparisons.results import BoardResult, Results, SolverInfo, Status
 from nqsolve.errors import InputError
-from nqsolve.outcome import Failed, Skipped
+from nqsolve.outcome import Failed, Skipped, StopReason
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.wording import listed, plural, printable, quoted
 
@@ -42,6 +42,10 @@ def overall(results: Results, show: Callable[[str], str] = printable) -> Overall
     for board in results.boards:
         passed.update(set(board.verdict.between) - {r.backend for r in board.runs if not r.sound})
     confirmed = {run.backend for run in runs if run.sound}
+    # A local search gives up on some seeds. It is enough that another of its seeds succeeded.
+    gave_up = {run.backend for run in runs if run.stopped_by is StopReason.GAVE_UP}
+    lucky = {info.pool for info in results.header.backends if info.name in confirmed}
+    confirmed |= gave_up & {info.name for info in results.header.backends if info.pool in lucky}
     short = [
         info.name
         for info in results.header.backends

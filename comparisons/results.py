@@ -1,6 +1,6 @@
 """What a comparison found: all that a table, a record or a report needs, and no solution sets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
@@ -13,6 +13,7 @@ from nqsolve.outcome import Complete, Failed, Outcome, Skipped, Stopped, StopRea
 from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.interface import Task
 
+SEED_OPTIONS = ("seed", "random_seed")
 FOUND_ONE = Stopped(StopReason.LIMIT, 1)
 """The outcome of a `first` run that gave a placement. One that gave none is `Complete(0)`."""
 
@@ -218,6 +219,17 @@ class SolverInfo:
     backend: str | None = None  # the backend's name, without its options
     options: Mapping[str, str] = field(default_factory=dict)
     short_name: str | None = None  # the name that the user gave it, or its whole sweep
+
+    @property
+    def unseeded(self) -> dict[str, str]:
+        return {key: value for key, value in self.options.items() if key not in SEED_OPTIONS}
+
+    @property
+    def pool(self) -> Hashable:
+        """The same for solvers that differ only in their seed."""
+        if not (seeded := tuple(key for key in SEED_OPTIONS if key in self.options)):
+            return self.name
+        return self.short_name, self.backend, self.model, seeded, frozenset(self.unseeded.items())
 
 
 class ClassMembers(StrEnum):

@@ -51,10 +51,11 @@ def set_findings(
         if (own := each.solutions) is None:
             continue
         yield from each.own_findings()
-        if (count := each.run.count) is not None:
-            yield from own.miscount(each.run.backend, count)
+        if (count := each.run.count) is None:
+            continue
+        yield from own.miscount(each.run.backend, count)
         others = [other for key, other in different.items() if key != each.run.fingerprint]
-        if count is not None and others and (lack := own.missing(each.run.backend, others)):
+        if others and (lack := own.missing(each.run.backend, others)):
             yield lack
 
 

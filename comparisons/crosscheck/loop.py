@@ -99,11 +99,12 @@ class CrossCheck:
 
     def _note_timeouts(self, result: BoardResult) -> None:
         """Keep the rising sizes on which each solver has timed out since it last finished."""
+        finished = {run.backend for run in result.runs if run.finished}
+        late = {run.backend for run in result.runs if run.stopped_by is StopReason.TIME}
         for name, sizes in self._timeouts.items():
-            runs = result.runs_of(name)
-            if any(run.finished for run in runs):
+            if name in finished:
                 sizes.clear()
-            elif any(run.stopped_by is StopReason.TIME for run in runs):
+            elif name in late:
                 sizes[:] = [*(n for n in sizes if n < result.n), result.n]
 
     def _skips(self, n: int) -> dict[str, str]:

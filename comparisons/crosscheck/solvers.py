@@ -1,5 +1,6 @@
 """The solvers of one comparison, with the processes that they run in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
@@ -23,16 +24,16 @@ from nqsolve.comparisons.crosscheck.runs import (
     with_symmetry_named,
 )
 from nqsolve.comparisons.crosscheck.verdicts import decide
-from nqsolve.comparisons.results import Settings, Verdict
+from nqsolve.comparisons.results import SEED_OPTIONS, Settings, SolverInfo, Verdict
 from nqsolve.errors import InputError
-from nqsolve.solvers.choosing.registry import AUTO, Choice, choice_of, is_auto, split_names
-from nqsolve.solvers.choosing.sweeps import expand
+from nqsolve.solvers.choosing.registry import Choice, choice_of, is_auto, split_names
+from nqsolve.solvers.choosing.sweeps import MAX_CONFIGURATIONS, expand, shown_names
 from nqsolve.solvers.interface import BackendInfo, Task
 from nqsolve.solvers.running.isolation.supervisor import Supervisor
 from nqsolve.solvers.running.isolation.worker import Worker
 
 DEFAULT_BACKENDS = ("backtrack", "cpsat", "constraint")
-MAX_SOLVERS = 1_064
+MAX_SOLVERS = MAX_CONFIGURATIONS + 64
 
 BackendLike = str | BackendInfo | Callable[..., Any]
 """A name, an entry of the registry, a `Backend` class or a function."""
@@ -87,11 +88,13 @@ def choices_of(backends: BackendLike | Iterable[BackendLike]) -> list[Choice | N
     if isinstance(backends, str) or not isinstance(backends, Iterable):
         backends = [backends]
     choices: list[Choice | None] = []
+    seen: dict[str | None, list[Choice | None]] = defaultdict(list)  # a user's entry has no hash
     for given in backends:
         named = chain(*map(expand, split_names([given]))) if isinstance(given, str) else [given]
         for backend in named:
             choice = None if isinstance(backend, str) and is_auto(backend) else choice_of(backend)
-            if choice not in choices:
+            if choice not in (namesakes := seen[choice.name if choice else None]):
+                namesakes.append(choice)
                 choices.append(choice)
     return choices
 
@@ -115,8 +118,7 @@ def start_solvers(
         supervisor = stack.enter_context(Supervisor())
         workers = defaultdict[str, Worker](lambda: stack.enter_context(closing(Worker(supervisor))))
         backends = []
-        for choice in choices:
-            name = unique(_shown_name(choice, choices))
+        for choice, name in zip(choices, map(unique, shown_names(choices)), strict=True):
             described = with_model_described(choice) if choice else None
             backends.append(BackendSolver(name, described, workers, settings))
         external = [
@@ -125,7 +127,9 @@ def start_solvers(
             )
             for p in programs
         ]
-        for backend in backends:
+        # Of a run of plain numbers as seeds, it is enough to try the largest.
+        tried = sorted(backends, key=lambda backend: _seed(backend.info) or 0)
+        for backend in {(b.info.pool, _seed(b.info) is None and b): b for b in tried}.values():
             backend.check_options()
         solvers: list[Solver] = [*backends, *external]
         peers = frozenset(
@@ -134,10 +138,6 @@ def start_solvers(
         yield SolverGroup({solver.info.name: solver for solver in solvers}, settings, peers)
 
 
-def _shown_name(choice: Choice | None, choices: Sequence[Choice | None]) -> str:
-    """A short name that a sweep shares is followed by the options that vary."""
-    if choice is None or choice.short_name is None:
-        return choice.name if choice else AUTO
-    namesakes = [other for other in choices if other and other.short_name == choice.short_name]
-    varying = (pair for pair in choice.options if any(pair not in c.options for c in namesakes))
-    return ":".join([choice.short_name, *map("=".join, varying)])
+def _seed(info: SolverInfo) -> int | None:
+    seeds = [info.options[key] for key in SEED_OPTIONS if key in info.options]
+    return int(seeds[0]) if len(seeds) == 1 and re.fullmatch("[0-9]{1,18}", seeds[0]) else None

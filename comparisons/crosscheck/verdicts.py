@@ -95,7 +95,7 @@ def decide(
         parts[_MOST_FINDINGS:] = [plural(len(parts) - _MOST_FINDINGS, "more finding")]
     if between:
         named = between
-        if programs and between[_MOST_NAMES:]:
+        if between[_MOST_NAMES if programs else 4 * _MOST_NAMES :]:
             named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
         parts.append(_agreement([*named, *facts], basis, count, published.of_classes))
         if value is not None:

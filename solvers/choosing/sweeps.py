@@ -10,7 +10,7 @@ from nqsolve.errors import InputError
 from nqsolve.solvers.choosing.registry import AUTO, Choice, split_outside_quotes
 from nqsolve.wording import quoted
 
-MAX_CONFIGURATIONS = 1_000
+MAX_CONFIGURATIONS = 10_000
 
 _RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})")
 _PATH = re.compile(r'^(["/~]|\.\.?/)|\\|\.[A-Za-z]\w*$')
@@ -52,10 +52,18 @@ def _require_few(configurations: int, text: str) -> None:
         )
 
 
-def shown_name(choice: Choice | None, choices: Sequence[Choice | None]) -> str:
+def shown_names(choices: Sequence[Choice | None]) -> list[str]:
     """A short name that a sweep shares is followed by the options that vary. None is `auto`."""
-    if choice is None or choice.short_name is None:
-        return choice.name if choice else AUTO
-    namesakes = [other for other in choices if other and other.short_name == choice.short_name]
-    varying = (pair for pair in choice.options if any(pair not in c.options for c in namesakes))
-    return ":".join([choice.short_name, *map("=".join, varying)])
+    shared: dict[str, set[tuple[str, str]]] = {}
+    for choice in choices:
+        if choice and choice.short_name:
+            shared.setdefault(choice.short_name, set(choice.options)).intersection_update(
+                choice.options
+            )
+
+    def shown(choice: Choice) -> str:
+        if not (short := choice.short_name):
+            return choice.name
+        return ":".join([short, *("=".join(p) for p in choice.options if p not in shared[short])])
+
+    return [shown(choice) if choice else AUTO for choice in choices]

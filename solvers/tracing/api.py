@@ -12,7 +12,7 @@ from nqsolve.files import writing_whole
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import Choice, choose, is_auto, split_names
-from nqsolve.solvers.choosing.sweeps import expand, shown_name
+from nqsolve.solvers.choosing.sweeps import expand, shown_names
 from nqsolve.solvers.interface import Task
 from nqsolve.solvers.tracing import (
     DEFAULT_BACKEND,
@@ -129,7 +129,7 @@ def record(
         raise InputError("a trace shows tree searches or local searches: make one for each kind")
     if any(local) and board.n > LARGEST_WALKED:
         raise InputError(f"a local search can be traced up to n = {LARGEST_WALKED}")
-    names = [shown_name(choice, list(chosen)) for choice in chosen]
+    names = shown_names(list(chosen))
     if shared := [name for name in names if names.count(name) > 1]:
         raise InputError(f"two searches are named {quoted(shared[0])}: give each its own name")
     searches = []

@@ -127,7 +127,7 @@ def test_ctrl_c_keeps_the_finished_boards_and_the_command_carries_on(cli, tmp_pa
     [
         (["-b", "cpsta"], "did you mean cpsat"),
         (["-b", "backtrack:depth=2"], "no option 'depth'"),
-        (["-b", ","], "from 1 to 1,064 solvers"),
+        (["-b", ","], "from 1 to 10,064 solvers"),
         (["--memory", "lots"], "500MB"),
         (["--repeat", "99999"], "from 1 to 10,000"),
         (["--report", "report.docx"], ".html"),
