@@ -1,6 +1,8 @@
-"""The arguments and options that several commands share, so that they mean the same in each."""
+"""The arguments and options that several commands share, and the board that they stand for."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -9,13 +11,15 @@ from typing import Annotated, Any
 import typer
 
 from nqsolve.board import ATTACKS, Board
+from nqsolve.cli.output.console import END_OF_INPUT, Exit, tell
 from nqsolve.files import check_output
 from nqsolve.reading.sizes import is_size
 from nqsolve.reading.sources import Additions, read_board
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import AUTO, choose, is_auto, split_names
 from nqsolve.solvers.choosing.sweeps import expand
-from nqsolve.solvers.running.deadline import checked_timeout
+from nqsolve.solvers.running.deadline import Deadline, TimeLimit, checked_timeout, time_limit
+from nqsolve.solvers.running.execute import interruption_behind
 from nqsolve.solvers.running.search import MAX_JOBS
 
 
@@ -150,3 +154,29 @@ def inputs_of(
 
 def load_board(source: str, additions: Additions, diagonals: int | None) -> Board:
     return additions.applied(read_board(source, diagonals, additions.walls))
+
+
+@contextmanager
+def within(deadline: Deadline, doing: str) -> Iterator[None]:
+    """If time runs out in this step, the command ends."""
+    try:
+        with time_limit(deadline.left):
+            yield
+    except (KeyboardInterrupt, ImportError) as error:
+        if not isinstance(interruption := interruption_behind(error), TimeLimit):
+            raise interruption or error from None
+        tell(f"Timed out while {doing}.")
+        raise typer.Exit(Exit.NO_ANSWER) from None
+
+
+def load_within(
+    deadline: Deadline,
+    source: str,
+    additions: Additions,
+    diagonals: int | None,
+) -> Board:
+    """The time limit covers reading too, since standard input may never end."""
+    if source == "-" and sys.stdin and sys.stdin.isatty():
+        tell(f"Type or paste a board, then press {END_OF_INPUT}.")
+    with within(deadline, "waiting for the board" if source == "-" else "reading the board"):
+        return load_board(source, additions, diagonals)

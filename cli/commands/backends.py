@@ -11,9 +11,9 @@ from nqsolve.board import VARIATIONS
 from nqsolve.cli import options
 from nqsolve.cli.output.console import tell
 from nqsolve.errors import InputError
+from nqsolve.solvers.choosing.catalog import SUMMARIES
 from nqsolve.solvers.choosing.registry import (
     AUTO,
-    SUMMARIES,
     is_auto,
     load_plugin,
     plugin_names,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import compare_options as shared
-from nqsolve.cli import options, program_options
+from nqsolve.cli import options
 from nqsolve.cli.compare_options import command_line, parse_memory
 from nqsolve.cli.output.console import Exit, as_flag, quieten_dask
 from nqsolve.errors import InputError
@@ -30,12 +30,12 @@ def compare(
         ),
     ],
     backend: options.Backends = None,
-    external: program_options.External = None,
-    each: program_options.Each = None,
-    ignore_exit_status: program_options.IgnoreExitStatus = False,
-    ignore: program_options.Ignore = None,
-    allow: program_options.Allow = None,
-    trust: program_options.Trust = False,
+    external: shared.External = None,
+    each: shared.Each = None,
+    ignore_exit_status: shared.IgnoreExitStatus = False,
+    ignore: shared.Ignore = None,
+    allow: shared.Allow = None,
+    trust: shared.Trust = False,
     task: Annotated[
         Task,
         typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
@@ -57,7 +57,7 @@ def compare(
     require: shared.Require = None,
     save: shared.Save = None,
     report: shared.ReportFiles = None,
-    feedback: program_options.Feedback = None,
+    feedback: shared.Feedback = None,
     as_json: shared.AsJson = False,
 ) -> Exit:
     """Cross-check and time backends: by default backtrack, cpsat and constraint.
@@ -118,7 +118,7 @@ def compare(
         "--memory": memory,
         "--jobs": jobs,
         "--skip-after": skip_after,
-        **program_options.flags(external, each, ignore_exit_status, ignore, allow, trust),
+        **shared.program_flags(external, each, ignore_exit_status, ignore, allow, trust),
         **{f"--{name}": value for name, value in vars(additions).items()},
         "--match": match,
         "--unique": unique,

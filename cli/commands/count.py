@@ -8,11 +8,10 @@ import typer
 
 from nqsolve.cli import options
 from nqsolve.cli.compare_options import Scheduler, parse_memory
+from nqsolve.cli.options import load_within, within
 from nqsolve.cli.output.console import Exit, quieten_dask
-from nqsolve.cli.output.estimate import print_estimate
 from nqsolve.cli.output.progress import ProgressBar
-from nqsolve.cli.output.summary import noun_for, status_of, summarise
-from nqsolve.cli.time_limit import load_within, within
+from nqsolve.cli.output.summary import noun_for, print_estimate, status_of, summarise
 from nqsolve.files import check_output
 from nqsolve.outcome import Complete
 from nqsolve.reading.sources import Additions

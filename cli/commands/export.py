@@ -9,7 +9,7 @@ import typer
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit
 from nqsolve.reading.sources import Additions
-from nqsolve.solvers.exporting.formats import AtMostOne, ModelFormat
+from nqsolve.solvers.exporting.api import AtMostOne, ModelFormat
 
 EXAMPLES = options.examples(
     "nqsolve export 8 --to dimacs | cadical | nqsolve judge 8",

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from nqsolve.board import CLASSIC
-from nqsolve.cli import options, program_options
+from nqsolve.cli import compare_options as shared
+from nqsolve.cli import options
 from nqsolve.cli.compare_options import Memory, parse_memory
 from nqsolve.cli.output.console import Exit, as_flag
 from nqsolve.comparisons.fuzzing import DEFAULT_MAX_SIZE, MAX_SIZE
@@ -30,12 +31,12 @@ _TASK_HELP = "all, count or first. [default: the most that each solver can do]"
 
 def fuzz(
     backend: options.Backends = None,
-    external: program_options.External = None,
-    each: program_options.Each = None,
-    ignore_exit_status: program_options.IgnoreExitStatus = False,
-    ignore: program_options.Ignore = None,
-    allow: program_options.Allow = None,
-    trust: program_options.Trust = False,
+    external: shared.External = None,
+    each: shared.Each = None,
+    ignore_exit_status: shared.IgnoreExitStatus = False,
+    ignore: shared.Ignore = None,
+    allow: shared.Allow = None,
+    trust: shared.Trust = False,
     task: Annotated[
         Task | None, typer.Option("--task", metavar="TASK", case_sensitive=False, help=_TASK_HELP)
     ] = None,
@@ -113,7 +114,7 @@ def fuzz(
         fuzzing.announce(fuzzer.result)
         with ProgressBar() as bar:
             result = fuzzer.search(runs, bar)
-    flags = program_options.flags(None, None, ignore_exit_status, ignore, allow, trust)
+    flags = shared.program_flags(None, None, ignore_exit_status, ignore, allow, trust)
     flags |= {"--unique": unique, "--jobs": jobs}
     saved = fuzzing.save_boards(result, output, programs, flags, cells)
     return fuzzing.print_search(result, saved, fuzzer.active, as_json)

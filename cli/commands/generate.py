@@ -45,9 +45,8 @@ def generate(
     ] = None,
 ) -> Exit:
     """Write random instances, or puzzles with one solution."""
-    from nqsolve.solvers.generating.api import carry_out
+    from nqsolve.solvers.generating.api import carry_out, check_destination
     from nqsolve.solvers.generating.plan import checked_plan
-    from nqsolve.solvers.generating.saving import check_destination
 
     plan = checked_plan(kind, parse_whole(size), amount, count, seed, stars)
     output = None if output == Path("-") else output

@@ -73,7 +73,7 @@ def judge(
     It reads boards in most layouts and in any order, or a count. The exit status is 0 for
     accepted, 1 for rejected, 2 for unreadable and 3 for unconfirmed.
     """
-    from nqsolve.cli.output.judgement import print_judgement
+    from nqsolve.cli.output.findings import print_judgement
     from nqsolve.comparisons.judging import api
 
     if source == file == "-":

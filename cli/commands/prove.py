@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
+from nqsolve.cli.options import load_within, within
 from nqsolve.cli.output.console import Exit, tell
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.proof import print_proof, time_left
-from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.files import check_output
 from nqsolve.reading.sources import Additions

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
+from nqsolve.cli.options import load_within, within
 from nqsolve.cli.output.console import Exit, tell
 from nqsolve.cli.output.solutions import Selection, format_for, open_listing
 from nqsolve.cli.output.summary import noun_for, say, status_of, summarise, unproved_best
-from nqsolve.cli.time_limit import load_within, within
 from nqsolve.errors import InputError
 from nqsolve.notation import cell_name
 from nqsolve.outcome import Complete, Stopped, StopReason

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from nqsolve.cli import options
+from nqsolve.cli.options import load_within
 from nqsolve.cli.output.console import Exit, look_of, tell
 from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.cli.output.summary import say
-from nqsolve.cli.time_limit import load_within
 from nqsolve.errors import InputError
 from nqsolve.outcome import StopReason
 from nqsolve.reading.sources import Additions

@@ -1,5 +1,6 @@
-"""Findings on a terminal: what is wrong, and the boards that show it."""
+"""Findings and judgements on a terminal: what is wrong, and the solutions that show it."""
 
+import json
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,9 @@ from typing import TextIO
 
 from nqsolve.board import Board
 from nqsolve.cli.output.console import as_flag, look_of
+from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.findings import Finding, Witness, sentences_on
+from nqsolve.comparisons.judging.judgement import Judgement, judgement_to_json
 from nqsolve.wording import printable
 from nqsolve.writing.formats import placement_text
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side
@@ -64,3 +67,15 @@ def _columns(board: Board, witness: Witness) -> str:
     if len(witness.placement) > _COLUMNS_SHOWN:
         columns.append("...")
     return f"({' '.join(columns)})" if columns else ""
+
+
+def print_judgement(judgement: Judgement, as_json: bool) -> None:
+    with printing_verdict():
+        if as_json:
+            print(json.dumps(judgement_to_json(judgement, as_flag), indent=2))
+        else:
+            for line in judgement.opening(as_flag):
+                print_wrapped(line, sys.stdout)
+            print_findings(judgement.assignment.board, judgement.findings)
+            for line in judgement.closing(as_flag):
+                print_wrapped(line, sys.stdout)

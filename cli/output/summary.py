@@ -1,17 +1,20 @@
-"""How a search of `solve` or `count` ended: the last sentence, and the exit status."""
+"""How a search of `solve` or `count` ended, or an estimate: the sentence and the exit status."""
 
 import sys
 import textwrap
+from math import ceil
 from typing import TYPE_CHECKING
 
+from nqsolve.board import Board
 from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
+from nqsolve.cli.output.progress import ProgressBar
 from nqsolve.errors import InputError, WordedError
-from nqsolve.outcome import Complete, Failed, Stopped, StopReason
+from nqsolve.outcome import Complete, Failed, Outcome, Stopped, StopReason
 from nqsolve.solvers.interface import Task
-from nqsolve.solvers.running.execute import Ending
-from nqsolve.solvers.running.long_count import AuditFailure
+from nqsolve.solvers.running.execute import Ending, guarded
+from nqsolve.solvers.running.long_count import AuditFailure, Estimate, LongCounter
 from nqsolve.solvers.running.search import Search
-from nqsolve.wording import duration, plural
+from nqsolve.wording import duration, figures, plural
 
 if TYPE_CHECKING:
     from nqsolve.solvers.running.optimum import Best
@@ -94,3 +97,37 @@ def summarise(search: Search, ending: Ending, noun: str, stats: bool, first: boo
 
 def noun_for(unique: bool, labelled: bool) -> str:
     return f"{'labelled ' if labelled else ''}{'unique ' if unique else ''}solution"
+
+
+def print_estimate(
+    counter: LongCounter, board: Board, timeout: float | None, bar: ProgressBar
+) -> Exit:
+    def work() -> Outcome:
+        with bar:
+            guess = counter.estimate(board)
+        if not guess.samples:
+            print("no time at all: this board has no solution")
+        else:
+            threads = plural(guess.threads, "thread")
+            print(f"about {duration(guess.seconds / guess.threads)} on {threads}", flush=True)
+            span = guess.time_range
+            expected = (
+                f"expect {duration(span[0])} to {duration(span[1])}" if span else "take it as rough"
+            )
+            tell(f"From {plural(guess.samples, 'sample')}: {expected}.")
+            tell(_total(guess))
+        return Complete(0)
+
+    ending = guarded(work, timeout=timeout)
+    if (status := status_of(ending)) is not Exit.OK:
+        tell(f"{cause_of(ending)} before there was an estimate.")
+    return status
+
+
+def _total(guess: Estimate) -> str:
+    if not guess.total_range:
+        return "The samples say too little about the total to estimate it."
+    total = guess.solutions
+    about = figures(total) if 100 <= total < 1e9 else f"{total:.3g}"
+    percent = max(ceil(100 * (guess.total_range[1] / total - 1)), 1)
+    return f"They imply about {about} solutions, give or take {percent}%."

@@ -1,7 +1,7 @@
 """From counts that differ to a board: place one queen at a time, following the difference."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from nqsolve.board import Board
 from nqsolve.checking.rules import obstacle, violation
@@ -13,36 +13,50 @@ CountOn = Callable[[str, Board], int | None]
 """A solver's count on a board, or None if it cannot give one."""
 
 
-def narrow(board: Board, counts: Mapping[str, int], count: CountOn) -> list[Finding]:
-    """Findings against some of the backends, whose `counts` on `board` differ.
+def narrow(
+    board: Board,
+    counts: Mapping[str, int],
+    count: CountOn,
+    kind: CellKind = CellKind.GIVEN,
+    program: str | None = None,
+) -> list[Finding]:
+    """Findings against some of the solvers, whose `counts` on `board` differ.
 
-    It ends on a full board, where the rules say what the count must be, or on a backend whose
-    counts do not add up. The list is empty if too few backends could count the smaller boards.
+    It ends on a full board, where the rules say what the count must be, or on a solver whose
+    counts do not add up. The list is empty if too few could count the smaller boards. A `program`
+    must add up in every row, since only that shows that it reads the cells that are added.
     """
-    if not _splits_by_rows(board):
+    if not board.by_rows or board.optimises:  # then a count is no sum over the cells of a row
         return []
     current, counts, claimed = board, dict(counts), counts
-    for row in _open_rows(board):
-        totals = dict.fromkeys(counts, 0)
+    for row in sorted(set(range(board.n)) - {row for row, _ in board.queens}):
+        totals, differing = dict.fromkeys(counts, 0), None
         for child in _children(current, row):
-            answers = {name: count(name, child) for name in totals}
+            answers = {name: count(name, _in_kind(board, child, kind)) for name in totals}
             found = {name: answer for name, answer in answers.items() if answer is not None}
             if len({counts[name] for name in found}) < 2:
                 return []
-            if len(set(found.values())) > 1:
-                current, counts = child, found
-                break
             totals = {name: totals[name] + found[name] for name in found}
-        else:
-            wrong = [name for name in totals if totals[name] != counts[name]]
-            where = _where(board, current)
-            return [_miscount(name, counts[name], totals[name], where, row) for name in wrong]
+            if len(set(found.values())) > 1 and not differing:
+                differing = child, found
+            if differing and (not program or totals[program] == counts[program] == 0):
+                break
+        wrong = [name for name in totals if totals[name] != counts[name]]
+        if program in wrong or not differing:
+            where, blamed = _where(board, current, kind), [program] if program in wrong else wrong
+            return [
+                _miscount(name, counts[name], totals[name], where, row) for name in blamed if name
+            ]
+        current, counts = differing
     return list(_on_full_board(current, counts, claimed))
 
 
-def _splits_by_rows(board: Board) -> bool:
-    """Whether its count is the sum of those with a queen on each cell of a row."""
-    return board.by_rows and not board.optimises
+def _in_kind(board: Board, narrowed: Board, kind: CellKind) -> Board:
+    """Blocking the rest of a row leaves the same solutions as placing its queen."""
+    if kind is CellKind.GIVEN:
+        return narrowed
+    added, columns = narrowed.queens - board.queens, range(board.width)
+    return board.adding(blocked=[(r, c) for r, kept in added for c in columns if c != kept])
 
 
 def _children(board: Board, row: int) -> list[Board]:
@@ -88,79 +102,29 @@ def _on_full_board(
 def follow(
     board: Board, program: str, reference: str, counts: Mapping[str, int], count: CountOn
 ) -> list[Finding]:
-    """As `narrow`, for a program, which may read only the kinds of cell that `board` has.
-
-    A board is shown only if the program's counts added up all the way to it. Only then has the
-    program shown that it reads the added cells.
-    """
-    if not _splits_by_rows(board):
-        return []
+    """`narrow` for a program, which may read only the kinds of cell that `board` has."""
     kinds = {CellKind.BLOCKED: board.blocked, CellKind.GIVEN: board.queens}
-    best: list[Finding] = []
+    asked, best = list[str](), list[Finding]()
+
+    def counting(name: str, child: Board) -> int | None:
+        asked.append(name)
+        return count(name, child)
+
     for kind in (kind for kind, cells in kinds.items() if cells):
-        trail = _Trail(board, kind, program, reference, count)
-        found = trail.findings(counts[program], counts[reference])
-        tried = OtherBoards(trail.tried, kind)
+        asked.clear()
+        found = narrow(board, counts, counting, kind, program)
+        tried = OtherBoards(asked.count(program), kind)
         cells = "given queens" if kind is CellKind.GIVEN else "blocked cells"
         how = f" (found by running it on {plural(tried.boards, 'board')} with more {cells})"
         for index, finding in enumerate(found):
+            if finding.backend == program and not finding.witnesses:
+                start = f"counts {counts[program]:,} where {reference} counts {counts[reference]:,}"
+                message = f"{start}, and contradicts itself: it {finding.message}"
+                total = abs(counts[program] - counts[reference])
+                finding = replace(finding, message=message, total=total)
             if finding.backend == program:
                 found[index] = replace(finding, message=finding.message + how, tried=tried)
         if any(finding.witnesses for finding in found):
             return found
         best = best or found
     return best
-
-
-@dataclass
-class _Trail:
-    """A program and a reference, on ever narrower boards."""
-
-    board: Board
-    kind: CellKind
-    program: str
-    reference: str
-    count: CountOn
-    tried: int = 0
-
-    def findings(self, claimed: int, expected: int) -> list[Finding]:
-        current, counts = self.board, (claimed, expected)
-        for row in _open_rows(self.board):
-            own_total = other_total = 0
-            differing = None
-            for child in _children(current, row):
-                self.tried += 1
-                own = self.count(self.program, self._in_kind(child))
-                other = None if own is None else self.count(self.reference, self._in_kind(child))
-                if own is None or other is None:
-                    return []
-                own_total, other_total = own_total + own, other_total + other
-                if own != other and not differing:
-                    differing = child, (own, other)
-                if differing and own_total == counts[0] == 0:
-                    break
-            where = _where(self.board, current, self.kind)
-            if own_total != counts[0]:
-                finding = _miscount(self.program, counts[0], own_total, where, row)
-                start = f"counts {claimed:,} where {self.reference} counts {expected:,}"
-                message = f"{start}, and contradicts itself: it {finding.message}"
-                return [replace(finding, message=message, total=abs(claimed - expected))]
-            if not differing:
-                return [_miscount(self.reference, counts[1], other_total, where, row)]
-            current, counts = differing
-        names = self.program, self.reference
-        last, first = (dict(zip(names, c, strict=True)) for c in (counts, (claimed, expected)))
-        return list(_on_full_board(current, last, first))
-
-    def _in_kind(self, narrowed: Board) -> Board:
-        """Blocking the rest of a row leaves the same solutions as placing its queen."""
-        if self.kind is CellKind.GIVEN:
-            return narrowed
-        added, columns = narrowed.queens - self.board.queens, range(narrowed.width)
-        return self.board.adding(
-            blocked=[(r, c) for r, kept in added for c in columns if c != kept]
-        )
-
-
-def _open_rows(board: Board) -> list[int]:
-    return sorted(set(range(board.n)) - {row for row, _ in board.queens})

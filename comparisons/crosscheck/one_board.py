@@ -4,13 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from nqsolve.board import Board
-from nqsolve.comparisons.crosscheck.gallery import gallery_of
+from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, skipped
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.records.writer import Recorder
 from nqsolve.comparisons.results import BoardResult, Gallery, PendingBoard, Run, Status, Verdict
+from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.outcome import Complete
 from nqsolve.progress import SILENT, Progress
 
@@ -121,3 +124,21 @@ def _same_answer(one: CheckedRun, other: CheckedRun) -> bool:
 
 def _faults(checked: CheckedRun) -> set[Fault]:
     return {finding.fault for finding in checked.own_findings()}
+
+
+MAX_SIZE = 16
+MAX_SOLUTIONS = 1_000
+MAX_DRAWN = 100
+
+
+def gallery_of(solutions: SolutionSet) -> Gallery | None:
+    """A small board's solutions, summed up so that a report can draw them without solving."""
+    n = solutions.board.n
+    if not (solutions.board.by_rows and solutions.board.width == n):
+        return None
+    if not (0 < n <= MAX_SIZE and 0 < solutions.distinct <= MAX_SOLUTIONS):
+        return None
+    placements, symmetries = solutions.least(MAX_SOLUTIONS), symmetries_of(solutions.board)
+    distinct = [p for p in placements if representative(p, symmetries) == p]
+    heat = (np.bincount(columns, minlength=n).tolist() for columns in zip(*placements, strict=True))
+    return Gallery(len(distinct), tuple(distinct[:MAX_DRAWN]), tuple(map(tuple, heat)))

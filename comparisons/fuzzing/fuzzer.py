@@ -10,10 +10,9 @@ from nqsolve.board import Board, Cell
 from nqsolve.checking.symmetry import SYMMETRIES, Symmetry
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.fuzzing import MAX_SIZE
-from nqsolve.comparisons.fuzzing.boards import BoardKinds, all_cells, random_boards
+from nqsolve.comparisons.fuzzing.boards import BoardKinds, all_cells, random_boards, shrink
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Examination, Law, LawBroken, Tasks
 from nqsolve.comparisons.fuzzing.result import FuzzResult
-from nqsolve.comparisons.fuzzing.shrinking import shrink
 from nqsolve.errors import InputError
 from nqsolve.progress import SILENT, Progress
 

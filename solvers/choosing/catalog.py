@@ -10,6 +10,40 @@ from nqsolve.solvers.interface import BackendInfo, Task
 
 ALIASES = {"python-constraint": "constraint"}
 MINIZINC_SOLVER = "gecode"
+SUMMARIES = {
+    "backtrack": "hand-written backtracking, in pure Python",
+    "cpsat": "OR-Tools CP-SAT",
+    "constraint": "python-constraint",
+    "propagate": "our constraint solver: compiled, or readable for teaching",
+    "simd": "our vector code, the fastest for counting",
+    "sat": "SAT solvers, through PySAT",
+    "asp": "answer set programming, with clingo",
+    "mip": "integer programming, with SCIP or HiGHS",
+    "choco": "Choco, a propagation solver",
+    "pumpkin": "Pumpkin, a lazy clause generation solver",
+    "z3": "Z3, an SMT solver",
+    "ganak": "Ganak, a model counter",
+    "minizinc": "MiniZinc, on our model or yours",
+    "local": "local search, for one solution",
+    "formula": "one solution, with no search",
+}
+# What people type for a backend, without punctuation. These get a hint.
+OTHER_NAMES = {
+    "(google)?ortools?|cp|cpsat": "cpsat",
+    "pythonconstraints?2?|csp": "constraint",
+    "bt|dfs|backtracking|bruteforce|naive|python": "backtrack",
+    "pysat|pythonsat|cadical|minisat|glucose|cdcl": "sat",
+    "clingo|clasp": "asp",
+    "scip|ilp|milp|lp|ip": "mip",
+    "gecode|mzn": "minizinc",
+    "smt": "z3",
+    "minconflicts?|localsearch": "local",
+    "hillclimb(ing)?": "local:hill",
+    "sa|(simulated)?annealing": "local:anneal",
+    "ga|geneticalgorithm": "local:genetic",
+    "fc|forwardchecking": "propagate:forward",
+    "ac3?|mac": "propagate:arc",
+}
 
 # Words in the ids of MiniZinc solvers that are the same engine as one of our backends.
 _MINIZINC_FAMILIES = {

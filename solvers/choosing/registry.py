@@ -7,46 +7,13 @@ from functools import cache
 from pkgutil import resolve_name
 
 from nqsolve.errors import InputError
-from nqsolve.solvers.choosing.catalog import ALIASES, BUILT_IN
+from nqsolve.solvers.choosing.catalog import ALIASES, BUILT_IN, OTHER_NAMES
 from nqsolve.solvers.interface import Backend, BackendInfo
 from nqsolve.wording import describe_error, printable, quoted
 
 AUTO = "auto"
 ENTRY_POINT_GROUP = "nqsolve.backends"
 
-SUMMARIES = {
-    "backtrack": "hand-written backtracking, in pure Python",
-    "cpsat": "OR-Tools CP-SAT",
-    "constraint": "python-constraint",
-    "propagate": "our constraint solver: compiled, or readable for teaching",
-    "simd": "our vector code, the fastest for counting",
-    "sat": "SAT solvers, through PySAT",
-    "asp": "answer set programming, with clingo",
-    "mip": "integer programming, with SCIP or HiGHS",
-    "choco": "Choco, a propagation solver",
-    "pumpkin": "Pumpkin, a lazy clause generation solver",
-    "z3": "Z3, an SMT solver",
-    "ganak": "Ganak, a model counter",
-    "minizinc": "MiniZinc, on our model or yours",
-    "local": "local search, for one solution",
-    "formula": "one solution, with no search",
-}
-_OTHER_NAMES = {
-    "(google)?ortools?|cp|cpsat": "cpsat",
-    "pythonconstraints?2?|csp": "constraint",
-    "bt|dfs|backtracking|bruteforce|naive|python": "backtrack",
-    "pysat|pythonsat|cadical|minisat|glucose|cdcl": "sat",
-    "clingo|clasp": "asp",
-    "scip|ilp|milp|lp|ip": "mip",
-    "gecode|mzn": "minizinc",
-    "smt": "z3",
-    "minconflicts?|localsearch": "local",
-    "hillclimb(ing)?": "local:hill",
-    "sa|(simulated)?annealing": "local:anneal",
-    "ga|geneticalgorithm": "local:genetic",
-    "fc|forwardchecking": "propagate:forward",
-    "ac3?|mac": "propagate:arc",
-}
 
 # A value in double quotes, or one that starts with a drive's letter, keeps its colons and commas.
 _WHOLE = r"""="[^"]*"|=[A-Za-z]:[\\/]"""
@@ -216,7 +183,7 @@ def _unknown(name: str) -> str:
 def _meant(name: str) -> str | None:
     """The backend for a library's or a method's name, or for a variant without its family."""
     word = re.sub(r"[\W_]", "", name)
-    known = (target for words, target in _OTHER_NAMES.items() if re.fullmatch(words, word))
+    known = (target for words, target in OTHER_NAMES.items() if re.fullmatch(words, word))
     variants = (info.name for info in BUILT_IN if info.name.partition(":")[2] == word)
     return next(known, None) or next(variants, None)
 

@@ -73,8 +73,9 @@ from itertools import permutations
 from nqsolve import Backend
 
 def placements(n):
-    every = permutations(range(n))
-    return (p for p in every if all(len({c + s * r for r, c in enumerate(p)}) == n for s in (1, -1)))
+    for p in permutations(range(n)):
+        if all(len({c + s * r for r, c in enumerate(p)}) == n for s in (1, -1)):
+            yield p
 
 class Mine(Backend):
     def solutions(self, board):

@@ -9,8 +9,7 @@ import nqsolve
 from nqsolve import Board, InputError
 from nqsolve.checking.rules import obstacle
 from nqsolve.progress import Progress
-from nqsolve.solvers import tightest_lines
-from nqsolve.solvers.explain import explain
+from nqsolve.solvers.explain import explain, solvable_by_tightest_lines
 
 
 def minimal_conflict(board):
@@ -53,7 +52,7 @@ def test_rows_that_share_too_few_columns():
 def test_deciding_a_board_by_its_tightest_lines():
     for seed in range(44):
         if not obstacle(board := scattered(seed, 5 + seed % 4, seed % 3, 8 + seed // 3)):
-            assert tightest_lines.solvable(board) == bool(nqsolve.first(board, "backtrack"))
+            assert solvable_by_tightest_lines(board) == bool(nqsolve.first(board, "backtrack"))
 
 
 @pytest.mark.parametrize(

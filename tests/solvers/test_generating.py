@@ -9,7 +9,7 @@ import nqsolve
 from nqsolve import Board
 from nqsolve.checking.rules import obstacle
 from nqsolve.solvers.generating.chance import Chance
-from nqsolve.solvers.generating.puzzles import random_puzzle
+from nqsolve.solvers.generating.sampling import random_puzzle
 
 
 @pytest.fixture(autouse=True)

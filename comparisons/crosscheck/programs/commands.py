@@ -19,9 +19,15 @@ from nqsolve.comparisons.crosscheck.programs.confinement import (
     readable_for,
     require_confinement,
 )
-from nqsolve.comparisons.crosscheck.programs.dzn import Parameters, parameters_of
 from nqsolve.comparisons.crosscheck.programs.languages import project_of
-from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder, Word, is_code, parsed
+from nqsolve.comparisons.crosscheck.programs.placeholders import (
+    Parameters,
+    Placeholder,
+    Word,
+    is_code,
+    parameters_of,
+    parsed,
+)
 from nqsolve.comparisons.crosscheck.programs.submissions import (
     Pattern,
     Submission,

@@ -7,7 +7,7 @@ from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.placeholders import Placeholder
 from nqsolve.comparisons.outputs.answer import OutputProtocol
-from nqsolve.solvers.exporting.formats import LARGEST_UNIQUE, SIZES, ModelFormat, model_lines
+from nqsolve.solvers.exporting.api import LARGEST_UNIQUE, SIZES, ModelFormat, model_lines
 from nqsolve.writing.formats import MAX_GRID_SIZE, board_text, fits_one_file
 
 _FORMATS = {
