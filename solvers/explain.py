@@ -109,7 +109,7 @@ def _solvable(board: Board) -> bool:
 def _quick_trials(board: Board) -> "Trials | None":
     if not board.is_classic or is_small(board) or not _fits_propagate(board):
         return None
-    from nqsolve.solvers.backends.propagate.compiled.trials import Trials  # which loads Numba
+    from nqsolve.solvers.backends.propagate.compiled.trials import Trials  # which loads NumPy
 
     return Trials.of(board)
 

@@ -1,21 +1,11 @@
-"""Start-up, tuned against textbook models, and memory while streaming."""
+"""Tuned against textbook models, and memory while streaming."""
 
-import sys
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from measuring import NQSOLVE, cost_of, seconds_of, show
 
 import nqsolve
-
-EMPTY_TYPER = (sys.executable, "-c", "import typer; typer.run(lambda: None)")
-
-
-def start_up() -> None:
-    pairs = [(cost_of([*NQSOLVE, 8]).seconds, cost_of(EMPTY_TYPER).seconds) for _ in range(21)]
-    ours, empty = map(median, zip(*pairs, strict=True))
-    show(f"nqsolve 8 ({ours:.3f} s) / an empty typer program", ours / empty, at_most=2)
 
 
 def tuning(backend: str, n: int, target: float) -> None:
@@ -36,6 +26,5 @@ def streaming() -> None:
 
 
 if __name__ == "__main__":
-    start_up()
     streaming()
     tuning("constraint", 11, 1.8)

@@ -1,4 +1,4 @@
-"""The simd backend against an older release, a peer's counter, and plain backtracking.
+"""The simd backend against a peer's counter and plain backtracking.
 
 A peer's or plain command takes a size where it has {n}, must run on one thread, and must print the
 count. With no option, the backend is compared with itself.
@@ -9,11 +9,10 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import fmean, geometric_mean, median, stdev
+from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 
 from distributed import LocalCluster
@@ -30,6 +29,7 @@ from nqsolve.solvers.backends.simd.masks import masks_of
 from nqsolve.solvers.backends.simd.planning import plan
 from nqsolve.wording import duration
 
+YEAR = 31_557_600
 WITHOUT_AVX2 = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
 
 
@@ -78,59 +78,19 @@ def against_peer(peer: str, sizes: list[int]) -> None:
     show("geometric mean", geometric_mean(ratios), at_least=2.5)
 
 
-OLDER_COUNT = """
-import sys, time, nqsolve
-nqsolve.count(16, "simd")
-start = time.perf_counter()
-print(nqsolve.count(int(sys.argv[1]), "simd", jobs=1), time.perf_counter() - start)
-"""
-COUNT_TARGETS = {17: 1.4, 18: 1.6, 19: 1.4, 20: 1.6}
-ESTIMATE_TARGETS = {24: 3, 26: 8, 27: 30}
-SECONDS_IN = {"ms": 1e-3, "s": 1, "min": 60, "h": 3600, "days": 86_400, "years": 31_557_600}
-
-
-def older_seconds(python: str, n: int) -> float:
-    total, seconds = subprocess.check_output([python, "-I", "-c", OLDER_COUNT, str(n)]).split()
-    checked_seconds(n, lambda: int(total))
-    return float(seconds)
-
-
-def against_older(python: str, sizes: list[int]) -> None:
-    for n in sizes:
-        rounds = 11 if n < 19 else 3 if n == 19 else 1
-        mine, other = best_of(rounds, partial(ours, n), partial(older_seconds, python, n))
-        what = f"n={n}: older ({other:.2f} s) / this ({mine:.2f} s)"
-        show(what, other / mine, at_least=COUNT_TARGETS.get(n, 1))
-
-
-def older_estimate(python: str, n: int, seconds: float) -> tuple[float, float]:
-    """The mean of as many of its estimates as fit in the time, and their standard error."""
-    command = [python, "-I", "-m", "nqsolve", "count", str(n), "--estimate", "--jobs", "1"]
-    end = time.monotonic() + seconds
-    guesses: list[float] = []
-    while len(guesses) < 3 or time.monotonic() < end:
-        words = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL).split()
-        guesses.append(float(words[1].replace(",", "")) * SECONDS_IN[words[2]])
-    return fmean(guesses), stdev(guesses) / len(guesses) ** 0.5
-
-
-def estimates(sizes: list[int], seconds: float, older: str | None) -> None:
+def estimates(sizes: list[int], seconds: float) -> None:
     """Every error that it prints is one standard error."""
     for n in sizes:
         masks = masks_of(Board(n))
         guess = estimate(masks, plan(masks), seconds=seconds)
         print(
             f"n={n}: {duration(guess.seconds)} ± {guess.error / guess.seconds:.0%} on one thread "
-            f"({guess.seconds / SECONDS_IN['years']:.3g} core-years), {guess.solutions:.3g} "
+            f"({guess.seconds / YEAR:.3g} core-years), {guess.solutions:.3g} "
             f"± {guess.solutions_error / guess.solutions:.0%} solutions, {guess.samples} samples"
         )
         if n in ALL_SOLUTIONS:
             miss = abs(guess.solutions - ALL_SOLUTIONS[n]) / guess.solutions_error
             show(f"n={n}: standard errors from the published count", miss, at_most=3)
-        if older and n in ESTIMATE_TARGETS:
-            other, error = older_estimate(older, n, seconds)
-            what = f"n={n}: older ({duration(other)} ± {error / other:.0%}) / this"
-            show(what, other / guess.seconds, at_least=ESTIMATE_TARGETS[n])
 
 
 def by_itself() -> None:
@@ -197,7 +157,6 @@ if __name__ == "__main__":
         metavar="ARCHIVE",
         help="Excluded Diagonals at n=20; --plain gets each row's mask of columns as arguments",
     )
-    parser.add_argument("--older", metavar="PYTHON", help="one that has an older nqsolve installed")
     parser.add_argument(
         "--estimate", type=int, nargs="+", metavar="N", help="estimate these sizes, and count none"
     )
@@ -205,14 +164,12 @@ if __name__ == "__main__":
     options = parser.parse_args()
     nqsolve.count(16, "simd", unique=True)
     if options.estimate:
-        estimates(options.estimate, options.seconds, options.older)
-    elif options.older:
-        against_older(options.older, options.sizes)
+        estimates(options.estimate, options.seconds)
     if options.peer:
         against_peer(options.peer, options.sizes)
     if options.plain:
         against_plain(options.plain)
     if options.plain and options.diagonals:
         refuting(options.plain, options.diagonals, 40)
-    if not (options.peer or options.plain or options.older or options.estimate):
+    if not (options.peer or options.plain or options.estimate):
         by_itself()

@@ -29,7 +29,7 @@ def main() -> None:
     sizes = large // 10, large
     scaling = f"n = {large:,} over n = {large // 10:,}"
 
-    local_command(8)  # fills Numba's cache
+    local_command(8)  # fills the cache of kernels
     before, after = map(local_command, sizes)
     print(f"  the whole local command: {before.seconds:.2f} s and {after.seconds:.2f} s")
     show(f"local's command, peak MB at n = {large:,}", after.megabytes, at_most=1000)

@@ -47,7 +47,7 @@ def all_solutions(n: int, path: Path) -> None:
 
 
 def against_dratify(n: int, path: Path) -> None:
-    """dratify gets the same proof without its hints. Most of the command is loading Numba."""
+    """dratify gets the same proof without its hints. Most of the command is start-up."""
     import dratify
 
     _, verify = commands(n, path) or sys.exit(1)
@@ -126,7 +126,7 @@ def main() -> None:
         parser.error(f"there is no part {min(unknown)}")
     if "blocked" in parts and not os.environ.get("NQSOLVE_CORPUS"):
         parser.error("the part `blocked` needs NQSOLVE_CORPUS, the folder of public instances")
-    nqsolve.prove(4)  # fills Numba's cache
+    nqsolve.prove(4)  # fills the cache of kernels
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "certificate.zip")
         if "all" in parts:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from math import factorial
 
 from nqsolve.board import Board
-from nqsolve.checking.array_rules import (
+from nqsolve.checking.arrays import (
     COLUMN,
     FALLING,
     RISING,

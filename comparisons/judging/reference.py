@@ -8,7 +8,7 @@ import numpy as np
 
 from nqsolve.board import Board
 from nqsolve.checking import published_counts
-from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.arrays import Placements
 from nqsolve.checking.symmetry import symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import SolutionSet

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nqsolve.board import Board, Cell
-from nqsolve.checking.array_rules import COLUMN, FALLING, RISING, Mask, Placements, peaceful
+from nqsolve.checking.arrays import COLUMN, FALLING, RISING, Mask, Placements, peaceful
 
 LARGEST = 10  # for a slip that is run
 _BITS = 16  # a state of the count is three masks of this many bits

@@ -11,9 +11,7 @@ from operator import index
 import numpy as np
 
 from nqsolve.board import Board, Cell, Placement
-from nqsolve.checking.array_keys import unpack
-from nqsolve.checking.array_rules import Placements
-from nqsolve.checking.array_symmetry import representatives
+from nqsolve.checking.arrays import Placements, representatives, unpack
 from nqsolve.checking.symmetry import Symmetry
 from nqsolve.comparisons.findings import Fault, Finding, Witness
 from nqsolve.comparisons.sets.solutions import Batch, SolutionSet

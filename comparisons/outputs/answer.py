@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
 from nqsolve.board import Board, Cell, Placement
-from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.arrays import Placements
 from nqsolve.checking.rules import queens_violation
 from nqsolve.comparisons.findings import Remark, Witness
 from nqsolve.comparisons.sets.solutions import Batch

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqsolve.compiling import compiled, helper
+from nqsolve.compiling import compiled
 
 Numbers = NDArray[np.int64]
 
@@ -86,7 +86,7 @@ def advance(model: ProofModel, state: ProofState, nodes: int) -> bool:
     return False
 
 
-@helper
+@compiled
 def _open_level(model: ProofModel, state: ProofState, level: int) -> None:
     if model.needed + level < len(model.sizes):
         state.line[level] = model.needed + level
@@ -97,7 +97,7 @@ def _open_level(model: ProofModel, state: ProofState, level: int) -> None:
     state.causes[level, :level] = False
 
 
-@helper
+@compiled
 def _tightest_line(model: ProofModel, state: ProofState) -> int:
     """Few cells and many failures make a line tight. It is -1 if every line has its queen."""
     best, best_score = -1, np.inf
@@ -113,7 +113,7 @@ def _tightest_line(model: ProofModel, state: ProofState) -> int:
     return best
 
 
-@helper
+@compiled
 def _has_choice(model: ProofModel, state: ProofState, level: int) -> bool:
     """Move along the level's line to its next free cell."""
     line = state.line[level]
@@ -124,7 +124,7 @@ def _has_choice(model: ProofModel, state: ProofState, level: int) -> bool:
     return False
 
 
-@helper
+@compiled
 def _place(model: ProofModel, state: ProofState, level: int) -> None:
     queen = state.queen[level] = model.cells[state.line[level], state.tried[level]]
     state.tried[level] += 1
@@ -140,7 +140,7 @@ def _place(model: ProofModel, state: ProofState, level: int) -> None:
     state.trail_starts[level + 1] = end
 
 
-@helper
+@compiled
 def _lift(model: ProofModel, state: ProofState, level: int) -> None:
     _count(model, state, state.queen[level], -_TAKEN)
     for cell in state.trail[state.trail_starts[level] : state.trail_starts[level + 1]]:
@@ -148,7 +148,7 @@ def _lift(model: ProofModel, state: ProofState, level: int) -> None:
         _count(model, state, cell, 1)
 
 
-@helper
+@compiled
 def _count(model: ProofModel, state: ProofState, cell: int, change: int) -> None:
     state.free[model.row_of[cell]] += change
     state.free[model.n + model.column_of[cell]] += change
@@ -156,7 +156,7 @@ def _count(model: ProofModel, state: ProofState, cell: int, change: int) -> None
         state.free[model.region_of[cell]] += change
 
 
-@helper
+@compiled
 def _backjump(model: ProofModel, state: ProofState, bottom: int) -> int:
     """From a dead end, go up to a level to blame that has another choice, or to -1."""
     state.forced[:] = False
@@ -181,7 +181,7 @@ def _backjump(model: ProofModel, state: ProofState, bottom: int) -> int:
     return -1
 
 
-@helper
+@compiled
 def _explain_line(model: ProofModel, state: ProofState, level: int) -> None:
     """Complete the hints that leave the level's line only its last choice, or no cell at all."""
     line = state.line[level]
@@ -194,14 +194,14 @@ def _explain_line(model: ProofModel, state: ProofState, level: int) -> None:
         state.blamed[above] |= state.causes[level, above]
 
 
-@helper
+@compiled
 def _hint(state: ProofState, level: int, clause: int, cell: int) -> None:
     index = state.hint_counts[level]
     state.hints[level, index, 0], state.hints[level, index, 1] = clause, cell
     state.hint_counts[level] += 1
 
 
-@helper
+@compiled
 def _solution_id(model: ProofModel, state: ProofState) -> int:
     """The clause against the solution on the board. If there is none, the solution is noted."""
     placement = state.unlisted[state.counters[MET]]
@@ -222,7 +222,7 @@ def _solution_id(model: ProofModel, state: ProofState) -> int:
     return 0
 
 
-@helper
+@compiled
 def _write_step(state: ProofState, level: int) -> None:
     """The clause against the queens to blame, down to `level`."""
     state.counters[LAST_ID] += 1
@@ -243,7 +243,7 @@ def _write_step(state: ProofState, level: int) -> None:
     _write(state, END_OF_LINE)
 
 
-@helper
+@compiled
 def _keep_step(state: ProofState, level: int) -> None:
     """The new step rules out the level's queen, and the steps below it are no longer needed."""
     counters, step = state.counters, state.counters[LAST_ID]
@@ -264,7 +264,7 @@ def _keep_step(state: ProofState, level: int) -> None:
         counters[DEAD] = 0
 
 
-@helper
+@compiled
 def _write(state: ProofState, number: int) -> None:
     state.output[state.counters[WRITTEN]] = number
     state.counters[WRITTEN] += 1

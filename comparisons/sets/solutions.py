@@ -11,9 +11,16 @@ from typing import Self
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.checking.array_keys import as_tuples, column_type, unpack
-from nqsolve.checking.array_rules import Placements, Restrictions, on_board, peaceful
-from nqsolve.checking.array_symmetry import representatives
+from nqsolve.checking.arrays import (
+    Placements,
+    Restrictions,
+    as_tuples,
+    column_type,
+    on_board,
+    peaceful,
+    representatives,
+    unpack,
+)
 from nqsolve.checking.rules import violation
 from nqsolve.checking.symmetry import SYMMETRIES, representative, symmetries_of
 from nqsolve.comparisons.findings import Fault, Finding, Witness

@@ -8,8 +8,7 @@ from typing import IO
 import numpy as np
 
 from nqsolve.board import Placement
-from nqsolve.checking.array_keys import Keys, as_tuples, key_type, pack
-from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.arrays import Keys, Placements, as_tuples, key_type, pack
 
 Stream = Iterator[Keys]
 

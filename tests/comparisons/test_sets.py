@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nqsolve import Board, solutions
-from nqsolve.checking.array_keys import as_tuples
+from nqsolve.checking.arrays import as_tuples
 from nqsolve.checking.rules import violation
 from nqsolve.comparisons.findings import Fault, Witness
 from nqsolve.comparisons.sets.solutions import SolutionSet

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from nqsolve.board import Board, Cell, Placement
-from nqsolve.checking.array_rules import Placements
+from nqsolve.checking.arrays import Placements
 from nqsolve.checking.rules import violation
 from nqsolve.comparisons.findings import Remark, Witness
 from nqsolve.comparisons.outputs.answer import (

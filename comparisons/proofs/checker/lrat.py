@@ -6,15 +6,15 @@ be true, until a hint has none left. So the step's clause follows from the earli
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nqsolve.comparisons.proofs.checker.flaws import PROOF, FalseCertificate, Uncheckable
-from nqsolve.compiling import Function, compiled, helper
+from nqsolve.compiling import guarded
 
 MAX_LINE_BYTES = 1_000_000
 MAX_CLAUSES, MAX_LITERALS = 5_000_000, 50_000_000  # held at one time, with the formula's
@@ -109,18 +109,8 @@ def _with_room(old: Database, more: int) -> Database:
     )
 
 
-def _guarded(compiler: Callable[[Function], Function]) -> Callable[[Function], Function]:
-    """The code below checks its indices. Should it miss one, Numba raises an IndexError."""
-
-    def decorate(function: Function) -> Function:
-        dispatcher = compiler(function)
-        getattr(cast(Any, dispatcher), "targetoptions", {})["boundscheck"] = True
-        return dispatcher
-
-    return decorate
-
-
-@_guarded(compiled)
+# The code below checks its indices. Should it miss one, `guarded` raises an IndexError.
+@guarded
 def _check_lines(
     db: Database, text: NDArray[np.uint8], numbers: NDArray[np.int64]
 ) -> tuple[int, int]:
@@ -145,7 +135,7 @@ def _check_lines(
     return _FINE, 0
 
 
-@_guarded(helper)
+@guarded
 def _read_line(
     text: NDArray[np.uint8], at: int, numbers: NDArray[np.int64]
 ) -> tuple[int, int, bool]:
@@ -172,7 +162,7 @@ def _read_line(
     return at + 1, size, deletion
 
 
-@_guarded(helper)
+@guarded
 def _check_step(db: Database, numbers: NDArray[np.int64]) -> tuple[int, int]:
     """Add the step's clause if it follows. `numbers` has at least two, and ends in 0."""
     step, variables, end = numbers[0], len(db.false_in) // 2, 1
@@ -218,7 +208,7 @@ def _check_step(db: Database, numbers: NDArray[np.int64]) -> tuple[int, int]:
     return (_REFUTED if end == 1 else _FINE), step
 
 
-@_guarded(helper)
+@guarded
 def _find(db: Database, name: int) -> int:
     """The index of the clause with this id, or -1 if there is none or it was deleted."""
     count = db.counters[_CLAUSES]

@@ -51,7 +51,9 @@ class MinConflicts(Backend):
         steps = self.steps or min(_STEPS_A_QUEEN * len(rows), _MOST_STEPS)
         patience = 2 * len(rows) ** 2
         effort, stop = np.zeros(2, np.int64), np.zeros(1, np.uint8)
-        arguments = rows, columns, load, blocked, self.seed, patience, steps, effort, stop
+        room = np.empty_like(rows), np.zeros(len(rows), np.bool_)
+        chance = np.array([self.seed], np.uint64)
+        arguments = rows, columns, load, blocked, *room, chance, patience, steps, effort, stop
         try:  # on a thread, where neither compiling nor searching holds up Ctrl-C
             solved = awaited(lambda: search(*arguments), lambda: stop.fill(1))
         finally:

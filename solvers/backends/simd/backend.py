@@ -6,7 +6,7 @@ from functools import cache
 
 from nqsolve.board import Board, Placement
 from nqsolve.solvers.backends.simd.count_unit import count_unit, ready
-from nqsolve.solvers.backends.simd.cpu import VECTOR_BITS
+from nqsolve.solvers.backends.simd.lanes import VECTOR_BITS
 from nqsolve.solvers.backends.simd.listing import Placements, find_one, list_all
 from nqsolve.solvers.backends.simd.long_count.run import count_in_units, estimate_in_units
 from nqsolve.solvers.backends.simd.masks import (

@@ -1,11 +1,14 @@
-"""Builds the tables of pieces that a half is listed from."""
+"""The sets of columns that a half can have, and the tables of pieces that it is listed from."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
 from math import factorial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nqsolve.solvers.backends.simd.column_sets import unions
-from nqsolve.solvers.backends.simd.diagonals import DiagonalBits, HalfRows
+from nqsolve.solvers.backends.simd.diagonals import DiagonalBits, HalfRows, Halves
 from nqsolve.solvers.backends.simd.grades import (
     MOST_BAND_ROWS,
     UNRANKED,
@@ -13,10 +16,16 @@ from nqsolve.solvers.backends.simd.grades import (
     outer_grades,
 )
 from nqsolve.solvers.backends.simd.halves_kernel import Band, Half, add_row, grade
-from nqsolve.solvers.backends.simd.lanes import LANES_64
-from nqsolve.solvers.backends.simd.masks import Masks, Numbers, bits_of, union
+from nqsolve.solvers.backends.simd.lanes import LANES_64, scratch
+from nqsolve.solvers.backends.simd.masks import (
+    ROW_KEEPING_TURNS,
+    Masks,
+    Numbers,
+    bits_of,
+    turned,
+    union,
+)
 from nqsolve.solvers.backends.simd.ranks import Ranks
-from nqsolve.solvers.backends.simd.scratch import scratch
 
 
 class HalfTables:
@@ -88,3 +97,34 @@ class HalfTables:
 def _band(name: str, pieces: int, places: Numbers) -> Band:
     room = pieces + 2 * LANES_64
     return Band(scratch(f"{name} seams", room), scratch(f"{name} reaches", room), places)
+
+
+def unions(bits: Sequence[int], size: int) -> Numbers:
+    """Every union of `size` of the bits, in lexicographic order."""
+    sums: Numbers = np.dot(_choices(len(bits), size), np.array(bits, np.int64))
+    return sums
+
+
+@lru_cache(maxsize=256)
+def _choices(among: int, size: int) -> NDArray[np.int8]:
+    chosen = np.array(list(combinations(range(among), size)), np.intp)
+    flags = np.zeros((len(chosen), among), np.int8)
+    np.put_along_axis(flags, chosen.reshape(len(flags), size), 1, axis=1)
+    return flags
+
+
+def copies(sets: Numbers, masks: Masks, halves: Halves, ranks: Ranks | None) -> Numbers:
+    """How many of the sets each one stands for under the board's mirrors; 0 if another does."""
+    n, (top, bottom) = len(masks), halves
+    every_column = union(masks[row] for row in top.rows + bottom.rows)
+    halves_swap = [n - 1 - row for row in top.rows] == bottom.rows
+    images = [sets]
+    for turn in ROW_KEEPING_TURNS if ranks is None or ranks.survive_mirrors(n) else ():
+        _, reverse_rows, reverse_columns = turn
+        if (halves_swap or not reverse_rows) and turned(masks, turn) == masks:
+            image = every_column ^ sets if reverse_rows else sets
+            if reverse_columns:
+                image = (image[:, None] >> np.arange(n) & 1) @ (1 << np.arange(n))[::-1]
+            images.append(image)
+    fixed_by = np.sum(np.equal(images, sets), axis=0)
+    return np.where(sets == np.max(images, axis=0), len(images) // fixed_by, 0)

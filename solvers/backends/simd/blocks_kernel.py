@@ -8,39 +8,70 @@ lists are sorted by it, so most top halves are never tried against a given block
 A pair weighs 2 if both halves are clear of the bound, which makes them negative, and otherwise 1.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nqsolve.compiling import helper
+from nqsolve.compiling import compiled
 from nqsolve.solvers.backends.simd.lanes import (
+    VECTOR_BITS,
     lane_popcounts,
     lane_sum,
     load,
     nonzero_lanes,
+    scratch,
     splat,
     store,
 )
 from nqsolve.solvers.backends.simd.masks import Numbers
-from nqsolve.solvers.backends.simd.sorting_kernel import sort_bottoms, sort_tops
-from nqsolve.solvers.backends.simd.workspace import (
-    BLOCK,
-    BLOCKS,
-    FIELDS,
-    GROUP,
-    KEY_VISITS,
-    PAIR_TESTS,
-    SORTED,
-    TABLE,
-    WORDS,
-    Workspace,
-)
+
+Positions = NDArray[np.uint32]
+
+BLOCK, WORDS = VECTOR_BITS, VECTOR_BITS // 64
+LOOKED_UP_BITS, MOST_KEY_BITS = 32, 14
+FIELDS = 6  # the four that are looked up for each top, then the low and the high part of the key
+TABLE = 257 * WORDS  # the last entry has no members
+GROUP = 4  # tops are tried so many at a time
 
 _PADDING_BIT = 62  # no half has it, and padding has every bit
 
+EFFORT = "halves", "halves_divided", "halves_sorted", "blocks", "key_visits", "pair_tests"
+HALVES, DIVIDED, SORTED, BLOCKS, KEY_VISITS, PAIR_TESTS = range(len(EFFORT))
 
-@helper
+
+class Workspace(NamedTuple):
+    """The arrays in which pairs of halves are weighed."""
+
+    spare: Numbers  # the sorted lists
+    offsets: NDArray[np.uint16]  # a view of `spare`
+    starts: Positions  # where each key's run of tops starts
+    cursors: Positions
+    fields: Numbers  # the lowest bit of each field, and the end of the last
+    tables: Numbers
+    block: Numbers
+    stack: Numbers  # the pairings that wait their turn
+    effort: Numbers
+
+
+def workspace(halves: int, effort: Numbers) -> Workspace:
+    """For sorting or dividing so many halves at once."""
+    spare = scratch("spare", halves + (GROUP << MOST_KEY_BITS) + 2 * BLOCK)
+    starts, cursors = np.empty((2, (1 << MOST_KEY_BITS) + 1), np.uint32)
+    return Workspace(
+        spare=spare,
+        offsets=spare.view(np.uint16),
+        starts=starts,
+        cursors=cursors,
+        fields=np.empty(FIELDS + 1, np.int64),
+        tables=scratch("tables", FIELDS * TABLE),
+        block=scratch("block", BLOCK + WORDS),
+        stack=np.empty(5 * 64, np.int64),
+        effort=effort,
+    )
+
+
+@compiled
 def weigh_by_blocks(
     tops: Numbers, bottoms: Numbers, width: int, key_bits: int, work: Workspace
 ) -> int:
@@ -71,7 +102,7 @@ def weigh_by_blocks(
     return weight
 
 
-@helper
+@compiled
 def _to_offsets(tops: Numbers, size: int, fields: Numbers) -> None:
     """Replace each top by four 16-bit offsets into the tables. Padding gets the empty entry."""
     one, two, three, four = fields[1], fields[2], fields[3], fields[4]
@@ -84,7 +115,7 @@ def _to_offsets(tops: Numbers, size: int, fields: Numbers) -> None:
         tops[index] = entries * WORDS
 
 
-@helper
+@compiled
 def _fill(block: Numbers, members: Numbers, tied_lanes: int) -> int:
     """Put the members' complements in the block. Returns the diagonals that they have in common.
 
@@ -100,7 +131,7 @@ def _fill(block: Numbers, members: Numbers, tied_lanes: int) -> int:
     return common
 
 
-@helper
+@compiled
 def _transpose(block: Numbers) -> None:
     """Turn 64 vectors of masks into one vector of members for each of the 64 bits."""
     distance, pattern = 32, 0xFFFF_FFFF
@@ -116,7 +147,7 @@ def _transpose(block: Numbers) -> None:
         pattern ^= pattern << distance
 
 
-@helper
+@compiled
 def _tabulate(block: Numbers, fields: Numbers, tables: Numbers) -> None:
     store(tables, 256 * WORDS, splat(tables, 0))
     for field in range(FIELDS):
@@ -129,7 +160,7 @@ def _tabulate(block: Numbers, fields: Numbers, tables: Numbers) -> None:
             filled *= 2
 
 
-@helper
+@compiled
 def _meet_one_by_one(tops: Numbers, fields: Numbers, tables: Numbers) -> int:
     pairs = splat(tables, 0)
     for top in tops:
@@ -142,7 +173,7 @@ def _meet_one_by_one(tops: Numbers, fields: Numbers, tables: Numbers) -> int:
     return total
 
 
-@helper
+@compiled
 def _meet_by_key(possible: int, work: Workspace) -> Any:
     """Each lane's pairs with the sorted tops whose keys lie within `possible`."""
     tables, offsets, low_bits = work.tables, work.offsets, work.fields[5] - work.fields[4]
@@ -173,15 +204,71 @@ def _meet_by_key(possible: int, work: Workspace) -> Any:
     return pairs + pairs + lane_popcounts(ones)
 
 
-@helper
+@compiled
 def _meet(members: Any, tables: Numbers, offsets: NDArray[np.uint16], top: Any) -> Any:
     for field in range(4):
         members = members & load(tables, field * TABLE + offsets[np.uint64(4 * top + field)])
     return members
 
 
-@helper
+@compiled
 def _add(a: Any, b: Any, c: Any) -> tuple[Any, Any]:
     """A full adder in every bit: the sum and the carry. Four tops then need one count."""
     odd = a ^ b
     return odd ^ c, odd & c | ~odd & a
+
+
+@compiled
+def sort_tops(tops: Numbers, shift: int, keys: int, work: Workspace) -> None:
+    """A counting sort by key into `spare`, with each run padded to whole groups by zeros."""
+    _measure_runs(tops, shift, keys, work.cursors)
+    start = 0
+    for key in range(keys + 1):
+        length = int(np.int64(work.cursors[key]))
+        work.starts[key] = work.cursors[key] = start
+        store(work.spare, start + length, splat(tops, 0))
+        start += length + GROUP - 1 & -GROUP
+    _deal(tops, shift, keys, work.cursors, work.spare)
+
+
+@compiled
+def sort_bottoms(
+    bottoms: Numbers, shift: int, keys: int, cursors: Positions, out: Numbers
+) -> tuple[int, int]:
+    """Returns where the tied ones end, and where all do. Padding fills their lanes and blocks."""
+    _measure_runs(bottoms, shift, keys, cursors)
+    start = tied = int(np.int64(cursors[keys])) + 63 & -64
+    cursors[keys] = tied - cursors[keys]
+    for index in range(cursors[keys]):
+        out[index] = -1
+    for step in range(keys):
+        key = step ^ step >> 1  # in Gray order, neighbours have the most diagonals in common
+        cursors[key], start = start, start + cursors[key]
+    _deal(bottoms, shift, keys, cursors, out)
+    for index in range(BLOCK):
+        out[np.uint64(start + index)] = -1
+    return tied, start
+
+
+@compiled
+def _run_of(half: int, shift: int, keys: int) -> Any:
+    """Its key, or one more run for the few halves that tie with the bound."""
+    return np.uint64(half >> shift & keys - 1 if half < 0 else keys)
+
+
+@compiled
+def _measure_runs(halves: Numbers, shift: int, keys: int, lengths: Positions) -> None:
+    for key in range(keys + 1):
+        lengths[key] = 0
+    for index in range(len(halves)):
+        lengths[_run_of(halves[index], shift, keys)] += 1
+
+
+@compiled
+def _deal(halves: Numbers, shift: int, keys: int, cursors: Positions, out: Numbers) -> None:
+    for index in range(len(halves)):
+        half = halves[index]
+        run = _run_of(half, shift, keys)
+        position = cursors[run]
+        cursors[run] = position + 1
+        out[position] = half

@@ -8,8 +8,7 @@ from functools import cache
 
 from nqsolve.board import Board
 from nqsolve.solvers.backends.simd.diagonals import halves_of
-from nqsolve.solvers.backends.simd.footprint import least_memory
-from nqsolve.solvers.backends.simd.join import Join
+from nqsolve.solvers.backends.simd.join import Join, least_memory
 from nqsolve.solvers.backends.simd.masks import Masks, masks_of, settled
 from nqsolve.solvers.backends.simd.search import VectorSearch
 from nqsolve.solvers.backends.simd.units import Split

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nqsolve.compiling import helper, kernel
+from nqsolve.compiling import compiled
 from nqsolve.solvers.backends.simd.lanes import (
     LANES_64,
     load,
@@ -50,7 +50,7 @@ class Half(NamedTuple):
     chosen: Band  # room for the pieces of one share
 
 
-@kernel
+@compiled
 def add_row(band: Band, cells: Numbers, allowed: int, column_sets: Numbers, out: Band) -> int:
     """Fill `out` with the band's pieces extended by a row. Returns how many there are."""
     size = 0
@@ -74,7 +74,7 @@ def add_row(band: Band, cells: Numbers, allowed: int, column_sets: Numbers, out:
     return size
 
 
-@kernel
+@compiled
 def grade(band: Band, column_sets: Numbers, grades: Numbers, kept: int, out: Band) -> None:
     """Copy the pieces with their `kept` reach, as the grades for each one's code say.
 
@@ -95,7 +95,7 @@ def grade(band: Band, column_sets: Numbers, grades: Numbers, kept: int, out: Ban
         size += -size % LANES_64
 
 
-@kernel
+@compiled
 def list_halves(half: Half, columns: int, bound: int, care: int, taken: int, out: Numbers) -> int:
     """Write the reach of each half on `columns` that, of the diagonals in `care`, has `taken`.
 
@@ -125,12 +125,12 @@ def list_halves(half: Half, columns: int, bound: int, care: int, taken: int, out
     return size
 
 
-@helper
+@compiled
 def _span(band: Band, columns: int) -> Span:
     return band.places[np.uint64(2 * columns)], band.places[np.uint64(2 * columns + 1)]
 
 
-@helper
+@compiled
 def _prefetch(band: Band, columns: int) -> None:
     start, _ = _span(band, columns)
     for at in range(0, 32, 8):
@@ -138,7 +138,7 @@ def _prefetch(band: Band, columns: int) -> None:
         prefetch(band.reaches, start + at)
 
 
-@helper
+@compiled
 def _combine(
     outer: Band, outers: Span, inner: Band, inners: Span, bound: int, out: Numbers, size: int
 ) -> int:
@@ -160,7 +160,7 @@ def _combine(
     return size
 
 
-@helper
+@compiled
 def _choose(band: Band, among: Span, care: int, taken: int, out: Band, start: int) -> Span:
     """Copy to `start` the pieces that, of the diagonals in `care`, have `taken`, and pad them."""
     cared, wanted = splat(out.seams, care), splat(out.seams, taken)

@@ -6,27 +6,35 @@ columns are a *group*, and share their tables.
 
 import random
 from collections.abc import Iterator, Sequence
+from math import comb, factorial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from nqsolve.compiling import kernel
-from nqsolve.solvers.backends.simd.bands import HalfTables
-from nqsolve.solvers.backends.simd.column_sets import copies, unions
-from nqsolve.solvers.backends.simd.diagonals import Halves, lay_out
-from nqsolve.solvers.backends.simd.footprint import share_out, table_bytes
+from nqsolve.compiling import compiled
+from nqsolve.solvers.backends.simd.bands import HalfTables, copies, unions
+from nqsolve.solvers.backends.simd.blocks_kernel import EFFORT, HALVES, Workspace, workspace
+from nqsolve.solvers.backends.simd.diagonals import HalfRows, Halves, lay_out
 from nqsolve.solvers.backends.simd.halves_kernel import NO_ROOM, Half, list_halves
+from nqsolve.solvers.backends.simd.lanes import scratch
 from nqsolve.solvers.backends.simd.masks import Masks, Numbers, bits_of, union
 from nqsolve.solvers.backends.simd.pairs_kernel import Pairing, Tuning, divide, weigh_pairs
 from nqsolve.solvers.backends.simd.ranks import Ranks
-from nqsolve.solvers.backends.simd.scratch import scratch
-from nqsolve.solvers.backends.simd.workspace import EFFORT, HALVES, Workspace, workspace
 
 TUNING: Tuning = 1 << 16, 48
 HALVES_PER_SLICE = 1 << 20
 _LONG_HALF = 12  # with so many rows, one column set takes several slices
 _MOST_OPEN_COLUMNS = 12
 _SAMPLED_SETS = {10: 32, 11: 8}  # by the rows of a half: about as much work as making its tables
+
+# By a band's rows: the pieces on a set of columns, on average over the roomiest set of a half.
+_PIECES = (1, 1, 2, 6, 16, 65, 310, 1600)
+_PIECE_BYTES = 16
+_CACHED_TABLES = 64 << 20  # more open columns share tables better, but only while these are small
+_SMALL_ARRAYS = 4 << 20
+_LISTED_BYTES = 24  # a top, a bottom, and room to divide either
+SHORTEST_LIST = 1 << 16
+_LONGEST_LIST = 1 << 24  # listing more at once would delay the answer to Ctrl-C
 
 # A column set is a row of numbers: its columns in each half's tables, the bound for the rank of
 # the inner bands, and how many mirror images it stands for.
@@ -188,7 +196,7 @@ class Join:
         self._work = workspace(max(self._room, TUNING[0]), self._effort)
 
 
-@kernel
+@compiled
 def _join_sets(
     halves: tuple[Half, Half],
     sets: Numbers,
@@ -214,3 +222,39 @@ def _join_sets(
         work.effort[HALVES] += tops + bottoms
         done += 1
     return done, weight
+
+
+def table_bytes(masks: Masks, halves: Halves, open_columns: int = 0) -> int:
+    """For all the column sets that differ in `open_columns` columns."""
+    return _PIECE_BYTES * sum(_pieces(masks, half, open_columns) for half in halves)
+
+
+def least_memory(masks: Masks, halves: Halves) -> int:
+    """What one thread needs: tables for one column set, and a third as much again for lists.
+
+    Shorter lists would be right, but going through the tables for each would take most of the time.
+    """
+    return table_bytes(masks, halves) * 4 // 3 + _SMALL_ARRAYS + _LISTED_BYTES * SHORTEST_LIST
+
+
+def share_out(memory: int, masks: Masks, halves: Halves) -> tuple[int, int]:
+    """The bytes for tables, and how many halves a list may hold."""
+    tables = max(table_bytes(masks, halves), min(memory // 2, _CACHED_TABLES))
+    typical = factorial(max(len(half.rows) for half in halves)) // 16
+    room = min((memory - tables - _SMALL_ARRAYS) // _LISTED_BYTES, typical, _LONGEST_LIST)
+    return tables, max(room, SHORTEST_LIST)
+
+
+def _pieces(masks: Masks, half: HalfRows, open_columns: int) -> int:
+    rows = len(half.rows)
+    columns = rows + (open_columns + 1) // 2
+    reach = union(masks[row] for row in half.rows).bit_count()
+
+    def band(band_rows: list[int]) -> int:
+        placements = float(factorial(len(band_rows)))
+        for row in band_rows:
+            placements *= masks[row].bit_count() / reach
+        return int(comb(columns, len(band_rows)) * min(_PIECES[len(band_rows)], placements + 8))
+
+    outer, inner = band(half.outer), band(half.inner)
+    return outer + inner + max(outer, inner)  # both graded, and either one before grading

@@ -19,12 +19,13 @@ from nqsolve.solvers.backends.simd.masks import (
     undoing,
 )
 from nqsolve.solvers.backends.simd.planning import central_cross
-from nqsolve.solvers.backends.simd.search import VectorSearch
+from nqsolve.solvers.backends.simd.search import BATCH, VectorSearch
 from nqsolve.solvers.backends.simd.units import branches
 
 Placements = NDArray[np.uint8]
 
 _CROSS_ROWS = 15  # below this, turning the board or splitting it costs more than it saves
+_GATHERED = 16  # so many batches share the cost of each later call
 _SIDES_UP: tuple[Turn, ...] = (
     IDENTITY,
     (False, True, False),
@@ -56,15 +57,21 @@ def find_one(masks: Masks, effort: Counter[str]) -> Placements | None:
             return None
     finally:
         effort.update(search.effort)
-    found = next(VectorSearch(upright, tracing=True).placements(room=1))
+    found = next(filter(len, VectorSearch(upright, tracing=True).placements(room=1)))
     return _images(found, np.array([back]))
 
 
 def _search(masks: Masks, turns: list[Turn], effort: Counter[str]) -> Iterator[Placements]:
     search, wanted = VectorSearch(masks, tracing=True), np.array(turns)
     try:
+        held: list[Placements] = []
         for placements in search.placements():
-            yield _images(placements, wanted)
+            held += [placements] if len(placements) else []
+            if held and (len(placements) < BATCH or len(held) == _GATHERED):  # a lull delays none
+                yield _images(np.concatenate(held), wanted)
+                held.clear()
+        if held:
+            yield _images(np.concatenate(held), wanted)
     finally:
         effort.update(search.effort)
 

@@ -7,17 +7,17 @@ fifth of the pairs for a central diagonal, and neither part needs to look at the
 
 import numpy as np
 
-from nqsolve.compiling import helper, kernel
-from nqsolve.solvers.backends.simd.blocks_kernel import weigh_by_blocks
-from nqsolve.solvers.backends.simd.lanes import LANES_64, load, pack, popcount, splat, zero_lanes
-from nqsolve.solvers.backends.simd.masks import Numbers
-from nqsolve.solvers.backends.simd.workspace import (
+from nqsolve.compiling import compiled
+from nqsolve.solvers.backends.simd.blocks_kernel import (
     DIVIDED,
     LOOKED_UP_BITS,
     MOST_KEY_BITS,
     PAIR_TESTS,
     Workspace,
+    weigh_by_blocks,
 )
+from nqsolve.solvers.backends.simd.lanes import LANES_64, load, pack, popcount, splat, zero_lanes
+from nqsolve.solvers.backends.simd.masks import Numbers
 
 Pairing = tuple[int, int, int, int, int]
 """Where the tops start and end, where the bottoms do, and how many low diagonals may clash."""
@@ -28,7 +28,7 @@ Tuning = tuple[int, int]
 _FEW_PAIRS = 4096  # testing so many one at a time is quicker than making a block
 
 
-@kernel
+@compiled
 def weigh_pairs(lists: Numbers, whole: Pairing, tuning: Tuning, work: Workspace) -> int:
     """The pairs that share no diagonal, with weight 2 if both halves are clear of the bound."""
     most_sorted, run = tuning
@@ -62,7 +62,7 @@ def weigh_pairs(lists: Numbers, whole: Pairing, tuning: Tuning, work: Workspace)
         pairing = saved[0], saved[1], saved[2], saved[3], saved[4]
 
 
-@kernel
+@compiled
 def divide(lists: Numbers, pairing: Pairing, work: Workspace) -> tuple[Pairing, Pairing]:
     """Two pairings without the highest diagonal. Weighing the second spoils the first."""
     top, top_end, bottom, bottom_end, width = pairing
@@ -79,7 +79,7 @@ def divide(lists: Numbers, pairing: Pairing, work: Workspace) -> tuple[Pairing, 
     return having, lacking
 
 
-@helper
+@compiled
 def _partition(halves: Numbers, diagonal: int, spare: Numbers) -> int:
     """Move the halves that lack the diagonal to the front. Returns how many they are."""
     bit, without, moved, at = splat(halves, diagonal), 0, 0, 0
@@ -100,7 +100,7 @@ def _partition(halves: Numbers, diagonal: int, spare: Numbers) -> int:
     return without
 
 
-@helper
+@compiled
 def _weigh_one_by_one(tops: Numbers, bottoms: Numbers, width: int) -> int:
     weight = 0
     for top in tops:
@@ -110,7 +110,7 @@ def _weigh_one_by_one(tops: Numbers, bottoms: Numbers, width: int) -> int:
     return weight
 
 
-@helper
+@compiled
 def _clear(halves: Numbers) -> int:
     clear = 0
     for half in halves:

@@ -10,6 +10,7 @@ from nqsolve.solvers.backends.simd.ranks import ranks_of
 from nqsolve.solvers.backends.simd.units import Split, Stage, keeps_stage
 
 ONE_UNIT_ROWS = 13  # so few open rows take less time than planning would
+_JOINED_ROWS = 15  # with fewer, the search is as quick, and takes a fifth as long to compile
 # By open rows. A unit has every way to share these columns out, and takes up to a few minutes.
 _OPEN_COLUMNS = {23: 10, 24: 10, 25: 8, 26: 6, 27: 4, 28: 2}
 _UNIT_NODES = 2e9
@@ -27,7 +28,7 @@ def plan(masks: Masks) -> Split:
     # In search nodes: listing the halves, and looking for their pieces even if there are none.
     join_cost = 25 * nodes[half] + 100 * comb(len(rows), half) * comb(half, half // 2)
     _, copies = _symmetry_breaker(masks, sum(nodes))
-    if join_cost / len(turns) < sum(nodes) / min(copies, 4):
+    if len(rows) >= _JOINED_ROWS and join_cost / len(turns) < sum(nodes) / min(copies, 4):
         split = joining(masks)
         if halves_of(masks, split.middle, split.ranks):
             return split

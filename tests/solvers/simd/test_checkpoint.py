@@ -17,7 +17,7 @@ from nqsolve import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
 from nqsolve.cli.app import run
 from nqsolve.solvers.backends.simd.count_unit import Tally, count_unit, ready
-from nqsolve.solvers.backends.simd.long_count import audit, plain_join
+from nqsolve.solvers.backends.simd.long_count import audit
 from nqsolve.solvers.backends.simd.long_count.audit import plain_count
 from nqsolve.solvers.backends.simd.long_count.checkpoint import Checkpoint
 from nqsolve.solvers.backends.simd.long_count.pools import Threads
@@ -179,18 +179,18 @@ def test_the_audits_methods_agree_with_the_kernels():
 
 @pytest.mark.parametrize("n", [10, 11])
 def test_the_audit_lists_halves_in_parts_that_fit_its_memory(n, monkeypatch):
-    listed, lengths = plain_join._listed, []
+    listed, lengths = audit._listed, []
 
     def watched(half, room):
         halves, size = listed(half, room)
         lengths.append((len(halves), size))
         return halves, size
 
-    monkeypatch.setattr(plain_join, "_listed", watched)
+    monkeypatch.setattr(audit, "_listed", watched)
     masks = masks_of(Board(n))
     for split in joining(masks, 4), Split(middle=n // 2):
         unit = max(units(masks, split), key=lambda unit: unit.share)
-        assert plain_count(unit.masks, split, memory=320) == count_unit(unit.masks, split).count
+        assert plain_count(unit.masks, split, memory=256) == count_unit(unit.masks, split).count
     assert max(kept for kept, _ in lengths) == 8 < max(size for _, size in lengths)
 
 
@@ -220,7 +220,7 @@ class Unsynced(sqlite3.Connection):
 
 
 def count_and_kill(name, times):
-    """Each run is a fork, which saves loading Numba and the kernel again."""
+    """Each run is a fork, which saves loading the kernel again."""
     ready(join=True)
     path, chance = Path(name), random.Random(20)
     command = ["count", "17", "-j", "1", "--checkpoint", name]

@@ -9,7 +9,7 @@ import pytest
 import nqsolve
 from nqsolve import Board
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
-from nqsolve.solvers.backends.simd import footprint, join
+from nqsolve.solvers.backends.simd import join
 from nqsolve.solvers.backends.simd.count_unit import AMPLE_MEMORY, count_unit
 from nqsolve.solvers.backends.simd.long_count.audit import plain_count
 from nqsolve.solvers.backends.simd.long_count.estimate import sample
@@ -76,7 +76,7 @@ def with_few_column_sets(n, turns, cells_a_row, chance):
 @pytest.fixture
 def cramped(monkeypatch):
     """Every limit so low that small boards are divided in all the ways that n = 28 is."""
-    monkeypatch.setattr(footprint, "SHORTEST_LIST", 600)
+    monkeypatch.setattr(join, "SHORTEST_LIST", 600)
     monkeypatch.setattr(join, "HALVES_PER_SLICE", 500)
     monkeypatch.setattr(join, "TUNING", (300, 8))
 
@@ -145,7 +145,7 @@ def test_lists_that_have_no_room_are_joined_a_key_range_at_a_time(n, cramped):
 
 
 def test_halves_that_no_diagonal_tells_apart_get_more_room(monkeypatch):
-    monkeypatch.setattr(footprint, "SHORTEST_LIST", 1)
+    monkeypatch.setattr(join, "SHORTEST_LIST", 1)
     masks = masks_of(Board(6))
     assert joined(masks, joining(masks), memory=1) == 4
 

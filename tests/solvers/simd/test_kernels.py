@@ -13,7 +13,7 @@ from nqsolve.checking.published_counts import ALL_SOLUTIONS, SYMMETRY_CLASSES
 from nqsolve.checking.symmetry import SYMMETRIES, symmetries_of
 from nqsolve.solvers.backends.simd import listing
 from nqsolve.solvers.backends.simd.count_unit import count_unit
-from nqsolve.solvers.backends.simd.cpu import PATH
+from nqsolve.solvers.backends.simd.lanes import PATH
 from nqsolve.solvers.backends.simd.masks import HALF_TURN, QUARTER_TURN, masks_of, settled
 from nqsolve.solvers.backends.simd.planning import central_cross, joining, searching
 from nqsolve.solvers.backends.simd.rotations import count_fixed
@@ -116,7 +116,7 @@ def test_the_paths_of_cpus_with_fewer_instructions(path, features):
         pytest.skip("AVX2 is this CPU's own path, or beyond it")
     script = """
 import nqsolve
-from nqsolve.solvers.backends.simd.cpu import PATH
+from nqsolve.solvers.backends.simd.lanes import PATH
 print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """
     lesser = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
@@ -127,8 +127,8 @@ print(PATH, nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 @pytest.mark.slow
 def test_the_avx512_kernels_as_llvm_lowers_them_for_this_cpu(tmp_path):
     script = """
-from nqsolve.solvers.backends.simd import cpu
-cpu.PATH, cpu.VECTOR_BITS = "avx512", 512
+from nqsolve.solvers.backends.simd import lanes
+lanes.PATH, lanes.VECTOR_BITS, lanes.LANES_32, lanes.LANES_64 = "avx512", 512, 16, 8
 import nqsolve
 print(nqsolve.count(16, "simd"), len(set(nqsolve.solutions(10, "simd"))))
 """

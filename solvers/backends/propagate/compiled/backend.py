@@ -8,11 +8,15 @@ from functools import cache
 import numpy as np
 
 from nqsolve.board import Board, Placement
-from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers, live_cells
+from nqsolve.solvers.backends.propagate.compiled.cells import (
+    LiveCells,
+    Numbers,
+    live_cells,
+    shares_of,
+)
 from nqsolve.solvers.backends.propagate.compiled.groups import GroupSearch, compile_search
+from nqsolve.solvers.backends.propagate.compiled.kernel import Subtree, explore
 from nqsolve.solvers.backends.propagate.compiled.orbits import Orbits
-from nqsolve.solvers.backends.propagate.compiled.scaling import shares_of
-from nqsolve.solvers.backends.propagate.compiled.subtrees import Subtree, explore
 from nqsolve.solvers.backends.propagate.compiled.tables import (
     Masks,
     Tables,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqsolve.compiling import helper, kernel
+from nqsolve.compiling import compiled
 from nqsolve.solvers.backends.propagate.compiled.vectors import lowest, size_of
 
 Words = NDArray[np.uint64]  # sets of cells, a bit for each
@@ -50,7 +50,7 @@ class Stack(NamedTuple):
     ceiling: Reals  # [1]: nothing that is still to be searched weighs more
 
 
-@helper
+@compiled
 def _common(one: Words, i: int, other: Words, j: int) -> int:
     size = 0
     for word in range(one.shape[1]):
@@ -58,19 +58,19 @@ def _common(one: Words, i: int, other: Words, j: int) -> int:
     return size
 
 
-@helper
+@compiled
 def _needed(groups: Groups, stack: Stack, top: int) -> int:
     return groups.total - _common(stack.queens, top, stack.queens, top)
 
 
-@helper
+@compiled
 def _free(groups: Groups, stack: Stack, top: int, group: int) -> int:
     """How many more queens a group with live cells takes."""
     most = int(groups.most[group])
     return most - _common(stack.queens, top, groups.masks, group) if most > 1 else most
 
 
-@helper
+@compiled
 def _place(groups: Groups, stack: Stack, top: int, cell: int) -> None:
     stack.queens[top, cell >> 6] |= _ONE << np.uint64(cell & 63)
     for word in range(stack.live.shape[1]):
@@ -82,7 +82,7 @@ def _place(groups: Groups, stack: Stack, top: int, cell: int) -> None:
                 stack.live[top, word] &= ~groups.masks[home, word]
 
 
-@helper
+@compiled
 def _pick(groups: Groups, stack: Stack, top: int, group: int, likeliest: np.bool_) -> int:
     """The group's first live cell, or the one with the largest share."""
     best, most = FAILED, -1.0
@@ -98,7 +98,7 @@ def _pick(groups: Groups, stack: Stack, top: int, group: int, likeliest: np.bool
     return best
 
 
-@helper
+@compiled
 def _propagate(groups: Groups, stack: Stack, top: int) -> int:
     """Place the forced queens. Returns the group with the least choice, or FAILED or SOLVED."""
     for needed in range(_needed(groups, stack, top), 0, -1):
@@ -125,7 +125,7 @@ def _propagate(groups: Groups, stack: Stack, top: int) -> int:
     return SOLVED
 
 
-@helper
+@compiled
 def _weight(groups: Groups, stack: Stack, top: int) -> float:
     weight = 0.0
     for word in range(stack.live.shape[1]):
@@ -136,7 +136,7 @@ def _weight(groups: Groups, stack: Stack, top: int) -> float:
     return weight
 
 
-@helper
+@compiled
 def _set_up(groups: Groups, stack: Stack, top: int) -> int:
     """Lay out the node's linear relaxation. Returns how many cells are live."""
     load, room, step, floor = stack.sums[0], stack.sums[1], stack.sums[2], stack.sums[3]
@@ -167,7 +167,7 @@ def _set_up(groups: Groups, stack: Stack, top: int) -> int:
     return count
 
 
-@helper
+@compiled
 def _relax(groups: Groups, stack: Stack, top: int, goal: float) -> int:
     """Drop the cells that cannot reach the goal. Returns how many, or FAILED if nothing can.
 
@@ -211,7 +211,7 @@ def _relax(groups: Groups, stack: Stack, top: int, goal: float) -> int:
     return dropped
 
 
-@kernel
+@compiled
 def search(
     groups: Groups, stack: Stack, depth: int, goal: float, found: Words, budget: int
 ) -> tuple[int, int, int, int]:

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers
-from nqsolve.solvers.backends.propagate.compiled.scaling import Reals
+from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, Numbers, Reals
 from nqsolve.solvers.backends.propagate.compiled.vectors import LANES
 
 Masks = NDArray[Any]  # unsigned, as wide as a lane

@@ -5,7 +5,7 @@ import numpy as np
 from nqsolve.board import Board, Cell
 from nqsolve.solvers.backends.propagate.compiled.backend import compile_kernels
 from nqsolve.solvers.backends.propagate.compiled.cells import LiveCells, live_cells
-from nqsolve.solvers.backends.propagate.compiled.subtrees import Subtree
+from nqsolve.solvers.backends.propagate.compiled.kernel import Subtree
 from nqsolve.solvers.backends.propagate.compiled.tables import domains_of, lane_bits, tables_of
 
 _BUDGET = 1 << 17  # nodes; past this, a search with its own tables and weights is worth setting up
