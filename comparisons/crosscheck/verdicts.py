@@ -1,5 +1,7 @@
 """From the runs on one board to a verdict. Evidence assigns blame, never a vote."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -25,7 +27,7 @@ from nqsolve.comparisons.crosscheck.program_findings import (
 )
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding
-from nqsolve.comparisons.results import Basis, Run, Silence, Status, Verdict
+from nqsolve.comparisons.results import SEED_OPTIONS, Basis, Run, Silence, Status, Verdict
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.outcome import StopReason
 from nqsolve.solvers.interface import Task
@@ -33,6 +35,7 @@ from nqsolve.wording import listed, plural
 
 _MOST_FINDINGS = 6  # in the one sentence on a board, which a class of programs would swamp
 _MOST_NAMES = 12
+_SEED = re.compile(f":({'|'.join(SEED_OPTIONS)})=[0-9]+")
 ONE_MODEL = "they share one model of the rules, which backtrack would check"
 DISK_FULL = "the disk is full (set TMPDIR to a roomier folder)"
 
@@ -94,9 +97,9 @@ def decide(
     if programs and parts[_MOST_FINDINGS:]:
         parts[_MOST_FINDINGS:] = [plural(len(parts) - _MOST_FINDINGS, "more finding")]
     if between:
-        named = between
-        if between[_MOST_NAMES if programs else 4 * _MOST_NAMES :]:
-            named = (*between[: _MOST_NAMES - 1], f"{len(between) - _MOST_NAMES + 1:,} others")
+        named = _by_seed(between)
+        if named[_MOST_NAMES if programs else 4 * _MOST_NAMES :]:
+            named[_MOST_NAMES - 1 :] = [f"{len(named) - _MOST_NAMES + 1:,} others"]
         parts.append(_agreement([*named, *facts], basis, count, published.of_classes))
         if value is not None:
             parts[-1] += f", and that the most is {board.worth(value)}"
@@ -178,9 +181,19 @@ def _shortfall(clean: Sequence[CheckedRun]) -> str:
     return f"{who}: it takes another family to confirm {claim}"
 
 
+def _by_seed(names: Sequence[str]) -> list[str]:
+    """In a long list, the names that differ only in their seed stand as one."""
+    if not names[_MOST_NAMES:]:
+        return list(names)
+    pools = defaultdict(list)
+    for name in names:
+        pools[_SEED.sub("", name)].append(name)
+    return [f"{len(own):,} seeds of {name}" if own[1:] else own[0] for name, own in pools.items()]
+
+
 def _unfinished(runs: Iterable[Run]) -> str:
     endings = {run.backend: run.ending for run in runs if not run.finished}
-    parts = [f"{backend} ({ending})" for backend, ending in endings.items()]
+    parts = _by_seed([f"{backend} ({ending})" for backend, ending in endings.items()])
     if parts[2 * _MOST_NAMES :]:
         parts[_MOST_NAMES:] = [f"{len(parts) - _MOST_NAMES:,} others"]
     return ", ".join(parts)

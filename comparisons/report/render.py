@@ -22,6 +22,7 @@ from nqsolve.comparisons.report.sections import changes, drawn_boards, method, t
 from nqsolve.comparisons.report.sections.performance import performance
 from nqsolve.comparisons.report.sections.programs import class_report, feedback, programs
 from nqsolve.comparisons.report.sections.solver_table import solver_table
+from nqsolve.comparisons.report.sections.success import success
 from nqsolve.comparisons.report.sections.summary import answers, summary, warnings
 from nqsolve.comparisons.report.sections.tables import by_size
 from nqsolve.comparisons.results import Results
@@ -168,6 +169,7 @@ def _document(
         programs(study),
         summary(study),
         drawn_boards.disagreements(study),
+        success(study),
         performance(study),
         tables.results(study),
         drawn_boards.solutions(study) if gallery else None,

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from nqsolve.comparisons.results import BoardResult, ClassMembers, Settings, SolverInfo
 from nqsolve.wording import plural
 
-SEED_OPTIONS = ("seed", "random_seed")
 _MEMBERS = {ClassMembers.ONE: "exactly one", ClassMembers.ANY: "at least one"}
 
 
@@ -30,7 +29,7 @@ class Configuration:
     @property
     def options(self) -> Mapping[str, str]:
         first = self.solvers[0]
-        return _unseeded(first) if self.is_pooled else first.options
+        return first.unseeded if self.is_pooled else first.options
 
     @property
     def name(self) -> str:
@@ -54,7 +53,7 @@ class Configuration:
 def configurations_of(infos: Sequence[SolverInfo]) -> list[Configuration]:
     pools: dict[Hashable, list[SolverInfo]] = defaultdict(list)
     for info in infos:
-        pools[_pool_key(info)].append(info)
+        pools[info.pool].append(info)
     plain = [Configuration(pool[0].name, pool) for pool in pools.values()]
     kin: dict[str | None, list[Configuration]] = defaultdict(list)
     for line in plain:
@@ -74,17 +73,6 @@ def configurations_of(infos: Sequence[SolverInfo]) -> list[Configuration]:
         else:
             lines += [Configuration(info.name, [info]) for info in line.solvers]
     return lines
-
-
-def _unseeded(info: SolverInfo) -> dict[str, str]:
-    return {key: value for key, value in info.options.items() if key not in SEED_OPTIONS}
-
-
-def _pool_key(info: SolverInfo) -> Hashable:
-    seeded = tuple(key for key in SEED_OPTIONS if key in info.options)
-    if not seeded:
-        return info.name
-    return info.short_name, info.backend, info.model, seeded, frozenset(_unseeded(info).items())
 
 
 def _head(line: Configuration) -> str | None:

@@ -11,7 +11,7 @@ from statistics import median
 from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.results import BoardResult, Run, State
-from nqsolve.outcome import Failed, Skipped, Stopped
+from nqsolve.outcome import Failed, Skipped, Stopped, StopReason
 from nqsolve.wording import duration
 
 RESOLUTION = 1e-6  # seconds; nothing takes less, so that ratios and logarithms exist
@@ -78,8 +78,16 @@ class Measurement:
         return self.seeds or (self,)
 
     @property
+    def only_gave_up(self) -> bool:
+        """Whether some of its seeds gave up, as a local search may, and none fared worse."""
+        short = {(seed.state, seed.telling.stopped_by) for seed in self.seeds if not seed.timing}
+        return short == {(State.STOPPED, StopReason.GAVE_UP)}
+
+    @property
     def check(self) -> str:
         """Its state, with how many seeds or repeats fell short."""
+        if self.only_gave_up:
+            return f"{sum(bool(s.timing) for s in self.seeds):,} of {len(self.seeds):,} solved"
         if self.seeds and not self.timing:
             states = Counter(seed.state for seed in self.seeds)
             parts = [f"{s} on {states[s]:,}" for s in _WORST_FIRST[:-1] if states[s]]

@@ -16,13 +16,15 @@ from nqsolve.comparisons.report.analysis.configurations import (
 )
 from nqsolve.comparisons.report.analysis.marks import Mark, is_class, marks_of, pass_rate
 from nqsolve.comparisons.report.analysis.measurements import Measurement, Timing, measure, score_of
+from nqsolve.comparisons.report.analysis.success import LOCAL_UNITS, Success, successes
 from nqsolve.comparisons.results import Basis, BoardResult, Results, State, Status, Verdict
 from nqsolve.errors import Setting
-from nqsolve.outcome import Failed, Skipped
+from nqsolve.outcome import Failed, Skipped, StopReason
 from nqsolve.wording import duration, listed, megabytes, plural, printable
 
 MAX_ROWS = 60
 _WIDTH = 120
+_MIXED = "effort"  # the heading over several units, each of which then follows its number
 _COLOURS = {
     **dict.fromkeys((State.WRONG, State.CRASHED, Status.DISAGREE), "1;31"),
     Status.AGREE: "32",
@@ -45,10 +47,38 @@ Row = Sequence[str | Marked]
 
 
 def table(comparison: Results, width: int = _WIDTH, colour: bool = False) -> list[str]:
-    """A row for each solver on one board, for each board of several, or totals for many."""
+    """The times, and below them the success of any local searches."""
     results, lines = comparison.boards, configurations_of(comparison.header.backends)
     labels = [line.label for line in lines]
     boards = [list(map(measure(result, lines).measurements.get, labels)) for result in results]
+    rates = successes((r.n, m) for r, own in zip(results, boards, strict=True) for m in own if m)
+    return _times(results, lines, boards, width, colour) + _success(rates, width)
+
+
+def _success(rates: Sequence[Success], width: int) -> list[str]:
+    """A narrow terminal gets the columns in several parts."""
+    if not rates:
+        return []
+    several = len({rate.n for rate in rates}) > 1
+    names = ["success", *(f"n = {r.n:,}: " * several + r.label for r in rates)]
+    cells, parts = [rate.cells() for rate in rates], [[names]]
+    for column in ([key, *(own[key][0] for own in cells)] for key in cells[0]):
+        if any(column[1:]):
+            if parts[-1][1:] and _width(list(zip(*parts[-1], column, strict=True))) > width:
+                parts.append([names])
+            parts[-1].append(column)
+    return [line for p in parts for line in ["", *aligned(list(zip(*p, strict=True)), False)]]
+
+
+def _times(
+    results: Sequence[BoardResult],
+    lines: Sequence[Configuration],
+    boards: Sequence[OnBoard],
+    width: int,
+    colour: bool,
+) -> list[str]:
+    """A row for each solver on one board, for each board of several, or totals for many."""
+    labels = [line.label for line in lines]
     if len(results) > MAX_ROWS:
         return aligned(_totals(boards, labels), colour)
     unit = _comparable_unit(boards, lines)
@@ -67,22 +97,33 @@ def table(comparison: Results, width: int = _WIDTH, colour: bool = False) -> lis
     for result, own, effort in zip(results, times, efforts, strict=True):
         text.append(printable(f"{result.name}: {_brief(result.verdict).text}"))
         cells = zip(labels, own, effort, strict=True)
-        text += aligned([[f"  {label}", t, e and f"{e} {unit}"] for label, t, e in cells], colour)
+        text += aligned(
+            [
+                [f"  {label}", t, e and f"{e} {unit}".removesuffix(f" {_MIXED}")]
+                for label, t, e in cells
+            ],
+            colour,
+        )
     return text
 
 
 def _comparable_unit(boards: Sequence[OnBoard], lines: Sequence[Configuration]) -> str:
-    """Effort is worth showing where one family has several variants or seeds that count alike."""
+    """Effort is worth showing for a local search, or for several variants or seeds of a family."""
     members = Counter[tuple[str, str]]()
     for index, line in enumerate(lines):
         measured = (own[index] for own in boards)
         if unit := next((m.effort_unit for m in measured if m and m.timing), ""):
             members[line.family, unit] += len(line.solvers)
-    return next((unit for (_, unit), count in members.most_common(1) if count > 1), "")
+    units = {unit for _, unit in members}
+    if max(members.values(), default=0) < 2 and not (units & set(LOCAL_UNITS) and lines[1:]):
+        return ""
+    return units.pop() if len(units) == 1 else _MIXED
 
 
 def _effort(found: Measurement | None, unit: str) -> str:
-    return found.effort_text if found and found.effort_unit == unit else ""
+    if not (found and unit and found.effort_text):
+        return ""
+    return found.effort_text + f" {found.effort_unit}" * (unit == _MIXED)
 
 
 def _by_solver(verdict: Verdict, board: OnBoard, unit: str, width: int) -> Sequence[Row]:
@@ -91,7 +132,8 @@ def _by_solver(verdict: Verdict, board: OnBoard, unit: str, width: int) -> Seque
     for found in filter(None, board):
         run, times = found.telling, found.timing.samples if found.timing else ()
         peak = max((run.peak_bytes or 0 for run in found.runs if run.sound), default=0)
-        answer = "found one" if run.finished else "unknown"
+        solves = found.only_gave_up and any(seed.timing for seed in found.seeds)
+        answer = "found one" if run.finished or solves else "unknown"
         rows.append(
             [
                 found.backend + (f" ({run.chosen})" if run.chosen else ""),
@@ -227,9 +269,16 @@ def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str
     return [printable(line).rstrip(".") + "." for line in lines]
 
 
+def _pooled(results: Results) -> set[str]:
+    """If one of these seeds gives up, the table says so, and no sentence need."""
+    lines = configurations_of(results.header.backends)
+    return {info.name for line in lines if line.is_pooled for info in line.solvers}
+
+
 def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tuple[str, str, str]]:
     """Each as the board's name, what happened and why."""
     programs = {info.name for info in results.header.backends if info.program}
+    pooled = _pooled(results)
     for result in results.boards:
         lacking = {f.backend for f in result.verdict.findings if f.fault is Fault.MISSING}
         for run in result.runs:
@@ -240,7 +289,7 @@ def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tupl
             elif run.count == run.valid == 1 and run.backend in programs & lacking:
                 hint = f"if that is its job, add {word(Setting('task', 'first'))}"
                 yield result.name, f"{run.backend} gave one board", hint
-            elif run.detail:
+            elif run.detail and run.backend not in pooled:
                 yield result.name, f"{run.backend} gave up", run.detail
     for result in results.boards if len(results.boards) > 1 else ():
         if result.verdict.status is Status.INCONCLUSIVE:
@@ -267,14 +316,19 @@ def _summary(comparison: Results) -> str:
         tally = Counter(result.verdict.status for result in results)
         counts = [f"{tally[status]:,} {status}" for status in Status if tally[status]]
         text = f"Of {len(results):,} boards: {', '.join(counts) or 'none finished'}."
-    return printable(text + (_unfinished(results) if results[1:] else "")) + _score(results)
+    return printable(
+        text + (_unfinished(results, _pooled(comparison)) if results[1:] else "")
+    ) + _score(results)
 
 
-def _unfinished(results: Sequence[BoardResult]) -> str:
+def _unfinished(results: Sequence[BoardResult], pooled: set[str]) -> str:
     """The others' agreement must not read as a pass for a backend that gave no answer."""
     endings: dict[str, Counter[str]] = {}
     for result in results:
-        stopped = {run.backend: run.ending for run in result.runs if not run.finished}
+        runs = (
+            r for r in result.runs if r.backend not in pooled or r.stopped_by != StopReason.GAVE_UP
+        )
+        stopped = {run.backend: run.ending for run in runs if not run.finished}
         for name, ending in stopped.items():
             endings.setdefault(name, Counter())[ending] += 1
     parts = []

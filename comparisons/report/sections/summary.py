@@ -154,6 +154,7 @@ def _lagging_seeds(study: Study) -> Iterator[str]:
     """A pooled line does not say which of its seeds fell short."""
     for solver in study.solvers:
         lines = [found for _, found in solver.tried if len({s.state for s in found.seeds}) > 1]
+        lines = [found for found in lines if not found.only_gave_up]
         short = Counter((s.solver, s.state) for m in lines for s in m.seeds if not s.timing)
         parts = [f"{name(who)} {how} on {plural(k, 'board')}" for (who, how), k in short.items()]
         if parts:
@@ -192,7 +193,11 @@ def _on_sizes(study: Study) -> Iterator[str]:
     for solver in study.solvers:
         if solver.solved and (not crowded or solver is best[study.families[solver.backend]]):
             reaches[solver.reach].append(solver.backend)
-    nowhere = [solver.backend for solver in study.solvers if not solver.solved]
+    nowhere = [
+        s.backend
+        for s in study.solvers
+        if not s.solved and not any(m.only_gave_up for _, m in s.tried)
+    ]
     if study.kind is Kind.SIZES and reaches:
         if len({solver.reach for solver in study.solvers}) == 1:
             yield f"Every backend reached n = {max(reaches):,}."
