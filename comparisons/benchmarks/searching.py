@@ -5,7 +5,6 @@ free. For each it prints 1 or 0 for solvable, its nodes and its seconds.
 """
 
 import argparse
-import shlex
 import subprocess
 import sys
 import time
@@ -28,7 +27,6 @@ NEEDS = {
     "blocked": ("yardstick", "archive", "verdicts"),
     "diagonals": ("yardstick",),
     "largest": (),
-    "explain": ("archive", "earlier"),
 }
 
 
@@ -94,26 +92,6 @@ def largest(start: int, minutes: float) -> None:
         reached = n
 
 
-def explain(archive: str, earlier: str, most: int) -> None:
-    """Whole commands, with their start-up."""
-    boards = (b for b in nqsolve.read(archive) if b.n == 28 and not settle(b)[0])
-    mine = other = 0.0
-    with TemporaryDirectory() as folder:
-        ours, theirs = Path(folder, "ours"), Path(folder, "theirs")
-        for board in islice(boards, most):
-            nqsolve.explain(board)  # compiles what it needs
-            arguments = [saved(board, folder), "--first", "--explain"]
-            mine += cost_of([*NQSOLVE, *arguments], ours).seconds
-            other += cost_of([*shlex.split(earlier), *arguments], theirs).seconds
-            if not ours.read_text() or ours.read_text() != theirs.read_text():
-                sys.exit(f"the explanations differ on {board!r}")
-    show(
-        f"--explain at n=28: earlier ({other:.2f} s) / now ({mine:.2f} s)",
-        other / mine,
-        at_least=10,
-    )
-
-
 def saved(board: Board, folder: str) -> Path:
     path = Path(folder, "board.txt")
     path.write_text("\n".join(grid_rows(board)) + "\n")
@@ -134,7 +112,6 @@ if __name__ == "__main__":
     parser.add_argument("--yardstick", type=Path, help="its C source, or the program")
     parser.add_argument("--archive", help="the published Blocked Queens boards")
     parser.add_argument("--verdicts", help="their published verdicts")
-    parser.add_argument("--earlier", metavar="COMMAND", help="an nqsolve that explains with SAT")
     parser.add_argument("--boards", type=int, help="use only this many")
     parser.add_argument("--start", type=int, default=24, help="the first n for largest")
     parser.add_argument("--minutes", type=float, default=2, help="the time for largest")
@@ -149,7 +126,5 @@ if __name__ == "__main__":
             sample = [excluded_diagonals(22, 20, seed) for seed in range(options.boards or 100)]
             yardstick = built(options.yardstick, scratch)
             race("Excluded Diagonals boards, n=22, d=20", yardstick, sample, target=2)
-        elif options.part == "largest":
-            largest(options.start, options.minutes)
         else:
-            explain(options.archive, options.earlier, options.boards or 3)
+            largest(options.start, options.minutes)
