@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from nqsolve.comparisons.crosscheck.digests import inputs_at_risk
 from nqsolve.comparisons.gate import gaps, shortfalls, solvers_named
 from nqsolve.comparisons.report.analysis.regressions import Regression, kinds_named, regressions
+from nqsolve.comparisons.report.analysis.study import Study
+from nqsolve.comparisons.report.formats.spreadsheet import tidy_rows
 from nqsolve.comparisons.report.formats.terminal import describe
 from nqsolve.comparisons.results import Results
 from nqsolve.files import check_output
@@ -33,6 +36,10 @@ class Comparison(Results):
         from nqsolve.comparisons.report.render import write_feedback
 
         write_feedback(self, Path(folder))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A dictionary for each run, with the columns of the CSV. `pandas.DataFrame` takes it."""
+        return tidy_rows(Study(self))
 
     def require(self, *names: str) -> None:
         """Raise AssertionError unless these solvers, or all, were confirmed on every board."""

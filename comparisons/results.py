@@ -111,6 +111,16 @@ class Run:
             return _STOPS[self.stopped_by]
         return "failed" if self.state is State.CRASHED else self.state.value
 
+    @property
+    def reason(self) -> str:
+        """Why it has no answer."""
+        match self.outcome:
+            case Failed(text) | Skipped(text):
+                return text
+            case Stopped(reason) if not self.finished:
+                return reason.value
+        return ""
+
     def judged(self, verdict: "Verdict") -> "Run":
         """The last step in making a run. It works in place, since a record may hold a million."""
         object.__setattr__(self, "sound", self.backend in verdict.between and self.finished)

@@ -11,6 +11,11 @@ class Setting:
     name: str
     value: str | None = None
 
+    def as_flag(self) -> str:
+        """As it is typed on the command line."""
+        flag = "solve --first" if self.name == "first" else "--" + self.name.replace("_", "-")
+        return flag if self.value is None else f"{flag} {self.value}"
+
     def __str__(self) -> str:
         return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
 

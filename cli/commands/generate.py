@@ -29,7 +29,7 @@ def generate(
     size: Annotated[str, typer.Argument(metavar="N", help="The size of the boards.")],
     amount: Annotated[
         str | None,
-        typer.Option(metavar="M", help="Diagonals, blocked cells or givens: a number, or 4..12."),
+        typer.Option(metavar="M", help="Diagonals, blocked cells or givens: 8, 4..12 or 4,8,12."),
     ] = None,
     count: Annotated[int, typer.Option(metavar="K", help="Boards for each amount.")] = 1,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same files.")] = 1,

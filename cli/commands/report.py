@@ -7,9 +7,6 @@ import typer
 
 from nqsolve.cli import options
 from nqsolve.cli.output.console import Exit, tell
-from nqsolve.errors import InputError
-from nqsolve.files import check_output
-from nqsolve.wording import listed, plural
 
 EXAMPLES = options.examples(
     "nqsolve compare 4..10 --repeat 3 --save runs.jsonl",
@@ -55,43 +52,9 @@ def report(
     that of the verdict, as for `compare`.
     """
     from nqsolve.cli.output.comparison import EXITS
-    from nqsolve.comparisons.gate import Grade, overall
-    from nqsolve.comparisons.records.reader import read_record
-    from nqsolve.comparisons.report.analysis.regressions import (
-        check_record_count,
-        kinds_named,
-        regressions,
-        verdict_on_change,
+    from nqsolve.comparisons.report.render import report_on_records
+
+    grade = report_on_records(
+        records, outputs or (), tell, title=title, gallery=not no_gallery, fail_on=fail_on or ()
     )
-    from nqsolve.comparisons.report.analysis.study import Study
-
-    kinds = kinds_named(fail_on or ())
-    check_record_count(len(records))
-    if kinds and len(records) < 2:
-        raise InputError("--fail-on needs two records: the older, and then the newer")
-    if not (outputs or kinds):
-        raise InputError("give --output FILE for a report, or --fail-on to check two records")
-    for output in outputs or ():
-        from nqsolve.comparisons.report.render import check_report_path, write_report
-
-        check_output(output, records)
-        check_report_path(output)
-    comparisons = [read_record(record) for record in records]
-    latest = comparisons[-1]
-    found = regressions(comparisons[0], latest, kinds) if kinds else None
-    for output in outputs or ():
-        names = [record.name for record in records]
-        if len(set(names)) < len(names):
-            names = [str(record) for record in records]
-        gallery = not no_gallery
-        write_report(comparisons, output, names, title=title, gallery=gallery, fail_on=kinds)
-        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
-    if found is not None:
-        for line in found or [f"No regression beyond the noise. Checked: {listed(kinds)}."]:
-            tell(line)
-    verdict = overall(latest)
-    if len(comparisons) == 2:
-        verdict = verdict_on_change(Study(comparisons[0]), Study(latest), kinds)
-    if verdict.grade is not Grade.WELL and verdict.reason:
-        tell(verdict.reason)
-    return EXITS[verdict.grade]
+    return EXITS[grade]

@@ -10,14 +10,7 @@ from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.gate import Grade, overall, shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json
-from nqsolve.comparisons.report.analysis.marks import is_class, marks_of
-from nqsolve.comparisons.report.formats.terminal import (
-    in_detail,
-    last_lines,
-    marks_table,
-    notes,
-    table,
-)
+from nqsolve.comparisons.report.formats import terminal
 from nqsolve.wording import plural, printable
 
 MAX_DRAWN = 3  # boards whose findings are drawn
@@ -49,7 +42,7 @@ def print_comparison(
         tell(f"Wrote a page for each student in {feedback}.")
     with printing_verdict():
         if as_json:
-            _print_json(comparison)
+            print(json.dumps(comparison_to_json(comparison)))
         elif done:
             _print_text(comparison)
     if left:
@@ -66,18 +59,11 @@ def exit_status(comparison: Comparison) -> Exit:
     return Exit.INTERRUPTED if comparison.boards_left else EXITS[overall(comparison).grade]
 
 
-def _print_json(comparison: Comparison) -> None:
-    print(json.dumps(comparison_to_json(comparison) | {"overall": overall(comparison).grade}))
-
-
 def _print_text(comparison: Comparison) -> None:
     look = look_of(sys.stdout)
     width = look.width if sys.stdout.isatty() else sys.maxsize
-    marks = marks_of(comparison)
-    rest = in_detail(comparison, marks)
-    times = [] if is_class(comparison) else [*table(rest, width, look.colour), ""]
-    print(*marks_table(marks, width, look.colour), *times, sep="\n")
-    wrong = [result for result in rest.boards if result.verdict.findings]
+    print(*terminal.opening(comparison, width, look.colour), sep="\n")
+    wrong = terminal.disputed(comparison)
     for result in wrong[:MAX_DRAWN]:
         if len(comparison.boards) > 1:
             print(printable(f"On {result.name}:"))
@@ -86,5 +72,5 @@ def _print_text(comparison: Comparison) -> None:
         print_wrapped(f"On {result.name}: {result.verdict.message}.", sys.stdout)
     if wrong[MAX_NAMED:]:
         print(f"{len(wrong) - MAX_NAMED:,} more disagreements are in --json and --report.")
-    for line in *notes(rest, as_flag), *last_lines(comparison, rest, marks):
+    for line in terminal.closing(comparison, as_flag):
         print_wrapped(line, sys.stdout)

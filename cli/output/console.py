@@ -28,10 +28,7 @@ def tell(message: str) -> None:
         print(printable(message), file=sys.stderr, flush=True)
 
 
-def as_flag(setting: Setting) -> str:
-    """A setting that a library message names, as it is typed here."""
-    flag = "solve --first" if setting.name == "first" else "--" + setting.name.replace("_", "-")
-    return flag if setting.value is None else f"{flag} {setting.value}"
+as_flag = Setting.as_flag
 
 
 def look_of(stream: TextIO) -> Look:

@@ -19,6 +19,7 @@ from pathlib import Path
 from nqsolve.comparisons.records.integrity import Checksums
 from nqsolve.comparisons.records.reader import entries, read_record
 from nqsolve.comparisons.report.render import figures_folder, write_report
+from nqsolve.comparisons.report.sections.tables import MAX_ROWS
 from nqsolve.errors import InputError
 from nqsolve.files import writing_whole
 from nqsolve.solvers.choosing.catalog import BUILT_IN
@@ -32,6 +33,7 @@ PAPER = (
     'Completion", JAIR 59 (2017), from CSPLib problems 079 and 080 (CC BY 4.0).'
 )
 COMPETITION = f"{PAPER} Martin Gebser supplied the ASP competition instances."
+LEVELS = "Levels: the collection samimsu/queens-game-linkedin at d18b1b5 (MIT)."
 EVERY_ENUMERATOR = ",".join(info.name for info in BUILT_IN if info.exhaustive and info.lists)
 DIAGONALS = "--task first --expect excluded-diagonals/verdicts.csv.gz"
 BLOCKED = (
@@ -47,6 +49,7 @@ class Report:
     credit: str = ""  # only reports on public instances have one
     gallery: bool = False
     keeps_record: bool = True
+    most_rows: int = MAX_ROWS
 
 
 CP_ENGINES = "propagate,cpsat,constraint,choco{0},pumpkin,minizinc{0}"
@@ -112,6 +115,16 @@ REPORTS = {
         PAPER,
         keeps_record=False,  # it would take several megabytes
     ),
+    "regions": Report(
+        "Coloured regions: 240 levels of the Queens game",
+        (
+            "regions/queens-levels.jsonl -b backtrack,propagate,cpsat,constraint,sat,asp"
+            " --timeout 2",
+        ),
+        LEVELS,
+        keeps_record=False,  # it would hold the levels themselves
+        most_rows=120,
+    ),
 }
 
 
@@ -120,7 +133,7 @@ def solve(report: Report, folder: Path, extra: list[str]) -> None:
     work = folder / "unfinished"  # an interrupted run carries on from here
     work.mkdir(parents=True, exist_ok=True)
     # With links to the data beside it, the recorded command has no path of this machine.
-    for name in ("excluded-diagonals", "blocked-queens") if report.credit else ():
+    for name in ("excluded-diagonals", "blocked-queens", "regions") if report.credit else ():
         (work / name).unlink(missing_ok=True)
         (work / name).symlink_to(Path(os.environ["NQSOLVE_CORPUS"], name).resolve(), True)
     for arguments in report.commands:
@@ -158,6 +171,7 @@ def render(report: Report, folder: Path) -> str:
             title=report.title,
             note=report.credit,
             gallery=report.gallery,
+            most_rows=report.most_rows,
         )
     size = (folder / RECORD).stat().st_size / 1e3
     if not report.keeps_record:

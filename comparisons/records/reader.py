@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -23,6 +23,7 @@ from nqsolve.comparisons.results import (
     PendingBoard,
     Results,
     Run,
+    SolverInfo,
     Status,
     Verdict,
 )
@@ -72,6 +73,20 @@ def open_record(path: Path) -> Record:
             raise InputError(message) from None
         count += 1
     return Record(reader.results(source.is_torn), reader.planned, count)
+
+
+def with_solvers(
+    results: Results, infos: tuple[SolverInfo, ...], versions: Mapping[str, str]
+) -> Results:
+    """Once solvers are added, every board is unfinished until they too have run on it."""
+    if {info.name for info in results.header.backends} - {info.name for info in infos}:
+        raise ValueError("a backend of the header has gone")
+    header = replace(
+        results.header, backends=infos, versions={**versions, **results.header.versions}
+    )
+    stop = StopReason.INTERRUPTED
+    boards = (replace(r, verdict=replace(r.verdict, stopped_by=stop)) for r in results.boards)
+    return Results(header, tuple(boards))
 
 
 def entries(path: Path) -> Iterator[tuple[int, object]]:
@@ -179,6 +194,13 @@ class _RecordReader:
         elif "command" in entry:
             messages = convert(entry.get("unreadable", ()), tuple[str, ...])
             self._unreadable[convert(entry["command"], str)] = messages
+            if "backends" in entry:
+                self._abandon()
+                infos = convert(entry["backends"], tuple[SolverInfo, ...])
+                so_far = Results(self._header, tuple(self._results.values()))
+                grown = with_solvers(so_far, infos, convert(entry["versions"], dict[str, str]))
+                self._header, self._solvers = grown.header, {info.name for info in infos}
+                self._results = {(r.name, r.packed): r for r in grown.boards}
         elif self._pending is None:
             raise ValueError("no board comes before this line")
         elif "run" in entry:

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from nqsolve.board import Board
+from nqsolve.comparisons.gate import overall
 from nqsolve.comparisons.results import BoardResult, Header, PendingBoard, Results, Run, Verdict
 from nqsolve.outcome import Skipped, StopReason, outcome_from_json, outcome_to_json
 from nqsolve.packed_board import Cells
@@ -39,6 +40,7 @@ def comparison_to_json(results: Results) -> Json:
         if results.header.settings.classes
         else 1,
         "status": results.status,
+        "overall": overall(results).grade,
         "boards_left": results.boards_left,
         "boards": [_result_to_json(result) for result in results.boards],
     }

@@ -13,7 +13,13 @@ from typing import IO, BinaryIO, cast
 from nqsolve.comparisons.gate import is_users
 from nqsolve.comparisons.records import schema
 from nqsolve.comparisons.records.integrity import Checksums
-from nqsolve.comparisons.records.reader import MAX_BYTES, MAX_LINE, entries, open_record
+from nqsolve.comparisons.records.reader import (
+    MAX_BYTES,
+    MAX_LINE,
+    entries,
+    open_record,
+    with_solvers,
+)
 from nqsolve.comparisons.results import (
     BoardResult,
     Gallery,
@@ -29,7 +35,7 @@ from nqsolve.files import check_output, locked, naming, writing_whole
 from nqsolve.packed_board import PackedBoard
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import AUTO
-from nqsolve.wording import printable
+from nqsolve.wording import listed, printable
 
 
 @dataclass
@@ -85,11 +91,19 @@ def recording(
     with ExitStack() as locks:
         locks.enter_context(locked(path))
         recorder, planned = Recorder(header), [schema.board_id(board) for board in boards]
+        added: schema.Json = {}
         if path.exists() and path.stat().st_size:
             record = open_record(path)
-            recorder.header = record.results.header
-            _require_same_conditions(printable(str(path)), recorder.header, header)
-            recorder.saved = {(r.name, r.packed): r for r in reusable(record.results)}
+            earlier = record.results
+            _require_same_conditions(printable(str(path)), earlier.header, header)
+            if len(header.backends) > len(earlier.header.backends):
+                earlier = with_solvers(earlier, header.backends, header.versions)
+                added = {
+                    "backends": list(map(asdict, header.backends)),
+                    "versions": header.versions,
+                }
+            recorder.header = earlier.header
+            recorder.saved = {(r.name, r.packed): r for r in reusable(earlier)}
             recorder.size = _rewrite(path, record.lines)
             planned = [board for board in planned if board not in record.planned]
         else:
@@ -100,9 +114,9 @@ def recording(
         with naming(path), path.open("ab") as stream, _compressing(path, stream) as recorder.stream:
             before = recorder.header
             is_new = header.command not in before.command.split("\n")
-            if is_new or planned or header.unreadable != before.unreadable:
+            if is_new or planned or added or header.unreadable != before.unreadable:
                 command = {"command": header.command, "unreadable": header.unreadable}
-                recorder.write(command | {"planned": planned})
+                recorder.write(command | {"planned": planned} | added)
                 recorder.header = replace(before, unreadable=header.unreadable)
             yield recorder
             os.fsync(stream.fileno())
@@ -128,7 +142,12 @@ def _require_same_conditions(name: str, old: Header, new: Header) -> None:
         if what in now and then[what] != now[what]:
             change = printable(f"{then[what] or 'unset'}, not {now[what] or 'unset'}", 300)
             raise InputError(f"{name} was recorded with ", what, f" {change}: save to another file")
-    for before, after in zip(old.backends, new.backends, strict=True):
+    solvers = {info.name: info for info in new.backends}
+    if absent := [printable(info.name) for info in old.backends if info.name not in solvers]:
+        problem = f"{name} was recorded with backends that are missing here, {listed(absent, 4)}"
+        raise InputError(f"{problem}: name them too, or save to another file")
+    for before in old.backends:
+        after = solvers[before.name]
         if (is_users(after) or after.short_name) and _identity(before) != _identity(after):
             change = f"{printable(before.name)} has changed since {name} was recorded"
             raise InputError(f"{change}: save to another file")
@@ -148,7 +167,6 @@ def _conditions(header: Header) -> dict[str | Setting, object]:
             idle -= {info.library, info.program}
     versions = {name: version for name, version in header.versions.items() if name not in idle}
     return {
-        "backends": ", ".join(info.name for info in header.backends),
         **{Setting(key): value for key, value in vars(header.settings).items()},
         **{f"{library} version": version for library, version in versions.items()},
         "processor": header.machine.get("cpu"),

@@ -12,6 +12,7 @@ from typing import Literal
 from nqsolve.comparisons.gate import Grade
 from nqsolve.comparisons.report.figures.charts import Chart, Style
 from nqsolve.comparisons.results import BoardResult, State, Status, Verdict
+from nqsolve.errors import Setting
 from nqsolve.wording import duration, figures, listed, megabytes, plural, printable
 
 Tone = Literal["", "good", "bad", "unsure", "quiet"]
@@ -104,7 +105,7 @@ class Table:
         total = max(self.total, len(self.rows))
         if shown >= total:
             return ""
-        return f"Showing {shown:,} of {total:,} rows. A CSV report has every board and backend."
+        return f"Showing {shown:,} of {total:,} rows. A CSV report has every run."
 
 
 @dataclass(frozen=True)
@@ -196,3 +197,7 @@ def count_entry(count: int | None, tone: Tone = "") -> Entry:
 
 def memory_entry(size: float | None) -> Entry:
     return Entry() if size is None else Entry(megabytes(size), size)
+
+
+def as_typed(setting: Setting) -> str:
+    return name(setting.as_flag())

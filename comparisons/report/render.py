@@ -1,22 +1,25 @@
 """Reports on comparisons, in the format that a file's extension names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from nqsolve.comparisons.gate import Grade, overall
+from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.report.analysis.marks import is_class, students_of
 from nqsolve.comparisons.report.analysis.regressions import (
     Regression,
     check_comparable,
-    check_record_count,
+    kinds_named,
     regressions,
+    verdict_on_change,
 )
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import Document, Figure, Table
+from nqsolve.comparisons.report.formats.gradescope import gradescope
 from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
-from nqsolve.comparisons.report.formats.marks import gradescope
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables, transitions
 from nqsolve.comparisons.report.sections.performance import performance
@@ -28,7 +31,7 @@ from nqsolve.comparisons.report.sections.tables import by_size
 from nqsolve.comparisons.results import Results
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, writing_whole
-from nqsolve.wording import printable, quoted
+from nqsolve.wording import listed, plural, printable, quoted
 
 _FORMATS = {
     ".html": "html",
@@ -72,6 +75,7 @@ def write_report(
     note: str = "",
     gallery: bool = True,
     fail_on: Sequence[Regression] = (),
+    most_rows: int = tables.MAX_ROWS,
 ) -> None:
     """Report on one comparison, or on what changed from the first of two to the second.
 
@@ -79,16 +83,17 @@ def write_report(
     `gallery` is whether to draw a small board's solutions. `fail_on` names fatal regressions.
     """
     check_report_path(path)
-    studies = _studies(comparisons)
+    check_comparable(comparisons[0], comparisons[-1])
+    studies = [Study(comparison) for comparison in comparisons]
     names = names or (("before", "after") if len(studies) == 2 else ("",))
-    document = partial(_document, studies, names, title, note, gallery, fail_on)
+    document = partial(_document, studies, names, title, note, gallery, fail_on, most_rows)
     match _FORMATS[path.suffix.lower()]:
         case "csv":
             content = spreadsheet(studies, names).encode()
         case "gradescope":
             content = gradescope(studies[-1].marks).encode()
         case "latex":
-            content = "\n".join(map(latex, paper_tables(studies))).encode()
+            content = "\n".join(latex(table, path.stem) for table in paper_tables(studies)).encode()
         case "junit":
             found = regressions(comparisons[0], comparisons[-1], fail_on) if fail_on else None
             content = junit(studies[-1], comparisons[-1].required, found).encode()
@@ -111,6 +116,46 @@ def write_report(
                 _write(folder / file, svg.encode())
             content = text.encode()
     _write(path, content)
+
+
+def report_on_records(
+    records: Sequence[Path],
+    outputs: Sequence[Path],
+    tell: Callable[[str], None],
+    *,
+    title: str = "",
+    gallery: bool = True,
+    fail_on: Iterable[str] = (),
+) -> Grade:
+    """Write each output, check for regressions, and say how it went."""
+    kinds = kinds_named(fail_on)
+    if len(records) not in (1, 2):
+        raise InputError(f"a report takes one record, or two to compare, not {len(records)}")
+    if kinds and len(records) < 2:
+        raise InputError(Setting("fail_on"), " needs two records: the older, and then the newer")
+    if not (outputs or kinds):
+        either = Setting("output", "FILE"), " for a report, or ", Setting("fail_on")
+        raise InputError("give ", *either, " to check two records")
+    for output in outputs:
+        check_output(output, records)
+        check_report_path(output)
+    comparisons = [read_record(record) for record in records]
+    first, latest = comparisons[0], comparisons[-1]
+    found = regressions(first, latest, kinds) if kinds else []
+    names = [record.name for record in records]
+    names = names if len(set(names)) == len(names) else list(map(str, records))
+    for output in outputs:
+        write_report(comparisons, output, names, title=title, gallery=gallery, fail_on=kinds)
+        tell(f"Wrote {output}: {plural(len(latest.boards), 'board')}, verdict: {latest.status}.")
+    if kinds:
+        for line in found or [f"No regression beyond the noise. Checked: {listed(kinds)}."]:
+            tell(line)
+    verdict = (
+        verdict_on_change(Study(first), Study(latest), kinds) if records[1:] else overall(latest)
+    )
+    if verdict.grade is not Grade.WELL and verdict.reason:
+        tell(verdict.reason)
+    return verdict.grade
 
 
 def feedback_pages(folder: Path, programs: Sequence[str]) -> list[Path]:
@@ -146,12 +191,6 @@ def _write(path: Path, content: bytes) -> None:
         stream.write(content)
 
 
-def _studies(comparisons: Sequence[Results]) -> list[Study]:
-    check_record_count(len(comparisons))
-    check_comparable(comparisons[0], comparisons[-1])
-    return [Study(comparison) for comparison in comparisons]
-
-
 def _document(
     studies: Sequence[Study],
     names: Sequence[str],
@@ -159,6 +198,7 @@ def _document(
     note: str,
     gallery: bool,
     fail_on: Sequence[Regression] = (),
+    most_rows: int = tables.MAX_ROWS,
     as_class: bool = True,
 ) -> Document:
     study = studies[-1]
@@ -171,7 +211,7 @@ def _document(
         drawn_boards.disagreements(study),
         success(study),
         performance(study),
-        tables.results(study),
+        tables.results(study, most_rows),
         drawn_boards.solutions(study) if gallery else None,
         method.method(study),
     ]

@@ -12,7 +12,7 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output, writing_whole
 from nqsolve.progress import SILENT, Progress
 from nqsolve.reading.api import Boards
-from nqsolve.solvers.generating.plan import GenerationPlan, checked_plan
+from nqsolve.solvers.generating.plan import Amounts, GenerationPlan, checked_plan
 from nqsolve.solvers.generating.sampling import draw_files
 from nqsolve.wording import printable
 from nqsolve.writing.pictures.sheets import MAX_PICTURE_BOARDS
@@ -38,7 +38,7 @@ def generate(
     kind: str,
     n: SupportsIndex,
     *,
-    amount: SupportsIndex | range | str | None = None,
+    amount: Amounts | None = None,
     count: SupportsIndex = 1,
     seed: SupportsIndex = 1,
     stars: SupportsIndex = 1,

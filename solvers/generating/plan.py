@@ -1,5 +1,7 @@
 """What to generate. All that can be refused without drawing a board is refused here."""
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import SupportsIndex
@@ -9,6 +11,8 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.reading.sizes import as_range
 from nqsolve.solvers.generating.models import KEPT_FREE
 from nqsolve.wording import listed, plural, quoted
+
+Amounts = SupportsIndex | str | Iterable[SupportsIndex | range | str]
 
 MAX_GENERATED_SIZE = 1_000
 MAX_PUZZLE_SIZE = 40
@@ -41,7 +45,7 @@ class GenerationPlan:
 
     kind: InstanceKind
     n: int
-    amounts: range | None
+    amounts: Sequence[int] | None  # ascending
     count: int
     seed: int
     stars: int = 1
@@ -54,14 +58,14 @@ class GenerationPlan:
 def checked_plan(
     kind: str,
     n: SupportsIndex,
-    amount: SupportsIndex | range | str | None,
+    amount: Amounts | None,
     count: SupportsIndex,
     seed: SupportsIndex,
     stars: SupportsIndex = 1,
 ) -> GenerationPlan:
     if str(kind).lower() not in list(InstanceKind):
         raise InputError(f"{quoted(kind)} is not a kind: the kinds are {listed(InstanceKind)}")
-    amounts = None if amount is None else as_range(amount, Setting("amount"))
+    amounts = None if amount is None else _amounts(amount)
     numbers = whole(count, "the count"), whole(seed, "the seed"), whole(stars, "stars")
     plan = GenerationPlan(InstanceKind(kind.lower()), whole(n, "a board's size"), amounts, *numbers)
     if plan.kind is InstanceKind.REGIONS:
@@ -79,6 +83,24 @@ def checked_plan(
     if plan.total > most:
         raise InputError(f"that is too many boards: the limit for n = {plan.n} is {most:,}")
     return plan
+
+
+def _amounts(given: Amounts) -> tuple[int, ...]:
+    """Numbers and ranges: several are a list in Python, and have commas between them as text."""
+    what = Setting("amount")
+    if isinstance(given, str):
+        if re.fullmatch(r"\s*\d{1,3}(,0\d\d)+\s*", given):
+            raise InputError(what, f" has commas only between numbers, and this is {quoted(given)}")
+        given = given.split(",")
+    parts = given if isinstance(given, Iterable) else [given]
+    found: set[int] = set()
+    for part in parts:
+        found.update(as_range(part, what))
+        if len(found) > MAX_GENERATED_BOARDS:
+            raise InputError(what, f" has more than {MAX_GENERATED_BOARDS:,} numbers")
+    if not found:
+        raise InputError(what, " is empty")
+    return tuple(sorted(found))
 
 
 def _check_regions(plan: GenerationPlan) -> None:
@@ -111,7 +133,7 @@ def _check_amounts(plan: GenerationPlan) -> None:
     }[kind]
     if amounts is None:
         if kind in (InstanceKind.BLOCKED, InstanceKind.COMPLETION):
-            hint = f": a number or a range, from 0 to {most:,}"
+            hint = f": a number, a range or a list, from 0 to {most:,}"
             raise InputError(f"say how many {kind.noun}s with ", Setting("amount"), hint)
     elif amounts[-1] > most:
         asked = plural(amounts[-1], kind.noun)

@@ -65,7 +65,7 @@ def _marks(plan: GenerationPlan, number: int) -> Iterator[tuple[int | None, Mark
     attempts = max(5, min(5_000, 1_000_000 // plan.n**2))
     for attempt in range(attempts):
         marks = list(islice(model(plan.n, Chance(f"{label} {attempt}")), waiting[-1]))
-        reached = range(waiting.start, len(marks) + 1)
+        reached = [amount for amount in waiting if amount <= len(marks)]
         yield from ((amount, marks[:amount]) for amount in reached)
         waiting, longest = waiting[len(reached) :], max(longest, len(marks))
         if not waiting:
@@ -94,7 +94,7 @@ def _instance(plan: GenerationPlan, amount: int | None, number: int, marks: Mark
 
 def _puzzles(plan: GenerationPlan) -> Iterator[GeneratedFile]:
     """One sequence of puzzles, less the repeats and those with an amount that is not wanted."""
-    wanted: set[int | None] = set(plan.amounts or [None])
+    wanted: set[int | None] = {*plan.amounts} if plan.amounts else {None}
     found: Counter[int | None] = Counter()
     seen: set[PackedBoard] = set()
     patience, last_kept = max(20, min(1_000, 500_000 // plan.n**3)), 0

@@ -1,16 +1,17 @@
 """Each program's mark: the boards that it passed, its first fault and the likely cause."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nqsolve.comparisons.findings import Fault, Finding
 from nqsolve.comparisons.report.analysis.measurements import Measurement, measure
 from nqsolve.comparisons.results import BoardResult, Results, Run, State
+from nqsolve.errors import Setting
 from nqsolve.outcome import Failed, Skipped, StopReason
-from nqsolve.wording import plural
+from nqsolve.wording import listed, plural, printable
 
 MANY_PROGRAMS = 2
 
@@ -49,10 +50,8 @@ class Setback:
         run = self.run
         if self.findings:
             return self.findings[0].message
-        if isinstance(run.outcome, Failed):
-            return run.outcome.error
-        if isinstance(run.outcome, Skipped):
-            return run.outcome.reason
+        if isinstance(run.outcome, Failed | Skipped):
+            return run.reason
         why = "printed nothing" if run.silence and run.finished else run.detail
         return run.ending + (f" ({why})" if why else "")
 
@@ -135,10 +134,13 @@ def marks_of(results: Results) -> list[Mark]:
         return []
     boards: dict[str, list[tuple[BoardResult, Run, Setback | None]]] = {p: [] for p in programs}
     for result in sorted(results.boards, key=lambda result: result.n):
-        for name, found in measure(result).measurements.items():
-            if name in boards:
-                setback = _setback(result, found)
-                boards[name].append((result, setback.run if setback else found.telling, setback))
+        measured = measure(result).measurements
+        for name, own in boards.items():
+            absent = Setback(
+                result, State.SKIPPED, Run(name, Skipped("it was not run on every board"))
+            )
+            setback = _setback(result, measured[name]) if name in measured else absent
+            own.append((result, setback.run if setback else measured[name].telling, setback))
     return list(map(Mark, programs, students_of(programs), boards.values()))
 
 
@@ -170,3 +172,17 @@ def _setback(result: BoardResult, found: Measurement) -> Setback | None:
 def pass_rate(marks: Sequence[Mark]) -> str:
     flawless = sum(mark.state is State.CONFIRMED for mark in marks)
     return f"{flawless:,} of {plural(len(marks), 'program')} passed every board."
+
+
+def hints(results: Results, word: Callable[[Setting], str]) -> Iterator[str]:
+    """For programs that may have been given the wrong task."""
+    programs = {info.name for info in results.header.backends if info.program}
+    boards: dict[str, dict[str, None]] = defaultdict(dict)
+    for result in results.boards:
+        lacking = {f.backend for f in result.verdict.findings if f.fault is Fault.MISSING}
+        for run in result.runs:
+            if run.count == run.valid == 1 and run.backend in programs & lacking:
+                boards[run.backend][result.name] = None
+    for program, names in boards.items():
+        where = printable(f"{program} gave one solution on {listed(names, 4)}")
+        yield f"{where}: if that is its job, add {word(Setting('task', 'first'))}."

@@ -11,7 +11,7 @@ from statistics import median
 from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.report.analysis.configurations import Configuration
 from nqsolve.comparisons.results import BoardResult, Run, State
-from nqsolve.outcome import Failed, Skipped, Stopped, StopReason
+from nqsolve.outcome import StopReason
 from nqsolve.wording import duration
 
 RESOLUTION = 1e-6  # seconds; nothing takes less, so that ratios and logarithms exist
@@ -122,16 +122,6 @@ class Measurement:
     def solvable(self) -> bool | None:
         """Whether it claims that there is a solution."""
         return self.count != 0 if self.telling.finished else None
-
-    @property
-    def reason(self) -> str:
-        """Why it has no answer."""
-        match self.telling.outcome:
-            case Failed(text) | Skipped(text):
-                return text
-            case Stopped(reason) if not self.telling.finished:
-                return reason.value
-        return ""
 
     @property
     def is_partial(self) -> bool:

@@ -46,11 +46,6 @@ class Pair:
         return new.median / old.median if old and new else None
 
 
-def check_record_count(count: int) -> None:
-    if count not in (1, 2):
-        raise InputError(f"a report takes one record, or two to compare, not {count}")
-
-
 def check_comparable(before: Results, after: Results) -> None:
     old, new = before.header.settings, after.header.settings
     problem = "these records cannot be compared"
@@ -86,7 +81,8 @@ def _change(old: Measurement, new: Measurement) -> Change:
         return Change.REPAIRED
     if old.telling.finished and new.telling.finished:
         prints = {old.telling.fingerprint, new.telling.fingerprint} - {None}
-        if old.count != new.count or len(prints) > 1:
+        values = {old.telling.value, new.telling.value} - {None}
+        if old.count != new.count or len(prints) > 1 or len(values) > 1:
             return Change.DIFFERENT
     if (old.state is State.WRONG) != (new.state is State.WRONG):
         return Change.DIFFERENT
@@ -278,4 +274,5 @@ def _answer(found: Measurement) -> str:
     if not found.telling.finished:
         return found.state
     answer = "a solution" if found.count is None else f"a count of {found.count:,}"
-    return f"{answer} ({found.state})"
+    best = "" if found.telling.value is None else f", best {found.telling.value:,}"
+    return f"{answer}{best} ({found.state})"

@@ -2,14 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from statistics import linear_regression, median
+from statistics import linear_regression
 from typing import TypeVar
 
-from nqsolve.comparisons.report.analysis.configurations import conditions, configurations_of, proofs
+from nqsolve.board import Rules
+from nqsolve.comparisons.report.analysis.configurations import (
+    Configuration,
+    conditions,
+    configurations_of,
+    proofs,
+)
 from nqsolve.comparisons.report.analysis.marks import marks_of
 from nqsolve.comparisons.report.analysis.measurements import (
     MeasuredBoard,
@@ -17,14 +23,11 @@ from nqsolve.comparisons.report.analysis.measurements import (
     Timing,
     measure,
 )
-from nqsolve.comparisons.report.figures.charts import is_crowded, styles_for
+from nqsolve.comparisons.report.figures.charts import CROWD, MOST_IN_PANEL, styles_for
 from nqsolve.comparisons.results import Results, State
 from nqsolve.outcome import StopReason
 from nqsolve.packed_board import Cells
 
-LEAST_DECIDED = 0.95
-
-Measure = Callable[[Measurement], float | None]
 ByAmount = dict[int, list[MeasuredBoard]]
 Item = TypeVar("Item")
 GROWTH_POINTS = 4
@@ -81,25 +84,6 @@ def _by_amount(boards: Sequence[MeasuredBoard], amount: Amount) -> ByAmount:
     return dict(sorted(max(parts.values(), key=len, default={}).items()))
 
 
-def solvable_share(boards: Sequence[MeasuredBoard]) -> float | None:
-    """A solvable board is the easier to decide, so many undecided ones would inflate the share."""
-    decided = [b.result.verdict.solvable for b in boards if b.result.verdict.solvable is not None]
-    if len(decided) < LEAST_DECIDED * len(boards):
-        return None
-    return 100 * sum(decided) / len(decided)
-
-
-def shares(by_amount: ByAmount) -> list[tuple[int, float]]:
-    found = ((amount, solvable_share(boards)) for amount, boards in by_amount.items())
-    return [(amount, share) for amount, share in found if share is not None]
-
-
-def on_median_board(boards: Sequence[MeasuredBoard], backend: str, measure: Measure) -> float:
-    """An unsolved board ranks as the hardest, so that timeouts cannot flatter a backend."""
-    values = (measure(b.measurements[backend]) for b in boards if backend in b.measurements)
-    return median([math.inf if value is None else value for value in values] or [math.inf])
-
-
 class Kind(Enum):
     ONE_BOARD = auto()
     SIZES = auto()  # one board of each of several sizes
@@ -135,11 +119,16 @@ class Study:
         self.has_seeds = any(line.is_pooled for line in self.configurations)
         self.is_cut_short = not comparison.is_whole
         self.marks = marks_of(comparison)
-        self.is_crowded = is_crowded(self.families)
-        self.styles = styles_for(self.families)
+        self.is_crowded = len(self.families) > CROWD
+        self.panels = _panels(self.configurations) if self.is_crowded else {}
+        self.styles = styles_for(self.families, self.panels)
         self.boards = [measure(result, self.configurations) for result in comparison.boards]
         sizes = sorted({result.n for result in comparison.boards})
-        if len(sizes) < len(self.boards):
+        rules = dict.fromkeys(result.packed.rules for result in comparison.boards)
+        self.rules = list(dict.fromkeys(map(rules_text, rules)))
+        # Puzzles that happen to differ in size are no series.
+        are_puzzles = len(rules) > 1 and any(each.regions or each.weights for each in rules)
+        if len(sizes) < len(self.boards) or are_puzzles:
             self.kind = Kind.INSTANCES
         else:
             self.kind = Kind.SIZES if len(sizes) > 1 else Kind.ONE_BOARD
@@ -244,3 +233,35 @@ def thinned(items: Sequence[Item], most: int) -> Sequence[Item]:
     if len(items) <= most:
         return items
     return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+def rules_text(rules: Rules) -> str:
+    """As settings, such as "regions attack=touch". A grid is only named, since it can be large."""
+    stated = rules.stated().items()
+    words = (key if v is True or isinstance(v, tuple) else f"{key}={v}" for key, v in stated)
+    return " ".join(words) or "classic"
+
+
+def _panels(lines: Sequence[Configuration]) -> dict[str, dict[str, str]]:
+    """Small multiples, by title: each line's label, and what sets it apart within its panel."""
+    families: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
+    for line in lines:
+        head = line.solvers[0].short_name or line.solvers[0].backend or line.label
+        options = {key: f"{key}={value}" for key, value in line.options.items()}
+        families[line.family][line.label] = {"": head} | options
+    return dict(panel for family, own in families.items() for panel in _split(family, own))
+
+
+def _split(title: str, lines: dict[str, dict[str, str]]) -> Iterator[tuple[str, dict[str, str]]]:
+    """A sweep that is too large for one panel gets one for each value of its first option."""
+    keys = dict.fromkeys(key for own in lines.values() for key in own)
+    varying = [key for key in keys if len({own.get(key) for own in lines.values()}) > 1]
+    if len(lines) <= MOST_IN_PANEL or len(varying) < 2:
+        labels = (":".join(own[key] for key in varying if key in own) for own in lines.values())
+        yield title, {line: label or line for line, label in zip(lines, labels, strict=True)}
+        return
+    parts: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
+    for line, own in lines.items():
+        parts[own.get(varying[0], f"no {varying[0]}")][line] = own
+    for value, part in parts.items():
+        yield from _split(f"{title}, {value}", part)

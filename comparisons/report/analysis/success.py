@@ -38,11 +38,7 @@ class Success:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, which holds near none and near all too."""
-        share, weight = self.share, _Z**2 / self.tries
-        reach = sqrt(weight * share * (1 - share) + weight**2 / 4)
-        low, high = ((share + weight / 2 + side * reach) / (1 + weight) for side in (-1, 1))
-        return max(low, 0), min(high, 1)
+        return wilson(len(self.solved), self.tries)
 
     def expected(self, measure: Measure) -> float | None:
         """The work to one solution, if it is run with new seeds until one succeeds."""
@@ -66,6 +62,12 @@ class Success:
             **{k: ("" if v is None else figures(v) + u, v) for k, (v, u) in counts.items()},
             "expected time": ("" if seconds is None else duration(seconds), seconds),
         }
+
+
+def wilson(hits: int, tries: int) -> tuple[float, float]:
+    """The 95% interval of a share. It holds near none and near all too."""
+    centre, reach = hits + _Z**2 / 2, _Z * sqrt(hits * (tries - hits) / tries + _Z**2 / 4)
+    return max((centre - reach) / (tries + _Z**2), 0), min((centre + reach) / (tries + _Z**2), 1)
 
 
 def statistic(key: str) -> Measure:

@@ -38,6 +38,7 @@ MARKERS: tuple[tuple[tuple[float, float], ...] | None, ...] = (
 )
 _DASHES = ((), (4, 1.5), (1, 1.3), (5, 1.5, 1, 1.5), (2.5, 2.5))
 CROWD = 10  # with more backends than this, a colour stands for a family
+MOST_IN_PANEL = 8
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,19 @@ class Style:
     dashes: tuple[float, ...] = ()
 
 
-def is_crowded(families: Mapping[str, str]) -> bool:
-    return len(families) > CROWD and len(set(families.values())) > 1
-
-
-def styles_for(families: Mapping[str, str]) -> dict[str, Style]:
+def styles_for(
+    families: Mapping[str, str], panels: Mapping[str, Mapping[str, str]] = {}
+) -> dict[str, Style]:
     """The style of each backend, given its family.
 
     The first backend of a built-in family has the same look in every report. A few backends get
     a colour each; among many, a colour means a family, and markers and dashes tell its variants.
+    Where a family fills several `panels`, a colour means a label, and a marker a panel.
     """
     taken = {_FAMILY_COLOURS.get(family) for family in families.values()}
     free = [colour for colour in _COLOURS if colour not in taken] or list(_COLOURS)
     spare = free[1:] + free[:1] if _COLOURS[0] in free else free  # blue is too like indigo
-    own_colours = not is_crowded(families)
+    own_colours = len(families) <= CROWD
     colours, members, handed_out = dict(_FAMILY_COLOURS), Counter[str](), 0
     styles: dict[str, Style] = {}
     for backend, family in sorted(families.items(), key=lambda item: item[0] != item[1]):
@@ -73,6 +73,12 @@ def styles_for(families: Mapping[str, str]) -> dict[str, Style]:
         alike = sum(style.colour == colour for style in styles.values())
         marker = (_COLOURS.index(colour) + alike) % len(MARKERS)
         styles[backend] = Style(colour, marker, _DASHES[max(variant, alike) % len(_DASHES)])
+    hues: dict[str, str] = {}
+    for index, (title, panel) in enumerate(panels.items()):
+        if len(panel) > MOST_IN_PANEL or title not in members:
+            for backend, label in panel.items():
+                hue = hues.setdefault(label, free[len(hues) % len(free)])
+                styles[backend] = Style(hue, index % len(MARKERS), _DASHES[index % len(_DASHES)])
     return {backend: styles[backend] for backend in families}
 
 
@@ -93,7 +99,7 @@ def swatch_svg(style: Style) -> str:
 class Series:
     label: str
     style: Style
-    points: Sequence[tuple[float, float]]
+    points: Sequence[tuple[float, float]]  # a y of NaN leaves a gap
     spread: Sequence[tuple[float, float, float]] = ()  # x, lowest y, highest y
     timeouts: Sequence[tuple[float, float]] = ()
     faint: bool = False  # grey context for the other series, with no legend entry

@@ -78,19 +78,22 @@ def figure_of(chart: Chart, page: Width) -> Figure:
     columns = min(len(chart.panels), across[page])
     rows = math.ceil(len(chart.panels) / columns)
     beside = page is Width.SCREEN and len(chart.panels) == 1 and len(keys) <= 32
-    widest, width = max(map(len, keys), default=1), page.value
+    key_lines = [line for key in keys for line in key.split("\n")]
+    widest, width = max(map(len, key_lines), default=1), page.value
     key_columns = 1 if beside else max(1, int(width / (0.55 + 0.065 * widest)))
-    key_height = 0.185 * math.ceil(len(keys) / key_columns) + 0.2
+    key_height = 0.185 * math.ceil(len(key_lines) / key_columns) + 0.2
     height = rows * (4.0 if beside else 3.0)
     if chart.legends_in_panels:
         longest = max(sum(not s.faint for s in panel.series) for panel in chart.panels)
         height += rows * (0.14 * longest - 0.2)
     height = max(height, key_height) if beside else height + key_height
     if chart.y.categories:
-        height = 0.9 + 0.28 * len(chart.y.categories)
+        tallest = max(_folded(row).count("\n") for row in chart.y.categories)
+        height = 0.9 + (0.28 + 0.1 * tallest) * len(chart.y.categories)
     figure = Figure(figsize=(width, height), layout="constrained")
     for index, panel in enumerate(chart.panels):
-        axes = figure.add_subplot(rows, columns, index + 1)
+        like = figure.axes[0] if index and chart.legends_in_panels else None
+        axes = figure.add_subplot(rows, columns, index + 1, sharex=like, sharey=like)
         _draw(chart, axes, panel, labelled=index % columns == 0)
     if keys:
         place: Any = "outside right upper" if beside else "outside lower left"
@@ -101,7 +104,7 @@ def figure_of(chart: Chart, page: Width) -> Figure:
 def _draw(chart: Chart, axes: Axes, panel: Panel, labelled: bool) -> None:
     axes.set(xscale="log" if chart.x.log else "linear", yscale="log" if chart.y.log else "linear")
     axes.set(xlabel=chart.x.label, ylabel=chart.y.label if labelled else "")
-    axes.set_title(printable(panel.title, 40), loc="left", weight="bold")
+    axes.set_title(_folded(panel.title, 30), loc="left", weight="bold")
     for series in panel.series:
         _plot(axes, series)
     if chart.y.anchor is not None:
@@ -109,7 +112,7 @@ def _draw(chart: Chart, axes: Axes, panel: Panel, labelled: bool) -> None:
     _plot_timeouts(axes, panel)
     _ticks(axes.xaxis, chart.x, 6)
     if rows := chart.y.categories:
-        axes.set_yticks(range(len(rows)), [_cut(row) for row in rows])
+        axes.set_yticks(range(len(rows)), [_folded(row) for row in rows])
         axes.set(ylim=(len(rows) - 0.5, -0.5), ylabel="")
     else:
         _ticks(axes.yaxis, chart.y, 9)
@@ -136,7 +139,9 @@ def _plot(axes: Axes, series: Series) -> None:
         axes.plot(xs, ys, color="#d5d5d5", linewidth=0.8, zorder=1)
         return
     colour = series.style.colour
-    axes.plot(xs, ys, markevery=max(1, math.ceil(len(xs) / _MOST_MARKERS)), **_look(series.style))
+    step = max(1, math.ceil(len(xs) / _MOST_MARKERS))
+    marked = [i for i in range(len(xs)) if i % step == 0 or math.isnan(ys[i - 1])]
+    axes.plot(xs, ys, markevery=marked, **_look(series.style))
     if series.spread:
         at, low, high = zip(*series.spread, strict=True)
         axes.vlines(at, low, high, color=colour, linewidth=2.5, alpha=0.4)
@@ -163,8 +168,10 @@ def _keys(panels: Sequence[Panel], brief: bool = False) -> dict[str, Line2D]:
     shown = [series for panel in panels for series in panel.series if not series.faint]
     keys: dict[str, Line2D] = {}
     for series in {series.label: series for series in shown}.values():
-        text = _cut(series.label) + (f" ({series.remark})" if series.remark and not brief else "")
-        while text in keys:  # two long names that were cut to the same text
+        text = _folded(series.label) + (
+            f" ({series.remark})" if series.remark and not brief else ""
+        )
+        while text in keys:  # two names that read the same
             text += " "
         keys[text] = Line2D([], [], **_look(series.style))
     if not brief and any(series.timeouts for series in shown):
@@ -172,9 +179,14 @@ def _keys(panels: Sequence[Panel], brief: bool = False) -> dict[str, Line2D]:
     return keys
 
 
-def _cut(label: str) -> str:
-    text = printable(label)
-    return text if len(text) <= 44 else f"{text[:15]}…{text[-28:]}"
+def _folded(label: str, width: int = 40) -> str:
+    """Broken between options and never cut short, since any of them may be the one that varies."""
+    lines = [""]
+    for part in re.findall(f".{{1,{width}}}?(?:[:,]|$)|.{{{width}}}", printable(label, 200)):
+        if lines[-1] and len(lines[-1] + part) > width:
+            lines.append("")
+        lines[-1] += part
+    return "\n".join(line.strip() for line in lines)
 
 
 def _ticks(axis: Axis, scale: Scale, most: int) -> None:

@@ -1,6 +1,5 @@
 """What several figures share: their axes, and which lines go in which panel."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -37,40 +36,46 @@ def sizes(study: Study) -> Scale:
 
 
 def leaders(study: Study) -> list[str]:
-    """The backends that a chart shows, best first."""
+    """The backends that a chart shows, best first: of a crowd, the best of each panel."""
+    titles = {backend: title for title, panel in study.panels.items() for backend in panel}
     best: dict[str, str] = {}
-    for backend in (solver.backend for solver in study.solvers):
-        best.setdefault(study.families[backend] if study.is_crowded else backend, backend)
+    for solver in study.solvers:
+        best.setdefault(titles.get(solver.backend, solver.backend), solver.backend)
     return list(best.values())[:MOST_LINES]
 
 
 def leaders_note(study: Study) -> str:
     if (shown := len(leaders(study))) == len(study.solvers):
         return ""
-    if shown == len(set(study.families.values())):
-        return " Only the best backend of each family is shown."
+    if shown == len(study.panels):
+        group = "family" if shown == len(set(study.families.values())) else "group"
+        return f" Only the best backend of each {group} is shown."
     return f" Only {shown} of the {len(study.solvers):,} backends are shown, the best first."
 
 
 def figures(
     study: Study, id: str, caption: str, x: Scale, y: Scale, lines: Mapping[str, Series]
 ) -> Iterator[Figure]:
-    """The leaders' lines, and then the panels. `lines` are by backend, best first."""
-    shown = [lines[backend] for backend in leaders(study) if backend in lines]
-    if shown:
+    """The leaders' lines, and then the panels. `lines` are by backend."""
+    if shown := [lines[backend] for backend in leaders(study) if backend in lines]:
         yield Figure(id, caption + leaders_note(study), Chart(x, y, [Panel(shown)]))
-    families: dict[str, list[Series]] = defaultdict(list)
-    for backend, line in lines.items() if study.is_crowded else ():
-        families[study.families[backend]].append(line)
-    context = [replace(line, faint=True) for line in shown]
-    panels = [
-        Panel(context + own[:MOST_LINES], family)
-        for family, own in families.items()
-        if any(line not in shown for line in own)
-    ]
+    yield from multiples(study, id, "The same", x, y, lines)
+
+
+def multiples(
+    study: Study, id: str, what: str, x: Scale, y: Scale, lines: Mapping[str, Series]
+) -> Iterator[Figure]:
+    """A panel for each group of variants, all on the same axes."""
+    best, rank = leaders(study), {solver.backend: k for k, solver in enumerate(study.solvers)}
+    context = [replace(lines[backend], faint=True) for backend in best if backend in lines]
+    panels, caption = [], f"{what} for each group of variants, with the best of the others in grey."
+    for title, labels in study.panels.items():
+        kept = sorted(labels.keys() & lines, key=rank.__getitem__)[:MOST_LINES]
+        if set(kept) - set(best) or (kept and title not in study.families.values()):
+            own = [replace(lines[b], label=label) for b, label in labels.items() if b in kept]
+            panels.append(Panel(context + own, title))
+    if panels[MOST_PANELS:] or any(len(panel) > MOST_LINES for panel in study.panels.values()):
+        caption += f" At most {MOST_PANELS} panels are shown, each with its {MOST_LINES} best."
     if panels:
-        caption = "The same for each family that has variants, with the other families in grey."
-        if any(len(own) > MOST_LINES for own in families.values()):
-            caption += f" A panel shows at most the {MOST_LINES} best."
         chart = Chart(x, y, panels[:MOST_PANELS], legends_in_panels=True)
         yield Figure(f"{id}-by-family", caption, chart)

@@ -1,13 +1,13 @@
 """A report as one HTML page that needs nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
-from nqsolve.comparisons.report.document import Document, pieces
+from nqsolve.comparisons.report.document import Block, Document, Heading, Paragraph, pieces
 from nqsolve.comparisons.report.figures import drawing
 from nqsolve.comparisons.report.figures.charts import swatch_svg
 
@@ -34,6 +34,7 @@ def _environment() -> Environment:
     environment.filters["remark_below"] = _remark_below
     environment.filters["plain"] = lambda text: "".join(piece for piece, _ in pieces(text))
     environment.filters["svg"] = drawing.svg
+    environment.filters["grouped"] = _grouped
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment
 
@@ -49,6 +50,21 @@ def _render(template: str, document: Document) -> str:
     }
     page = _environment().get_template(template)
     return page.render(document=document, swatches=swatches, classes=classes)
+
+
+def _grouped(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """Headings and sentences go with what follows them, so that a printed page can keep both."""
+    group: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Heading) and group:
+            yield group
+            group = []
+        group.append(block)
+        if not isinstance(block, Heading | Paragraph):
+            yield group
+            group = []
+    if group:
+        yield group
 
 
 def _digits(length: float) -> str:

@@ -159,18 +159,25 @@ def _character_width(character: str) -> float:
     return 1 if character.isdigit() else 1.08
 
 
-def latex(table: Table) -> str:
+def latex(table: Table, stem: str) -> str:
+    """Its label holds the `stem` of the file's name, so that a paper can input several files."""
     if shortfall := table.shortfall(len(table.rows)):
         table = replace(table, caption=f"{table.caption} {shortfall}")
-    return "".join(f"{line}\n" for layout in laid_out(table) for line in _float(layout))
+    label = re.sub("[^A-Za-z0-9]+", "-", f"{stem}-{table.id}").strip("-")
+    floats = (
+        _float(each, f"{label}-{k}" if k > 1 else label)
+        for k, each in enumerate(laid_out(table), 1)
+    )
+    return "".join(f"{line}\n" for lines in floats for line in lines)
 
 
-def _float(layout: TableLayout) -> Iterator[str]:
+def _float(layout: TableLayout, label: str) -> Iterator[str]:
     size = layout.size
     gap = "" if size is SMALL else rf"\setlength{{\tabcolsep}}{{{size.gap}pt}}"
     yield r"\begin{table}[htbp]"
     yield rf"\centering\{size.command}{gap}"
     yield rf"\caption{{{_inline(layout.bands[0].caption)}}}"
+    yield rf"\label{{tab:{label}}}"
     for band in layout.bands:
         yield r"\smallskip"
         yield from _tabular(band, layout.stacked)

@@ -68,7 +68,7 @@ def _paragraphs(block: Block, folder: str, figures: dict[str, str]) -> Iterator[
             for number, picture in enumerate(pictures, 1):
                 file = f"{id}-{number}.svg"
                 figures[file] = picture.svg
-                image = f'<img src="{folder}/{file}" width="{pixels}" alt="Board {number}">'
+                image = f'<img src="{folder}/{file}" width="{pixels}" alt="Picture {number}">'
                 cells.append((image, _inline(picture.caption, in_table=True)))
             across = max(1, _GALLERY_WIDTH // (pixels + 30))
             for start in range(0, len(cells), across):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
-from nqsolve.comparisons.findings import Fault
 from nqsolve.comparisons.gate import gaps, overall
 from nqsolve.comparisons.report.analysis.configurations import (
     Configuration,
@@ -14,7 +13,7 @@ from nqsolve.comparisons.report.analysis.configurations import (
     configurations_of,
     proofs,
 )
-from nqsolve.comparisons.report.analysis.marks import Mark, is_class, marks_of, pass_rate
+from nqsolve.comparisons.report.analysis.marks import Mark, hints, is_class, marks_of, pass_rate
 from nqsolve.comparisons.report.analysis.measurements import Measurement, Timing, measure, score_of
 from nqsolve.comparisons.report.analysis.success import LOCAL_UNITS, Success, successes
 from nqsolve.comparisons.results import Basis, BoardResult, Results, State, Status, Verdict
@@ -161,7 +160,7 @@ def _totals(boards: Sequence[OnBoard], labels: Sequence[str]) -> list[Row]:
         if timed and timed[0].seeds:
             seeds = zip(*(found.seeds for found in timed), strict=True)
             totals = Timing.of(sum(found.seconds or 0 for found in each) for each in seeds)
-            total[0] += f" ({totals.span})"
+            total[0] = f"{duration(totals.median)} ({totals.span})"
         rows.append((label, total, Counter(map(_state, own))))
     confirmed = Marked(State.CONFIRMED, State.CONFIRMED)
     kinds = [confirmed, *sorted({kind for *_, states in rows for kind in states} - {confirmed})]
@@ -205,27 +204,36 @@ def _brief(verdict: Verdict) -> Marked:
 
 
 def _width(rows: Sequence[Row]) -> int:
-    return max(map(len, aligned(rows, colour=False)))
+    return max(map(_cells, aligned(rows, colour=False)))
+
+
+def _cells(text: str) -> int:
+    """A Chinese or Japanese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # slow to import
+
+    return cell_len(text)
 
 
 def aligned(rows: Sequence[Row], colour: bool, left: Sequence[int] = (0,)) -> list[str]:
     columns = []
     for index, column in enumerate(zip(*rows, strict=True)):
         cells = [cell if isinstance(cell, Marked) else Marked(cell) for cell in column]
-        width = max(len(printable(cell.text)) for cell in cells)
+        width = max(_cells(printable(cell.text)) for cell in cells)
         columns.append([_padded(cell, width, index in left, colour) for cell in cells])
     return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
 
 def _padded(cell: Marked, width: int, left: bool, colour: bool) -> str:
     text = printable(cell.text)
-    padding = " " * (width - len(text))
+    padding = " " * (width - _cells(text))
     if colour and cell.meaning in _COLOURS:
         text = f"\x1b[{_COLOURS[cell.meaning]}m{text}\x1b[0m"
     return text + padding if left else padding + text
 
 
-def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -> list[str]:
+def _marks_table(marks: Sequence[Mark], width: int, colour: bool) -> list[str]:
     """It ends with a blank line. Where the rows would be too wide, remarks get their own lines."""
     if not marks:
         return []
@@ -236,7 +244,7 @@ def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -
         rows.append([mark.program, Marked(mark.score, mark.state), *map(printable, remarks)])
     filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
     whole, left = list(zip(*filled, strict=True)), (0, 2, 3, 4)
-    if max(map(len, aligned(whole, False, left))) <= width:
+    if _width(whole) <= width:
         return [*aligned(whole, colour, left), ""]
     heading, *short = aligned([[*row[:2], row[2] or row[4]] for row in rows], colour, left)
     lines = [heading]
@@ -247,20 +255,39 @@ def marks_table(marks: Sequence[Mark], width: int = 120, colour: bool = False) -
 
 
 def describe(comparison: Results) -> str:
+    wrong = disputed(comparison)[:MAX_NOTES] if comparison.boards[1:] else []
+    faults = [printable(f"{result.name}: {result.verdict.message}.") for result in wrong]
+    return "\n".join([*opening(comparison), *faults, *closing(comparison)])
+
+
+def opening(comparison: Results, width: int = _WIDTH, colour: bool = False) -> list[str]:
+    """The marks and the times. The evidence on `disputed` boards follows, and then `closing`."""
     marks = marks_of(comparison)
-    rest = in_detail(comparison, marks)
-    wrong = [result for result in rest.boards if result.verdict.findings][:MAX_NOTES]
-    faults = [printable(f"{r.name}: {r.verdict.message}.") for r in wrong if comparison.boards[1:]]
-    tables = [*marks_table(marks), *([] if is_class(comparison) else [*table(rest), ""])]
-    return "\n".join([*tables, *notes(rest), *faults, *last_lines(comparison, rest, marks)])
+    rest = _in_detail(comparison, marks)
+    times = [] if is_class(comparison) else [*table(rest, width, colour), ""]
+    return [*_marks_table(marks, width, colour), *times]
 
 
-def notes(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:
+def disputed(comparison: Results) -> list[BoardResult]:
+    return [r for r in _in_detail(comparison, marks_of(comparison)).boards if r.verdict.findings]
+
+
+def closing(comparison: Results, word: Callable[[Setting], str] = str) -> list[str]:
+    marks = marks_of(comparison)
+    rest, rate = _in_detail(comparison, marks), [pass_rate(marks)] if marks else []
+    if is_class(comparison):
+        return [*_notes(rest, word), *gaps(comparison), *rate]
+    verdict = overall(comparison).leading(_summary(rest), comparison.status)
+    return [*_notes(rest, word), *rate, verdict]
+
+
+def _notes(comparison: Results, word: Callable[[Setting], str]) -> list[str]:
     """How to read the table, why runs failed or were skipped, and why boards are unconfirmed."""
     boards: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for board, what, why in _troubles(comparison, word):
+    for board, what, why in _troubles(comparison):
         boards[what, why].append(board)
     lines = [f"{what} on {_few(names)}: {why}" for (what, why), names in boards.items()]
+    lines[:0] = hints(comparison, word)
     if len(lines) > MAX_NOTES:
         lines[MAX_NOTES:] = [f"{len(lines) - MAX_NOTES:,} more notes are in a record or a report"]
     header = comparison.header
@@ -275,33 +302,19 @@ def _pooled(results: Results) -> set[str]:
     return {info.name for line in lines if line.is_pooled for info in line.solvers}
 
 
-def _troubles(results: Results, word: Callable[[Setting], str]) -> Iterator[tuple[str, str, str]]:
+def _troubles(results: Results) -> Iterator[tuple[str, str, str]]:
     """Each as the board's name, what happened and why."""
-    programs = {info.name for info in results.header.backends if info.program}
     pooled = _pooled(results)
     for result in results.boards:
-        lacking = {f.backend for f in result.verdict.findings if f.fault is Fault.MISSING}
         for run in result.runs:
-            if isinstance(run.outcome, Failed):
-                yield result.name, f"{run.backend} failed", run.outcome.error
-            elif isinstance(run.outcome, Skipped):
-                yield result.name, f"{run.backend} was skipped", run.outcome.reason
-            elif run.count == run.valid == 1 and run.backend in programs & lacking:
-                hint = f"if that is its job, add {word(Setting('task', 'first'))}"
-                yield result.name, f"{run.backend} gave one board", hint
+            if isinstance(run.outcome, Failed | Skipped):
+                what = "failed" if isinstance(run.outcome, Failed) else "was skipped"
+                yield result.name, f"{run.backend} {what}", run.reason
             elif run.detail and run.backend not in pooled:
                 yield result.name, f"{run.backend} gave up", run.detail
     for result in results.boards if len(results.boards) > 1 else ():
         if result.verdict.status is Status.INCONCLUSIVE:
             yield result.name, "Inconclusive", result.verdict.message
-
-
-def last_lines(comparison: Results, shown: Results, marks: Sequence[Mark]) -> list[str]:
-    """`shown` is the part of the comparison that the table has."""
-    rate = [pass_rate(marks)] if marks else []
-    if is_class(comparison):
-        return [*gaps(comparison), *rate]
-    return [*rate, overall(comparison).leading(_summary(shown), comparison.status)]
 
 
 def _summary(comparison: Results) -> str:
@@ -352,7 +365,7 @@ def _few(names: Sequence[str]) -> str:
     return listed([*names[:3], f"{len(names) - 3:,} more"] if len(names) > 4 else names)
 
 
-def in_detail(results: Results, marks: Sequence[Mark]) -> Results:
+def _in_detail(results: Results, marks: Sequence[Mark]) -> Results:
     """What the times, the findings and the notes should cover, below the marks."""
     if len(marks) <= MAX_DETAILED:
         return results

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from nqsolve.board import Board
 from nqsolve.comparisons.findings import sentences_on
+from nqsolve.comparisons.report.analysis.marks import hints
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
     Block,
@@ -14,6 +16,7 @@ from nqsolve.comparisons.report.document import (
     Picture,
     Pictures,
     Section,
+    as_typed,
     board_name,
     counted,
     name,
@@ -36,14 +39,14 @@ MOST_MARKS = 10_000  # queens and blocked cells in all the disagreements: about 
 def disagreements(study: Study) -> Section | None:
     results = [board.result for board in study.boards]
     disputed = [result for result in results if result.verdict.status is Status.DISAGREE]
-    blocks: list[Block] = []
+    blocks: list[Block] = [*map(Paragraph, islice(hints(study.results, as_typed), MOST_BOARDS))]
     shown = disputed[:MOST_BOARDS]
     for number, result in enumerate(shown, 1):
         blocks += _dispute(result, f"dispute-{number}", MOST_MARKS // len(shown))
     if (more := len(disputed) - MOST_BOARDS) > 0:
         blocks.append(Paragraph(f"The table of results lists {plural(more, 'more such board')}."))
     crashes = Counter(
-        (run.backend, run.outcome.error)
+        (run.backend, run.reason)
         for result in results
         for run in result.runs
         if isinstance(run.outcome, Failed)
@@ -71,7 +74,10 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
     if between := result.verdict.between:
         count = result.verdict.count
         answer = "there is a solution" if count is None else counted(count, result.verdict)
-        yield Paragraph(f"The confirmed answer, from {names(between)}: {answer}.")
+        best = (
+            "" if (value := result.verdict.value) is None else f", with {result.board.worth(value)}"
+        )
+        yield Paragraph(f"The confirmed answer, from {names(between)}: {answer}{best}.")
     findings, room = result.verdict.findings, 0
     if result.n <= LARGEST_DRAWN:
         room = max(1, marks // max(1, result.n + len(result.board.blocked)))
@@ -80,7 +86,7 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
         room -= len(witnesses)
         some = f" Drawn: {len(witnesses)} of them." if 0 < len(witnesses) < finding.total else ""
         yield Paragraph(f"{name(finding.backend)} {finding.message.rstrip('.')}.{some}")
-        if causes := sentences_on(finding.mistakes):
+        if causes := sentences_on(finding.mistakes, as_typed):
             yield Paragraph(" ".join(causes))
         if not witnesses:
             notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])

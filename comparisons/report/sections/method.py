@@ -30,8 +30,12 @@ def title(study: Study) -> str:
         boards = f"n = {results[0].n:,} to {results[-1].n:,}"
     else:
         boards = board_name(results[0]) if len(results) == 1 else plural(len(results), "board")
-    if study.kind is not Kind.INSTANCES and not all(result.is_empty for result in results):
+    if study.kind is not Kind.INSTANCES and any(
+        r.packed.queens or r.packed.blocked for r in results
+    ):
         boards += ", with givens or blocked cells"
+    if study.rules not in ([], ["classic"]):
+        boards += f", under {'several rules' if study.rules[1:] else name(study.rules[0])}"
     symmetry = " up to symmetry" if study.settings.classes else ""
     return f"N-Queens: {_TASKS[study.settings.task]}{symmetry}, {boards}"
 
@@ -50,15 +54,19 @@ def method(study: Study) -> Section:
     facts["Started"] = header.started
     facts["Versions"] = ", ".join(f"{key} {value}" for key, value in header.versions.items())
     machine = [[Entry(key), Entry(value)] for key, value in facts.items()]
-    commands = list(dict.fromkeys(header.command.split("\n")))[:MOST_COMMANDS]
     blocks: list[Block] = [
         Paragraph(_procedure(study)),
         Table("models", "", ("Backend", "Model"), models, sortable=False),
         Table("machine", "", ("Machine", ""), machine, sortable=False),
         Heading("To repeat this comparison"),
-        *(Command(printable(command, 20_000)) for command in commands),
+        *commands(study),
     ]
     return Section("method", "Method", blocks)
+
+
+def commands(study: Study) -> list[Block]:
+    lines = list(dict.fromkeys(study.header.command.split("\n")))[:MOST_COMMANDS]
+    return [Command(printable(line, 20_000)) for line in lines]
 
 
 def _model(line: Configuration) -> str:

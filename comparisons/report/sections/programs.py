@@ -5,12 +5,11 @@ from itertools import islice
 
 from nqsolve.comparisons.findings import Witness
 from nqsolve.comparisons.gate import gaps
-from nqsolve.comparisons.report.analysis.marks import Mark, Setback, pass_rate
+from nqsolve.comparisons.report.analysis.marks import Mark, Setback, hints, pass_rate
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
     Block,
     Bullets,
-    Command,
     Document,
     Entry,
     Heading,
@@ -20,6 +19,7 @@ from nqsolve.comparisons.report.document import (
     Pictures,
     Section,
     Tone,
+    as_typed,
     board_name,
     name,
     round_seconds,
@@ -46,13 +46,11 @@ def class_report(study: Study, title: str, note: str) -> Document:
     for index, mark in enumerate(study.marks):
         evidence += [Heading(f"{name(mark.program)}: {mark.score}", _id(index))]
         evidence += _evidence(mark, _id(index), 1)
-    commands = list(dict.fromkeys(study.header.command.split("\n")))[: method.MOST_COMMANDS]
-    how: list[Block] = [Paragraph(_procedure(study))]
-    how += (Command(printable(command, 20_000)) for command in commands)
+    advice = map(Paragraph, islice(hints(study.results, as_typed), MOST_WITNESSES))
     sections = [
-        Section("programs", "Marks", [*_warnings(study), _table(study, linked=True)]),
+        Section("programs", "Marks", [*_warnings(study), _table(study, linked=True), *advice]),
         Section("evidence", "Evidence", evidence),
-        Section("method", "Method", how),
+        Section("method", "Method", [Paragraph(_procedure(study)), *method.commands(study)]),
     ]
     subtitle = f"{plural(len(study.marks), 'submission')} · {study.header.started[:10]}"
     return Document(title or method.title(study), subtitle, note, sections)

@@ -35,7 +35,14 @@ _AGREEMENT = {
 
 def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
-    findings = [*study.proofs, *_witnesses(study), *_published(study), *speed, *_flattered(study)]
+    findings = [
+        *_rules(study),
+        *study.proofs,
+        *_witnesses(study),
+        *_published(study),
+        *speed,
+        *_flattered(study),
+    ]
     findings += [*_lagging_seeds(study), *hardest_regions(study)]
     findings += study.conditions
     blocks: list[Block] = [_verdict(study), *(Paragraph(text, "unsure") for text in _gaps(study))]
@@ -55,6 +62,7 @@ def warnings(study: Study) -> Iterator[str]:
     """What a table must say when it stands alone, without this section."""
     if overall(study.results).grade is not Grade.WELL:
         yield _verdict(study).text
+    yield from _rules(study)
     yield from _gaps(study)
     yield from _flattered(study)
 
@@ -95,6 +103,16 @@ def _on_boards(study: Study) -> str:
     if weakest and study.settings.classes:
         how += ", up to symmetry"
     return f"{which} confirmed{how}."
+
+
+def _rules(study: Study) -> Iterator[str]:
+    if study.rules not in ([], ["classic"]):
+        yield f"The rules{' differ by board' * bool(study.rules[1:])}: {names(study.rules, 6)}."
+    best = [board.result for board in study.boards if board.result.verdict.value is not None]
+    if best:
+        values = (f"{r.board.worth(r.verdict.value or 0)} on {board_name(r)}" for r in best[:6])
+        more = f" The tables have {len(best) - 6:,} more." if best[6:] else ""
+        yield f"Only a best placement is a solution. The best has {listed(values)}.{more}"
 
 
 def _witnesses(study: Study) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from nqsolve.comparisons.report.analysis import measurements as ties
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard, Measurement
-from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
+from nqsolve.comparisons.report.analysis.study import Kind, Study, rules_text, thinned
 from nqsolve.comparisons.report.document import (
     TONES,
     Block,
@@ -26,7 +26,7 @@ from nqsolve.comparisons.report.document import (
     times,
 )
 from nqsolve.comparisons.report.figures.panels import effort
-from nqsolve.comparisons.results import State, Status
+from nqsolve.comparisons.results import Run, State, Status, Verdict
 from nqsolve.solvers.interface import Task
 from nqsolve.wording import plural, printable
 
@@ -35,6 +35,7 @@ MOST_SIZES = 12  # as columns
 FINGERPRINT_DIGITS = 8
 
 _MEANINGS = {
+    "Best": "the most queens, or the most weight, that a placement has",
     "Fingerprint": "a hash of the valid solutions that it gave",
     "Spread": "the range from the fastest sample to the slowest",
     "Ratio": "its median divided by the best on that board",
@@ -51,23 +52,23 @@ _READING = (
 )
 
 
-def results(study: Study) -> Section | None:
+def results(study: Study, most_rows: int = MAX_ROWS) -> Section | None:
     if not any(board.measurements for board in study.boards):
         return None
     blocks: list[Block] = [Paragraph(_READING, "quiet")]
     if study.kind is Kind.SIZES:
         blocks += [*by_size(study, thinned(study.boards, MOST_SIZES)), _boards(study)]
-    blocks.append(details(study))
+    blocks.append(details(study, most_rows=most_rows))
     if reasons := list(_reasons(study)):
         blocks += [Paragraph("Why some runs were skipped or stopped:"), Bullets(reasons[:20])]
     return Section("results", "Results", blocks)
 
 
-def details(study: Study, without: Collection[str] = ()) -> Table:
+def details(study: Study, without: Collection[str] = (), most_rows: int = MAX_ROWS) -> Table:
     """A row for each board and backend. If there are too many, the easy boards go."""
     caption = "Each board and backend."
     boards, total = study.boards[::-1], sum(len(b.measurements) for b in study.boards)
-    if study.kind is Kind.INSTANCES or total > MAX_ROWS:
+    if study.kind is Kind.INSTANCES or total > most_rows:
         boards = sorted(study.boards, key=_problems_then_hardest)
         caption += " Boards with a problem come first, and then the hardest."
     rows = (
@@ -75,7 +76,7 @@ def details(study: Study, without: Collection[str] = ()) -> Table:
         for board in boards
         for found in sorted(board.measurements.values(), key=_fastest_first)
     )
-    table = table_of("runs", caption, list(islice(rows, MAX_ROWS)), total)
+    table = table_of("runs", caption, list(islice(rows, most_rows)), total)
     meanings = [f"{key} is {text}." for key, text in _MEANINGS.items() if key in table.columns]
     return replace(table, caption=" ".join([caption, *meanings]))
 
@@ -95,13 +96,15 @@ def _fastest_first(found: Measurement) -> tuple[int, float]:
 
 def _board_entry(study: Study, board: MeasuredBoard) -> dict[str, Entry]:
     result = board.result
+    rules = {"Rules": Entry(name(rules_text(result.packed.rules)))} if study.rules[1:] else {}
     if study.kind is Kind.SIZES:
-        return {"n": count_entry(result.n)}
-    return {"Board": Entry(name(result.name))} if study.kind is Kind.INSTANCES else {}
+        return {"n": count_entry(result.n)} | rules
+    return {"Board": Entry(name(result.name))} | rules if study.kind is Kind.INSTANCES else {}
 
 
-def _answer(study: Study, count: int | None, solvable: bool | None) -> dict[str, Entry]:
-    return {answer_heading(study): answer_entry(study, count, solvable)}
+def _answer(study: Study, claim: Run | Verdict, solvable: bool | None) -> dict[str, Entry]:
+    answer = answer_entry(study, claim.count, solvable)
+    return {answer_heading(study): answer, "Best": count_entry(claim.value)}
 
 
 def _fingerprint(text: str | None) -> Entry:
@@ -127,7 +130,7 @@ def _detail(study: Study, board: MeasuredBoard, found: Measurement) -> dict[str,
     return {
         **_board_entry(study, board),
         "Backend": Entry(name(found.backend)),
-        **_answer(study, found.count, found.solvable),
+        **_answer(study, found.telling, found.solvable),
         "Check": Entry(check, None, TONES.get(found.state, "")),
         "Fingerprint": _fingerprint(found.telling.fingerprint),
         "Median": time_entry(timing.median if timing else None),
@@ -150,7 +153,7 @@ def _boards(study: Study) -> Table:
         rows.append(
             {
                 **_board_entry(study, board),
-                **_answer(study, verdict.count, verdict.solvable),
+                **_answer(study, verdict, verdict.solvable),
                 "Verdict": Entry(status, None, TONES.get(verdict.status, "")),
                 "Fingerprint": _fingerprint(confirmed[0].telling.fingerprint if confirmed else ""),
                 "Backends": count_entry(len(confirmed)),
@@ -167,7 +170,9 @@ def _reasons(study: Study) -> Iterator[str]:
     for solver in study.solvers:
         for found in (seed for _, line in solver.tried for seed in line.each_seed):
             if found.state in (State.SKIPPED, State.STOPPED):
-                groups[found.state, found.reason][solver.backend] += 1
+                groups[found.state, found.telling.detail or found.telling.reason][
+                    solver.backend
+                ] += 1
     for (state, reason), backends in groups.items():
         count = plural(backends.total(), "run")
         yield f"{names(backends)} ({count} {state}): {printable(reason, 200)}."
@@ -186,6 +191,9 @@ def by_size(
     caption = "Median solving time for each n. The fastest, and those that tie with it, are bold."
     if answers:
         rows.insert(0, [Entry(answer_heading(study)), *(_confirmed(study, b) for b in boards)])
+        values = [board.result.verdict.value for board in boards]
+        if set(values) != {None}:
+            rows.insert(1, [Entry("Best"), *map(count_entry, values)])
         if any(board.result.verdict.proved for board in boards):
             caption += " An answer marked * is proved."
     total = len(study.boards)

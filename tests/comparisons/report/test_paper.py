@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from report_samples import comparison, grid, hostile, instances, seeded, sizes, timed
 
-from nqsolve import InputError
+from nqsolve import InputError, Rules, compare
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -61,5 +61,21 @@ def test_figures_as_pdf(tmp_path):
 def test_csv_has_the_records_numbers(render):
     rows = list(csv.DictReader(render(".csv", sizes()).splitlines()))
     row = next(row for row in rows if (row["n"], row["backend"]) == ("8", "cpsat"))
-    wanted = {"solutions": "92", "median_seconds": "0.81", "ratio": "50.625", "stat_nodes": "65536"}
-    assert len(rows) == 19 and wanted.items() <= row.items()
+    wanted = {"solutions": "92", "repeat": "1", "seconds": "0.81", "stat_nodes": "65536"}
+    assert len(rows) == 43 and wanted.items() <= row.items()
+
+
+def test_each_latex_table_has_a_label_of_its_own(render):
+    labels = re.findall(r"\\label\{(.*)\}", text := render(".tex", grid(120, 6)))
+    assert labels[0] == "tab:report-medians" and len(set(labels)) == text.count(r"\caption") > 2
+
+
+def test_the_rules_and_the_optimum_are_in_every_format(render):
+    study = compare([3, 4], "backtrack,propagate", task="first", rules=Rules(queens="max"))
+    assert [(row["rules"], row["value"]) for row in study.rows()[::2]] == [
+        ("queens=max", 2),
+        ("queens=max", 4),
+    ]
+    for suffix in ".md", ".html", ".tex":
+        text = render(suffix, study)
+        assert "queens=max" in text and "2 queens on n = 3" in text and "Best" in text

@@ -57,7 +57,7 @@ def test_a_newer_record_that_lacks_results_is_not_good_news(render):
 
 
 @pytest.mark.parametrize("boards", [[4], [4, 5]])
-@pytest.mark.parametrize("suffix", ["terminal", ".md", ".tex", ".csv"])
+@pytest.mark.parametrize("suffix", ["terminal", ".md", ".tex"])
 def test_a_time_that_leaves_out_a_repeat_says_so(render, suffix, boards):
     own = runs("a", Complete(2), 1) + runs("a", TIMED_OUT, 9)
     assert "(1 of 2 runs)" in render(suffix, comparison([result(Board(n), own) for n in boards]))
@@ -72,7 +72,7 @@ def test_a_program_that_crashed_in_one_repeat_has_not_passed(render):
     study = as_programs(comparison([result(Board(4), own)]))
     assert "1 of 2 programs passed every board" in str(study)
     rows = list(csv.DictReader(render(".csv", study).splitlines()))
-    assert (rows[1]["boards_passed"], rows[1]["first_fault"]) == ("0", "n = 4: boom")
+    assert (rows[3]["check"], rows[3]["reason"], rows[3]["seconds"]) == ("crashed", "boom", "")
 
 
 def test_a_program_has_not_passed_a_board_that_it_never_ran():

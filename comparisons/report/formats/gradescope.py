@@ -1,24 +1,12 @@
-"""The marks of a class: for a gradebook and for Gradescope."""
+"""One submission's marks, as Gradescope's results."""
 
 import json
 from collections.abc import Iterator, Sequence
 
 from nqsolve.comparisons.findings import sentences_on
 from nqsolve.comparisons.report.analysis.marks import Mark, Setback, board_label
-from nqsolve.errors import InputError
+from nqsolve.errors import InputError, Setting
 from nqsolve.writing.terminal import Look, boards_per_line, draw
-
-GRADEBOOK_COLUMNS = (
-    *("student", "program", "boards_passed", "boards_marked", "boards"),
-    *("first_fault", "likely_cause", "note"),
-)
-
-
-def gradebook_row(mark: Mark) -> list[object]:
-    """A student who could not be marked gets a blank, which no gradebook takes for a zero."""
-    passed, fault = mark.passed if mark.marked else None, mark.first_fault
-    counts = passed, mark.marked, len(mark.boards)
-    return [mark.student, mark.program, *counts, fault and fault.text, mark.likely_cause, mark.note]
 
 
 def require_one_submission(programs: int) -> None:
@@ -51,5 +39,5 @@ def _explained(setback: Setback) -> Iterator[str]:
     if (witness := next(witnesses, None)) and boards_per_line(board, Look()):
         queens = [*board.cells_of(witness.placement), *witness.marked]
         yield from ["", *draw(board, queens, Look(), marked=witness.marked), witness.note]
-    yield from sentences_on(m for finding in setback.findings for m in finding.mistakes)
+    yield from sentences_on((m for f in setback.findings for m in f.mistakes), Setting.as_flag)
     yield ""
