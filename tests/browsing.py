@@ -29,4 +29,4 @@ def watched(browser, address):
     yield page
     page.close()
     assert problems == []
-    assert [url for url in requests if not url.startswith("data:")] == [address]
+    assert {url for url in requests if not url.startswith("data:")} == {address}

@@ -64,6 +64,16 @@ REPORTS = {
             " -b backtrack --repeat 3",
         ),
     ),
+    "local-search": Report(
+        "The textbook local searches, each with one try",
+        (
+            "6 8 10 12 --task first -b hill=local:hill:restarts=0:sideways=0/100:seed=1..100 "
+            + " ".join(
+                f"-b {method}=local:{method}:restarts=0:seed=1..100"
+                for method in ("anneal", "beam", "genetic", "conflicts")
+            ),
+        ),
+    ),
     "backtracking": Report(
         "Backtracking, from a first attempt to vector code",
         (
