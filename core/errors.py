@@ -17,7 +17,7 @@ class Setting:
         return flag if self.value is None else f"{flag} {self.value}"
 
     def __str__(self) -> str:
-        return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
+        return f"`{self.name}`" if self.value is None else f"`{self.name}={str(self.value)!r}`"
 
 
 class WordedError(Exception):

@@ -314,3 +314,13 @@ def _layouts(boards, total):
         "minizinc grids": each(lambda p, k: f"7 queens, CP version:\n{grid(p)}----------\n")
         + "==========\n",
     }
+
+
+def without_prose(value):
+    """JSON whose sentences are blanked, since a format fixes its fields and not their wording."""
+    if isinstance(value, list):
+        return list(map(without_prose, value))
+    if not isinstance(value, dict):
+        return value
+    prose = "message", "note", "reading", "model", "text"
+    return {key: "" if key in prose else without_prose(each) for key, each in value.items()}

@@ -43,7 +43,7 @@ def one_diagonal(n, sign):
 def test_shuffled_boards_are_accepted(judge):
     result = judge(8, random.Random(0).sample(EIGHT, 92))
     assert (result.status, result.err) == (0, "")
-    assert "Read 92 boards as lists of columns, counted from 0." in result.out
+    assert "Read 92 solutions as lists of columns, counted from 0." in result.out
     assert "Accepted: the board has 92 solutions" in result.out
 
 

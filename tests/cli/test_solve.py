@@ -168,7 +168,7 @@ def test_the_extension_picks_the_kind_of_output(cli, name, start):
 
 def test_a_picture_has_every_chosen_solution_or_is_not_written(cli):
     cli(8, "--unique", "-o", "a.svg")
-    assert Path("a.svg").read_text().count("<g ") == 12
+    assert Path("a.svg").read_text().count("<text ") == 12
     result = cli(11, "-o", "b.svg")
     assert result.status == 2 and "add --limit 1000" in result.err
     assert not Path("b.svg").exists()

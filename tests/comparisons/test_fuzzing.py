@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 from faulty_backends import faulty, right
+from output_samples import without_prose
 
 import nqsolve
 from nqsolve import Board
@@ -91,11 +92,10 @@ def test_json_keeps_its_first_version(cli, tmp_path, monkeypatch):
     command = f"q={shlex.quote(sys.executable)} -S q.py {{file}}"
     result = cli("fuzz", "-b", "backtrack", "--external", command, "--replay", 4, "--json")
     fields = json.loads(result.out)
-    for solver in fields["solvers"]:
-        solver["model"] = ""  # prose, which has this machine's paths
     assert fields["counterexamples"][0]["findings"][0]["mistakes"].pop()["exact"] is False
     fixture = json.loads((Path(__file__).parents[1] / "fixtures" / "fuzz-1.json").read_text())
-    assert (result.status, fields) == (1, fixture | {"seed": fields["seed"]})
+    assert result.status == 1
+    assert without_prose(fields) == without_prose(fixture | {"seed": fields["seed"]})
 
 
 def test_a_board_that_ctrl_c_cut_short_is_not_counted(monkeypatch):

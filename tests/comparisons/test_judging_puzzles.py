@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from output_samples import without_prose
 from puzzle_boards import brute_force, random_puzzles
 
 from nqsolve import Board, Rules, export, judge
@@ -47,7 +48,8 @@ def test_json_has_the_rules_in_its_second_version(cli, tmp_path):
     (tmp_path / "out.txt").write_text("0:0 1:2 3:1\n")
     result = cli("judge", 4, tmp_path / "out.txt", "--queens", "max", "--json")
     fixture = Path(__file__).parents[1] / "fixtures" / "judgement-2.json"
-    assert (result.status, json.loads(result.out)) == (1, json.loads(fixture.read_text()))
+    assert result.status == 1
+    assert without_prose(json.loads(result.out)) == without_prose(json.loads(fixture.read_text()))
 
 
 @pytest.mark.slow

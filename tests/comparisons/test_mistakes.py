@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from output_samples import without_prose
 
 from nqsolve import judge, solutions
 
@@ -159,7 +160,8 @@ def test_json_keeps_its_first_version(cli, tmp_path):
     (tmp_path / "out.txt").write_text("1 3 0 2\n0 1 2 3\nTotal: 2\n")
     result = cli("judge", 4, tmp_path / "out.txt", "--json")
     fixture = Path(__file__).parents[1] / "fixtures" / "judgement-1.json"
-    assert (result.status, json.loads(result.out)) == (1, json.loads(fixture.read_text()))
+    assert result.status == 1
+    assert without_prose(json.loads(result.out)) == without_prose(json.loads(fixture.read_text()))
     (tmp_path / "out.txt").write_text("1 3 0 2\n2 0 ? 1\n")
     result = cli("judge", 4, tmp_path / "out.txt", "--json")
     assert (result.status, json.loads(result.out)["unreadable_line"]) == (2, 2)

@@ -313,7 +313,7 @@ def test_the_board_of_no_queens_fits_any_named_format(format, text):
 def test_one_board_with_ten_dashes_is_plainly_accepted_as_one_solution_only():
     text = "1 3 0 2\n----------\n"
     assert str(judge(4, text)).startswith("Accepted as one solution, not as a full list.")
-    assert str(judge(4, text, task="first")).startswith("Read 1 board")
+    assert str(judge(4, text, task="first")).startswith("Read 1 solution")
     assert judge(4, text, task="all").status == "inconclusive"
     assert judge(4, text, format="columns").status == "rejected"
 

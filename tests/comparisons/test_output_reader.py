@@ -247,7 +247,7 @@ def test_endless_output_meets_a_limit(monkeypatch):
     monkeypatch.setattr(reader, "MAX_OUTPUT_BYTES", 5_000)
     monkeypatch.setattr(reader, "max_line_bytes", lambda board: 500)
     for text, message in [
-        ("still working\n" * 60, "no board in the last 50 lines"),
+        ("still working\n" * 60, "no solution in the last 50 lines"),
         ("1 3 0 2\n" * 700, "the output is longer than the limit"),
         ("x" * 600, "it is longer than the limit"),
     ]:

@@ -149,7 +149,7 @@ def test_an_early_record_carries_on(tmp_path, runs_made):
 
 
 def test_fields_are_derived_from_an_early_records_words(tmp_path):
-    path = edited(FIXTURE, tmp_path / "r.jsonl", '"lacks 1 solution"', '"and either may err"')
+    path = edited(FIXTURE, tmp_path / "r.jsonl", '"lacks 1 valid board"', '"and either may err"')
     assert [b.verdict.findings[0].convicts for b in nqsolve.load(path).boards] == [False, True]
     path.write_text(FIXTURE.read_text().replace('"drop', '"external:drop'))
     assert [info.program for info in nqsolve.load(path).header.backends] == [False, True, False]

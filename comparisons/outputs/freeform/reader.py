@@ -137,7 +137,7 @@ class FreeFormReader:
             return self._add_text(self._marked(text) + "\n")
         most = max_board_characters(self.board.n)
         if max(map(len, re.split(r"[\])}]", text))) > most:
-            raise UnreadableOutput(line, f"a solution passes the limit of {most:,} characters")
+            raise UnreadableOutput(line, f"a grid is longer than the limit of {most:,} characters")
         text = shapes.marked(text, self.board) + "\n"
         for start in range(0, len(text), _CHUNK):
             self._add_text(text[start : start + _CHUNK])
