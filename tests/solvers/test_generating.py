@@ -152,3 +152,13 @@ def test_standard_output_is_a_board_file(cli):
 def test_a_worksheet_has_its_answers_on_pages_of_their_own(cli):
     assert cli("generate", "puzzle", 5, "--count", 7, "-o", "sheet.pdf").status == 0
     assert b"/Count 4" in Path("sheet.pdf").read_bytes()
+
+
+def test_amounts_may_be_a_list():
+    every = nqsolve.generate("blocked", 8, amount="2..9").texts
+    for amount in "9, 2,4..5,4", [2, 4, 5, 9], (2, range(4, 6), "9"):
+        listed = nqsolve.generate("blocked", 8, amount=amount).texts
+        assert listed == (every[0], every[2], every[3], every[7])
+    for amount in "1,000", "3,,4", [], [1.5]:
+        with pytest.raises(nqsolve.InputError):
+            nqsolve.generate("blocked", 50, amount=amount)

@@ -123,7 +123,7 @@ class Study:
         self.panels = _panels(self.configurations) if self.is_crowded else {}
         self.styles = styles_for(self.families, self.panels)
         self.boards = [measure(result, self.configurations) for result in comparison.boards]
-        sizes = sorted({result.n for result in comparison.boards})
+        self.sizes = sizes = sorted({result.n for result in comparison.boards})
         rules = dict.fromkeys(result.packed.rules for result in comparison.boards)
         self.rules = list(dict.fromkeys(map(rules_text, rules)))
         # Puzzles that happen to differ in size are no series.
@@ -236,8 +236,9 @@ def thinned(items: Sequence[Item], most: int) -> Sequence[Item]:
 
 
 def rules_text(rules: Rules) -> str:
-    """As settings, such as "regions attack=touch". A grid is only named, since it can be large."""
-    stated = rules.stated().items()
+    """As settings, such as "regions stars=2". A grid is only named, since it can be large."""
+    usual = "lines" if rules.regions is None and rules.stars == 1 else "touch"
+    stated = (item for item in rules.stated().items() if item != ("attack", usual))
     words = (key if v is True or isinstance(v, tuple) else f"{key}={v}" for key, v in stated)
     return " ".join(words) or "classic"
 

@@ -35,7 +35,7 @@ def title(study: Study) -> str:
     ):
         boards += ", with givens or blocked cells"
     if study.rules not in ([], ["classic"]):
-        boards += f", under {'several rules' if study.rules[1:] else name(study.rules[0])}"
+        boards += f", with {'several rules' if study.rules[1:] else name(study.rules[0])}"
     symmetry = " up to symmetry" if study.settings.classes else ""
     return f"N-Queens: {_TASKS[study.settings.task]}{symmetry}, {boards}"
 

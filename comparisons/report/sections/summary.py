@@ -26,6 +26,11 @@ _ONE_SAMPLE = (
     "Each time is a single sample, so short times and small differences are uncertain. "
     "Repeating each run would measure the spread."
 )
+_RULES = {
+    "regions": "Each coloured region holds as many queens as a row.",
+    "touch": "A diagonal attack reaches only the next cell.",
+    "walls": "Blocked cells stop attacks.",
+}
 _AGREEMENT = {
     Basis.SETS: "gave exactly the same solutions",
     Basis.COUNTS: "gave the same count",
@@ -107,7 +112,10 @@ def _on_boards(study: Study) -> str:
 
 def _rules(study: Study) -> Iterator[str]:
     if study.rules not in ([], ["classic"]):
-        yield f"The rules{' differ by board' * bool(study.rules[1:])}: {names(study.rules, 6)}."
+        used = {word for board in study.boards for word in board.result.packed.rules.variations}
+        which = "The rules differ by board:" if study.rules[1:] else "The rules:"
+        meanings = (text for word, text in _RULES.items() if word in used)
+        yield " ".join([which, f"{names(study.rules, 6)}.", *meanings])
     best = [board.result for board in study.boards if board.result.verdict.value is not None]
     if best:
         values = (f"{r.board.worth(r.verdict.value or 0)} on {board_name(r)}" for r in best[:6])
@@ -176,7 +184,7 @@ def _lagging_seeds(study: Study) -> Iterator[str]:
         short = Counter((s.solver, s.state) for m in lines for s in m.seeds if not s.timing)
         parts = [f"{name(who)} {how} on {plural(k, 'board')}" for (who, how), k in short.items()]
         if parts:
-            yield f"The seeds of {name(solver.backend)} fared differently: {listed(parts, 6)}."
+            yield f"Where the seeds of {name(solver.backend)} differed, {listed(parts, 6)}."
 
 
 def answers(study: Study) -> Iterator[str]:

@@ -99,7 +99,10 @@ def _board_entry(study: Study, board: MeasuredBoard) -> dict[str, Entry]:
     rules = {"Rules": Entry(name(rules_text(result.packed.rules)))} if study.rules[1:] else {}
     if study.kind is Kind.SIZES:
         return {"n": count_entry(result.n)} | rules
-    return {"Board": Entry(name(result.name))} | rules if study.kind is Kind.INSTANCES else {}
+    size = {"n": count_entry(result.n)} if study.sizes[1:] else {}
+    return (
+        {"Board": Entry(name(result.name))} | size | rules if study.kind is Kind.INSTANCES else {}
+    )
 
 
 def _answer(study: Study, claim: Run | Verdict, solvable: bool | None) -> dict[str, Entry]:

@@ -85,3 +85,20 @@ def test_printing_cuts_off_no_table(page):
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") == 688
     assert page.locator("nav").is_hidden()
+
+
+def test_print_has_every_row_whatever_the_filter(page):
+    page.evaluate("addFilter(runs, runs.querySelector('table'))")
+    page.locator("#runs input").fill("simd")
+    assert page.locator("#runs tbody tr:visible").count() == 6
+    page.emulate_media(media="print")
+    assert page.locator("#runs tbody tr:visible").count() == 24
+    assert page.locator(".whole:has(.gallery) h3").first.inner_text() == "n = 4"
+
+
+def test_the_dark_theme_is_for_screens_only(page):
+    paper = "getComputedStyle(document.querySelector('.nqsolve-report')).backgroundColor"
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(paper) == "rgb(23, 23, 23)"
+    page.emulate_media(media="print")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"

@@ -94,3 +94,10 @@ def test_a_notebook_gets_one_element_with_scoped_styles(render):
     assert fragment.startswith('<div class="nqsolve-report">') and "<script" not in fragment
     rules = re.findall(r"^\s*([^@}\s].*?) \{", fragment.partition("</style>")[0], re.MULTILINE)
     assert rules and all(rule.startswith(".nqsolve-report") for rule in rules)
+
+
+def test_a_page_gives_the_terminals_hints_as_flags(render):
+    study = compare([4], "backtrack", external="echo 1 3 0 2")
+    text = render(".md", study)
+    assert "gave one solution on 4: if that is its job, add `--task first`" in text
+    assert "`--unique`" in text
