@@ -46,15 +46,18 @@ class BoardChecker:
             self.recorder.board(pending)
         with ExitStack() as stack:
             evidence: list[CheckedRun] = []
+            by_solver: dict[str, list[CheckedRun]] = {}
             for checked, samples in self._runs(task, board, kept):
                 stack.callback(checked.close)
                 runs += samples
                 if self.recorder:
                     self.recorder.runs(samples)
-                if any(_same_answer(checked, earlier) for earlier in evidence):
+                earlier = by_solver.setdefault(checked.run.backend, [])
+                if any(_same_answer(checked, each) for each in earlier):
                     checked.close()
                 else:
                     evidence.append(checked)
+                    earlier.append(checked)
             verdict = self.solvers.decide(board, settings.task, evidence, pending.expected)
             fingerprints = {checked.run.fingerprint for checked in evidence} - {None}
             if kept and (verdict.status is Status.DISAGREE or len(fingerprints) > 1):
@@ -114,8 +117,7 @@ def _gallery(evidence: Sequence[CheckedRun], verdict: Verdict) -> Gallery | None
 def _same_answer(one: CheckedRun, other: CheckedRun) -> bool:
     """Whether `one` merely repeats `other`, so that its set need not be kept."""
     return (
-        one.run.backend == other.run.backend
-        and isinstance(one.run.outcome, Complete)
+        isinstance(one.run.outcome, Complete)
         and (one.run.outcome, one.run.fingerprint) == (other.run.outcome, other.run.fingerprint)
         and one.run.silence == other.run.silence
         and _faults(one) <= _faults(other)

@@ -204,13 +204,15 @@ def _document(
     study = studies[-1]
     if as_class and len(studies) == 1 and is_class(study.results):
         return class_report(study, title, note)
+    timed = sum(bool(solver.solved) for solver in study.solvers)
+    only_success = timed < 2 and any(board.is_chancy for board in study.boards)
     sections = [
         changes.changes(studies[0], study, names, fail_on) if len(studies) == 2 else None,
         programs(study),
         summary(study),
         drawn_boards.disagreements(study),
         success(study),
-        performance(study),
+        None if only_success else performance(study),
         tables.results(study, most_rows),
         drawn_boards.solutions(study) if gallery else None,
         method.method(study),

@@ -176,8 +176,16 @@ class MeasuredBoard:
     ranking: Sequence[tuple[str, Timing]]  # the confirmed backends, fastest first
 
     @property
+    def is_chancy(self) -> bool:
+        """Whether a line solved it on only some seeds. That has no median, yet may be quickest."""
+        lines = (found for found in self.measurements.values() if found.only_gave_up)
+        return any(seed.timing for found in lines for seed in found.seeds)
+
+    @property
     def winners(self) -> list[str]:
         """The fastest backend, and those that tie with it."""
+        if self.is_chancy:
+            return []
         return [backend for backend, t in self.ranking if t.ties_with(self.ranking[0][1])]
 
     @property

@@ -1,20 +1,20 @@
 """How often each seeded method succeeds, and at what cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from nqsolve.comparisons.report.analysis.study import Study, thinned
 from nqsolve.comparisons.report.analysis.success import Measure, Success, statistic, successes
 from nqsolve.comparisons.report.document import Block, Entry, Figure, Section, Table, name, short
 from nqsolve.comparisons.report.figures.charts import Chart, Panel, Scale, Series
 from nqsolve.comparisons.report.figures.panels import MOST_POINTS, TIME, sizes
+from nqsolve.wording import duration, listed
 
 _SOLVED = Scale("Seeds that solve it", spell="{:.0f}%".format, anchor=0)
 _MOST_PANELS = 4
 
 
 def success(study: Study) -> Section | None:
-    rates = successes((b.result.n, m) for b in study.boards for m in b.measurements.values())
-    if not rates:
+    if not (rates := _rates(study)):
         return None
     rows = [
         [Entry(name(r.label)), Entry(f"{r.n:,}", r.n), *(Entry(*c) for c in r.cells().values())]
@@ -31,6 +31,23 @@ def success(study: Study) -> Section | None:
     if len({rate.n for rate in rates}) > 1:
         blocks.insert(0, _against_size(study, rates))
     return Section("success", "Success", blocks)
+
+
+def success_findings(study: Study) -> Iterator[str]:
+    """On the largest size that any seed solved."""
+    solving = [rate for rate in _rates(study) if rate.solved]
+    if last := [rate for rate in solving if rate.n == max(each.n for each in solving)]:
+        last.sort(key=lambda rate: -rate.share)
+        shares = listed((f"{rate.share:.0%} for {name(rate.label)}" for rate in last), 8)
+        yield f"The share of seeds that solved n = {last[0].n:,}: {shares}."
+        times = [(t, r.label) for r in last if (t := r.expected(lambda run: run.seconds))]
+        if times[1:]:
+            seconds, label = min(times)
+            yield f"Of those, {name(label)} has the least expected time, {duration(seconds)}."
+
+
+def _rates(study: Study) -> list[Success]:
+    return successes((b.result.n, m) for b in study.boards for m in b.measurements.values())
 
 
 def _against_effort(study: Study, rates: Sequence[Success]) -> Figure:

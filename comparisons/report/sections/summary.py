@@ -17,6 +17,7 @@ from nqsolve.comparisons.report.document import (
     names,
     times,
 )
+from nqsolve.comparisons.report.sections.success import success_findings
 from nqsolve.comparisons.report.sections.transitions import hardest_regions
 from nqsolve.comparisons.results import Basis, State, Status
 from nqsolve.solvers.interface import Task
@@ -40,6 +41,8 @@ _AGREEMENT = {
 
 def summary(study: Study) -> Section:
     speed = _on_instances(study) if study.kind is Kind.INSTANCES else _on_sizes(study)
+    if any(board.is_chancy for board in study.boards):
+        speed = success_findings(study)
     findings = [
         *_rules(study),
         *study.proofs,
@@ -128,7 +131,7 @@ def _witnesses(study: Study) -> Iterator[str]:
     confirmed = {s.backend: s for s in study.solvers if s.solved and not s.states[State.WRONG]}
     tried = (found for b in study.families if b in confirmed for _, found in confirmed[b].tried)
     families = list(dict.fromkeys(study.family_of(found) for found in tried if found.timing))
-    if not confirmed:
+    if not confirmed or any(board.is_chancy for board in study.boards):
         return
     source = (
         f"{len(families)} independent families: {names(families, 12)}"

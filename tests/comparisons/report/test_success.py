@@ -46,6 +46,7 @@ def test_nodes_stand_beside_steps(climbs):
 def test_a_report_plots_the_share_against_effort_and_size(climbs, render):
     page = render(".html", climbs)
     assert "States evaluated" in page and "solved each size" in page and "95% interval" in page
+    assert "least expected time" in page and "is fastest" not in page
 
 
 def test_the_interval_is_wilsons():
