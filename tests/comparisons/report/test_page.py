@@ -100,4 +100,5 @@ def test_a_page_gives_the_terminals_hints_as_flags(render):
     study = compare([4], "backtrack", external="echo 1 3 0 2")
     text = render(".md", study)
     assert "gave one solution on 4: if that is its job, add `--task first`" in text
-    assert "`--unique`" in text
+    study = compare([5], "backtrack", external="printf '0 2 4 1 3\\n1 4 2 0 3\\n'")
+    assert "add `--unique`" in render(".md", study)
