@@ -129,7 +129,7 @@ REPORTS = {
         "Coloured regions: 240 levels of the Queens game",
         (
             "regions/queens-levels.jsonl -b backtrack,propagate,cpsat,constraint,sat,asp"
-            " --timeout 2",
+            " --task count --timeout 2",
         ),
         LEVELS,
         keeps_record=False,  # it would hold the levels themselves
