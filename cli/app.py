@@ -28,9 +28,8 @@ from nqsolve.cli.commands import (
     verify,
     worker,
 )
-from nqsolve.cli.output.console import Exit, as_flag, tell
+from nqsolve.cli.output.console import Exit, as_flag, discard_failed_output, prepare_streams, tell
 from nqsolve.cli.output.progress import ProgressBar
-from nqsolve.cli.output.streams import discard_failed_output, prepare_streams
 from nqsolve.cli.usage import GroupedByTask, PlainCommand, usage_message
 from nqsolve.errors import GaveUp, InputError
 from nqsolve.progress import FIRST_RUN

@@ -4,9 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from nqsolve.cli.output.console import Exit, as_flag, look_of, tell
+from nqsolve.cli.output.console import Exit, as_flag, look_of, printing_verdict, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
-from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.comparison import Comparison
 from nqsolve.comparisons.gate import Grade, overall, shortfalls
 from nqsolve.comparisons.records.schema import comparison_to_json

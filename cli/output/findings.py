@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import TextIO
 
 from nqsolve.board import Board
-from nqsolve.cli.output.console import as_flag, look_of
-from nqsolve.cli.output.streams import printing_verdict
+from nqsolve.cli.output.console import as_flag, look_of, printing_verdict
 from nqsolve.comparisons.findings import Finding, Witness, sentences_on
 from nqsolve.comparisons.judging.judgement import Judgement, judgement_to_json
 from nqsolve.wording import printable

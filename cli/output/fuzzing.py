@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nqsolve.cli.compare_options import command_line
-from nqsolve.cli.output.console import Exit, look_of, tell
+from nqsolve.cli.output.console import Exit, look_of, printing_verdict, tell
 from nqsolve.cli.output.findings import print_findings, print_wrapped
-from nqsolve.cli.output.streams import printing_verdict
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.fuzzing.laws import Counterexample, Law
 from nqsolve.comparisons.fuzzing.result import FuzzResult, fuzz_to_json

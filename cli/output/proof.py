@@ -4,8 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from nqsolve.board import Board
-from nqsolve.cli.output.console import Exit, look_of, tell
-from nqsolve.cli.output.streams import printing_verdict
+from nqsolve.cli.output.console import Exit, look_of, printing_verdict, tell
 from nqsolve.solvers.running.deadline import Deadline
 from nqsolve.wording import listed, plural
 from nqsolve.writing.terminal import boards_per_line, draw, side_by_side

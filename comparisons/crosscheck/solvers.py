@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, count
@@ -11,9 +11,8 @@ from typing import Any
 
 from nqsolve.board import Board
 from nqsolve.comparisons.crosscheck.backends import BackendSolver
-from nqsolve.comparisons.crosscheck.certifying import with_proof
-from nqsolve.comparisons.crosscheck.confirmation import Published
 from nqsolve.comparisons.crosscheck.digests import with_model_described
+from nqsolve.comparisons.crosscheck.evidence import THE_PROOF, Published
 from nqsolve.comparisons.crosscheck.programs.commands import Program
 from nqsolve.comparisons.crosscheck.programs.solver import ProgramSolver
 from nqsolve.comparisons.crosscheck.programs.student import StudentSolver
@@ -24,8 +23,11 @@ from nqsolve.comparisons.crosscheck.runs import (
     with_symmetry_named,
 )
 from nqsolve.comparisons.crosscheck.verdicts import decide
-from nqsolve.comparisons.results import SEED_OPTIONS, Settings, SolverInfo, Verdict
+from nqsolve.comparisons.results import SEED_OPTIONS, Run, Settings, SolverInfo, Verdict
+from nqsolve.comparisons.sets.solutions import SolutionSet
+from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import InputError
+from nqsolve.outcome import Stopped, StopReason
 from nqsolve.solvers.choosing.registry import Choice, choice_of, is_auto, split_names
 from nqsolve.solvers.choosing.sweeps import MAX_CONFIGURATIONS, expand, shown_names
 from nqsolve.solvers.interface import BackendInfo, Task
@@ -141,3 +143,33 @@ def start_solvers(
 def _seed(info: SolverInfo) -> int | None:
     seeds = [info.options[key] for key in SEED_OPTIONS if key in info.options]
     return int(seeds[0]) if len(seeds) == 1 and re.fullmatch("[0-9]{1,18}", seeds[0]) else None
+
+
+def with_proof(
+    board: Board, settings: Settings, checked: Sequence[CheckedRun], published: Published
+) -> tuple[CheckedRun | None, Published]:
+    """The solutions that a proof found, and what is known with it. The caller closes the first.
+
+    A proof that runs out of time, or is past the limits of a certificate, adds nothing.
+    """
+    from nqsolve.comparisons.proofs.api import certify, load_prover, prove  # it loads Numba
+
+    if settings.task is Task.FIRST and any(each.run.valid for each in checked):
+        return None, replace(published, proved=True)  # a valid placement is its own proof
+    if any(each.run.finished for each in checked):
+        load_prover()
+        solutions = SolutionSet(board, of_classes=published.of_classes)
+        with suppress(InputError, DiskError):
+            if settings.task is Task.FIRST:
+                proof = certify(board, [], settings.timeout)
+            else:
+                proof = prove(board, timeout=settings.timeout)
+            solutions.add(proof.solutions() if proof else filter(None, [proof.lost]))
+            solutions.forgive_repeats()
+            if proof and published.count in (None, solutions.distinct):
+                published = replace(published, count=solutions.distinct, proved=True)
+            # As a stopped run, it refutes those that lack its solutions, and confirms none.
+            run = Run(THE_PROOF, Stopped(StopReason.LIMIT, 0), valid=solutions.distinct)
+            return CheckedRun(run, THE_PROOF, solutions), published
+        solutions.close()
+    return None, published

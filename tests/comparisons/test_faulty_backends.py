@@ -132,7 +132,7 @@ def test_differing_counts_are_narrowed_to_a_board():
 def test_counts_that_cannot_be_narrowed_confirm_nobody():
     backends = [faulty(name, constrained=False) for name in ("Honest", "Last", "OffByOne")]
     with pytest.MonkeyPatch.context() as patch:
-        name = "nqsolve.comparisons.crosscheck.confirmation.published_count"
+        name = "nqsolve.comparisons.crosscheck.evidence.published_count"
         patch.setattr(name, lambda *_: None)
         verdict = nqsolve.compare(5, backends, task="count").boards[0].verdict
     assert (verdict.status, verdict.between, len(verdict.findings)) == ("disagree", (), 3)
