@@ -52,7 +52,7 @@ def overall(results: Results, show: Callable[[str], str] = printable) -> Overall
         if (
             passed[info.name] < len(results.boards)
             if is_users(info) or info.name in results.required
-            else info.name in tried - confirmed
+            else info.name in tried and info.name not in confirmed
         )
     ]
     reasons = [f"Failed: {listed(map(show, crashed), 4)} crashed."] if crashed else []

@@ -44,7 +44,7 @@ class Configuration:
         """The backend with all its options, and every seed."""
         first = self.solvers[0]
         values = {
-            key: "/".join(dict.fromkeys(info.options[key] for info in self.solvers))
+            key: _sweep(list(dict.fromkeys(info.options[key] for info in self.solvers)))
             for key in first.options
         }
         return _spelled(first.backend, values) if first.backend else first.name
@@ -73,6 +73,12 @@ def configurations_of(infos: Sequence[SolverInfo]) -> list[Configuration]:
         else:
             lines += [Configuration(info.name, [info]) for info in line.solvers]
     return lines
+
+
+def _sweep(values: list[str]) -> str:
+    start = int(values[0]) if values[3:] and values[0].isdecimal() else 0
+    is_range = values[3:] and values == [str(start + k) for k in range(len(values))]
+    return f"{values[0]}..{values[-1]}" if is_range else "/".join(values)
 
 
 def _head(line: Configuration) -> str | None:
