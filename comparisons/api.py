@@ -32,7 +32,7 @@ from nqsolve.comparisons.gate import solvers_named
 from nqsolve.comparisons.records.header import header_for
 from nqsolve.comparisons.records.reader import read_record
 from nqsolve.comparisons.records.writer import recording
-from nqsolve.comparisons.report.formats.gradescope import require_one_submission
+from nqsolve.comparisons.report.formats.servers import require_one_submission
 from nqsolve.comparisons.results import Settings
 from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output

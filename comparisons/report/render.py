@@ -17,14 +17,12 @@ from nqsolve.comparisons.report.analysis.regressions import (
 )
 from nqsolve.comparisons.report.analysis.study import Kind, Study, thinned
 from nqsolve.comparisons.report.document import Document, Figure, Table
-from nqsolve.comparisons.report.formats.gradescope import gradescope
-from nqsolve.comparisons.report.formats.junit import junit
 from nqsolve.comparisons.report.formats.latex import latex
+from nqsolve.comparisons.report.formats.servers import gradescope, junit
 from nqsolve.comparisons.report.formats.spreadsheet import spreadsheet
 from nqsolve.comparisons.report.sections import changes, drawn_boards, method, tables, transitions
-from nqsolve.comparisons.report.sections.performance import performance
+from nqsolve.comparisons.report.sections.performance import performance, solver_table
 from nqsolve.comparisons.report.sections.programs import class_report, feedback, programs
-from nqsolve.comparisons.report.sections.solver_table import solver_table
 from nqsolve.comparisons.report.sections.success import success
 from nqsolve.comparisons.report.sections.summary import answers, summary, warnings
 from nqsolve.comparisons.report.sections.tables import by_size

@@ -29,7 +29,7 @@ _COLOURS = {
     Status.AGREE: "32",
     Status.INCONCLUSIVE: "33",
 }
-OnBoard = Sequence[Measurement | None]
+OnBoard = Sequence[Measurement | None]  # by line; None if an interruption kept it from the board
 MAX_NOTES = 10
 MAX_DETAILED = 4  # with more programs than this, their marks stand in for their columns and notes
 
@@ -42,7 +42,6 @@ class Marked(NamedTuple):
 
 
 Row = Sequence[str | Marked]
-"""A measurement for each line, or None if an interruption kept it from the board."""
 
 
 def table(comparison: Results, width: int = _WIDTH, colour: bool = False) -> list[str]:
@@ -96,13 +95,8 @@ def _times(
     for result, own, effort in zip(results, times, efforts, strict=True):
         text.append(printable(f"{result.name}: {_brief(result.verdict).text}"))
         cells = zip(labels, own, effort, strict=True)
-        text += aligned(
-            [
-                [f"  {label}", t, e and f"{e} {unit}".removesuffix(f" {_MIXED}")]
-                for label, t, e in cells
-            ],
-            colour,
-        )
+        after = "" if unit == _MIXED else f" {unit}"
+        text += aligned([[f"  {label}", t, e and e + after] for label, t, e in cells], colour)
     return text
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from nqsolve.board import Board
-from nqsolve.comparisons.findings import sentences_on
+from nqsolve.comparisons.findings import Witness, sentences_on
 from nqsolve.comparisons.report.analysis.marks import hints
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.report.document import (
@@ -92,14 +92,7 @@ def _dispute(result: BoardResult, id: str, marks: int) -> Iterator[Block]:
             notes = (witness.note for witness in finding.witnesses[:MOST_WITNESSES])
             yield from (Paragraph(printable(note, 300), "quiet") for note in notes if note)
         else:
-            pictures = [
-                Picture(
-                    board_svg(result.board, witness.placement, witness.marked),
-                    f"({_columns(result.board, witness.placement)}) {witness.note}",
-                )
-                for witness in witnesses
-            ]
-            yield Pictures(f"{id}-{number}", pictures, 165 if result.n <= 16 else 340)
+            yield witness_pictures(f"{id}-{number}", result.board, witnesses)
     if (more := len(findings) - MOST_FINDINGS) > 0:
         yield Paragraph(f"The record has {plural(more, 'more finding')} on this board.", "quiet")
 
@@ -159,3 +152,11 @@ def _heat_svg(heat: Sequence[Sequence[int]]) -> str:
         f' aria-label="Heat map of the queens" font-family="sans-serif" text-anchor="middle"'
         f' font-size="{min(14, 60 // len(str(hottest)))}">{"".join(cells)}</svg>'
     )
+
+
+def witness_pictures(id: str, board: Board, witnesses: Sequence[Witness]) -> Pictures:
+    pictures = []
+    for each in witnesses:
+        columns = f"({_columns(board, each.placement)}) " if each.placement else ""
+        pictures.append(Picture(board_svg(board, each.placement, each.marked), columns + each.note))
+    return Pictures(id, pictures, 100 if board.n < 4 else 165 if board.n <= 16 else 340)

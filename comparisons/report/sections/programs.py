@@ -15,8 +15,6 @@ from nqsolve.comparisons.report.document import (
     Heading,
     Listing,
     Paragraph,
-    Picture,
-    Pictures,
     Section,
     Tone,
     as_typed,
@@ -26,10 +24,9 @@ from nqsolve.comparisons.report.document import (
     table_of,
 )
 from nqsolve.comparisons.report.sections import method
-from nqsolve.comparisons.report.sections.drawn_boards import LARGEST_DRAWN
+from nqsolve.comparisons.report.sections.drawn_boards import LARGEST_DRAWN, witness_pictures
 from nqsolve.comparisons.results import State
 from nqsolve.wording import listed, plural, printable
-from nqsolve.writing.pictures.sheets import board_svg
 
 MOST_WITNESSES = 3
 
@@ -131,12 +128,7 @@ def _drawn(fault: Setback, id: str, pictures: int) -> Iterator[Block]:
     was_run = fault.run.seconds is not None
     yield Paragraph(f"{'On' if was_run else 'Result:'} {printable(fault.text)}.")
     if was_run and 0 < fault.result.n <= LARGEST_DRAWN:
-        board = fault.result.board
-        drawn = [
-            Picture(board_svg(board, witness.placement, witness.marked), witness.note)
-            for witness in _witnesses(fault)[:pictures]
-        ]
-        yield Pictures(f"{id}-boards", drawn, 100 if board.n < 4 else 165 if board.n <= 16 else 340)
+        yield witness_pictures(f"{id}-boards", fault.result.board, _witnesses(fault)[:pictures])
 
 
 def _witnesses(fault: Setback) -> Sequence[Witness]:

@@ -1,15 +1,20 @@
-"""A report as JUnit XML for a CI server: a suite for each backend, and a case for each board."""
+"""Test results for a server: JUnit XML for CI, and Gradescope's JSON for one submission."""
 
-from collections.abc import Collection, Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from nqsolve.comparisons.findings import sentences_on
 from nqsolve.comparisons.gate import Grade, gaps, is_confirmed, overall, why_unconfirmed
 from nqsolve.comparisons.report.analysis.configurations import Configuration
+from nqsolve.comparisons.report.analysis.marks import Mark, Setback, board_label
 from nqsolve.comparisons.report.analysis.measurements import MeasuredBoard
 from nqsolve.comparisons.report.analysis.study import Study
 from nqsolve.comparisons.results import State
+from nqsolve.errors import InputError, Setting
 from nqsolve.wording import printable
+from nqsolve.writing.terminal import Look, boards_per_line, draw
 
 _FAULTS = (State.WRONG, State.DISPUTED, State.CRASHED)
 _TALLIES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -24,7 +29,7 @@ class JUnitCase(NamedTuple):
 
 
 def junit(study: Study, required: Collection[str], regressions: Sequence[str] | None) -> str:
-    """`regressions` are those since an older record, if they were looked for."""
+    """A suite for each backend. `regressions` are those since an older record, if looked for."""
     root = Element("testsuites", name="nqsolve")
     notes = " ".join(study.conditions)
     for line in study.configurations:
@@ -93,3 +98,37 @@ def _suite(root: Element, name: str, cases: Iterable[JUnitCase]) -> Element:
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
     suite.set("time", f"{seconds:.3f}")
     return suite
+
+
+def require_one_submission(programs: int) -> None:
+    if programs != 1:
+        advice = "if these files are one student's, mark a folder that holds only their folder"
+        problem = f"a .json report is Gradescope's, for one submission and not {programs:,}"
+        raise InputError(f"{problem}: {advice}" if programs else problem)
+
+
+def gradescope(marks: Sequence[Mark]) -> str:
+    """A point for each board. One that was not marked is worth none, and has no status."""
+    require_one_submission(len(marks))
+    mark, tests = marks[0], []
+    for result, run, setback in mark.boards:
+        test: dict[str, object] = {"name": board_label(result), "score": int(not setback)}
+        test["max_score"] = int(not setback or setback.is_failure)
+        if test["max_score"]:
+            test["status"] = "failed" if setback else "passed"
+        lines = [*(_explained(setback) if setback else ()), run.transcript or ""]
+        tests.append(test | {"output": "\n".join(lines).strip(), "output_format": "text"})
+    cause = mark.likely_cause and f"Likely cause: {mark.likely_cause}"
+    output = "\n".join(filter(None, [f"Boards passed: {mark.score}", mark.note, cause]))
+    fields = {"score": mark.passed, "output": output, "output_format": "text", "tests": tests}
+    return json.dumps(fields, indent=2) + "\n"
+
+
+def _explained(setback: Setback) -> Iterator[str]:
+    yield setback.text if setback.is_failure else f"Not marked: {setback.reason}"
+    board, witnesses = setback.result.board, (w for f in setback.findings for w in f.witnesses)
+    if (witness := next(witnesses, None)) and boards_per_line(board, Look()):
+        queens = [*board.cells_of(witness.placement), *witness.marked]
+        yield from ["", *draw(board, queens, Look(), marked=witness.marked), witness.note]
+    yield from sentences_on((m for f in setback.findings for m in f.mistakes), Setting.as_flag)
+    yield ""
