@@ -33,7 +33,7 @@ from nqsolve.solvers.tracing.recording import (
     TraceStatus,
     record_walk,
 )
-from nqsolve.solvers.tracing.sentences import summary
+from nqsolve.solvers.tracing.text import summary
 from nqsolve.wording import listed, quoted
 from nqsolve.writing.pictures.canvas import write_pages
 from nqsolve.writing.terminal import Look

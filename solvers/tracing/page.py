@@ -10,7 +10,7 @@ from nqsolve.notation import file_name
 from nqsolve.solvers.tracing.interface import BoardLine, Why
 from nqsolve.solvers.tracing.layout import arrivals, lay_out, move_from, regions_of
 from nqsolve.solvers.tracing.recording import SearchTrace
-from nqsolve.solvers.tracing.sentences import narration, title, verdict, walk_narration
+from nqsolve.solvers.tracing.text import narration, title, verdict, walk_narration
 from nqsolve.wording import printable
 from nqsolve.writing.pictures.shapes import QUEEN, STAR
 

@@ -18,7 +18,7 @@ from nqsolve.solvers.tracing.layout import (
     regions_of,
 )
 from nqsolve.solvers.tracing.recording import Node, SearchStep, SearchTrace, StepKind, TraceStatus
-from nqsolve.solvers.tracing.sentences import counts, summary, title, verdict
+from nqsolve.solvers.tracing.text import counts, summary, title, verdict
 from nqsolve.wording import printable
 from nqsolve.writing.pictures import shapes
 from nqsolve.writing.pictures.canvas import Canvas, Lettering, Pen

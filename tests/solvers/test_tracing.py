@@ -17,7 +17,7 @@ from nqsolve import Board, InputError, Rules
 from nqsolve.solvers.choosing.catalog import BUILT_IN
 from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.tracing.layout import conflicts_left, move_from
-from nqsolve.solvers.tracing.sentences import narration, walk_narration
+from nqsolve.solvers.tracing.text import narration, walk_narration
 
 ROOT = Path(__file__).parents[2]
 TRACED = [info.name for info in BUILT_IN if info.traced and info.exhaustive]
