@@ -13,7 +13,7 @@ class Setting:
 
     def as_flag(self) -> str:
         """As it is typed on the command line."""
-        flag = "solve --first" if self.name == "first" else "--" + self.name.replace("_", "-")
+        flag = "solve " * (self.name == "first") + "--" + self.name.replace("_", "-")
         return flag if self.value is None else f"{flag} {self.value}"
 
     def __str__(self) -> str:

@@ -33,6 +33,18 @@ def main() -> None:
         f"{count:,} boards: {cost.seconds:.2f} s, solving {solving:.2f} s, start-up {startup:.2f} s"
     )
     show("(total - one start-up each) / solving", (cost.seconds - startup) / solving, at_most=2)
+    sweep()
+
+
+def sweep() -> None:
+    """The whole command on two thousand hill climbs, against the searches themselves."""
+    climbs = "local:hill:restarts=0:sideways=0/100:seed=1..1000"
+    command = [*NQSOLVE, "compare", 8, "--task", "first", "-b", climbs]
+    with tempfile.TemporaryDirectory() as scratch:
+        cost_of([*command, "--json"], output := Path(scratch, "comparison.json"))
+        solving = sum(run["seconds"] for run in json.loads(output.read_text())["boards"][0]["runs"])
+    seconds = min(cost_of(command).seconds for _ in range(3))
+    show(f"a sweep of seeds, {seconds:.2f} s, over its searches", seconds / solving, at_most=2)
 
 
 if __name__ == "__main__":
