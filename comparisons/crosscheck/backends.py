@@ -144,7 +144,7 @@ class BackendSolver:
 
 @lru_cache(maxsize=128)
 def _faultless_set(board: Board, rows: tuple[Placement, ...]) -> tuple[SolutionSet, str] | None:
-    """Backends mostly give the very same few solutions, and checking them costs more than solving."""
+    """Backends mostly give the same few solutions, and checking them costs more than solving."""
     solutions = SolutionSet(board)
     solutions.add(rows)
     return (solutions, solutions.fingerprint()) if solutions.distinct == len(rows) else None
