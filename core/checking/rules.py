@@ -4,8 +4,9 @@ No backend may use this module, and it may not use the model that the backends s
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nqsolve.board import Board, Cell
 from nqsolve.notation import cell_name
@@ -76,12 +77,12 @@ def queens_violation(board: Board, queens: Sequence[Cell]) -> Violation | None:
 
 def _clash(board: Board, queens: Sequence[Cell], who: str) -> Violation | None:
     """Two queens that attack each other, or too many of them in a row, column or region."""
-    standing, rules = set(queens), board.rules
+    standing, rules, reach_of = set(queens), board.rules, _reaches(board)
     for queen in queens:
-        for cell, how in _attacked(board, *queen):
-            if cell in standing:
-                message = f"{who} at {cell_name(queen)} and {cell_name(cell)} {how}"
-                return Violation(message, (queen, cell))
+        if not (reach := reach_of(queen)).keys().isdisjoint(standing):
+            cell = min(standing & reach.keys())
+            message = f"{who} at {cell_name(queen)} and {cell_name(cell)} {reach[cell]}"
+            return Violation(message, (queen, cell))
     homes: dict[str, Sequence[object]] = {}
     if rules.attack == "touch":
         homes = {"row": [row for row, _ in queens], "column": [column for _, column in queens]}
@@ -95,6 +96,12 @@ def _clash(board: Board, queens: Sequence[Cell], who: str) -> Violation | None:
                 message = f"{kind} {printable(str(name), 20)} has {held} of {who}"
                 return Violation(f"{message}, and takes {rules.stars}", crowd)
     return None
+
+
+@lru_cache(maxsize=1)
+def _reaches(board: Board) -> Callable[[Cell], dict[Cell, str]]:
+    """The solutions of one board come in a long stream, and stand on the same cells."""
+    return lru_cache(maxsize=1024)(lambda cell: dict(_attacked(board, *cell)))
 
 
 def _attacked(board: Board, row: int, column: int) -> Iterator[tuple[Cell, str]]:
