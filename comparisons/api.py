@@ -38,6 +38,7 @@ from nqsolve.errors import InputError, Setting
 from nqsolve.files import check_output
 from nqsolve.progress import SILENT, Progress
 from nqsolve.solvers.choosing.registry import AUTO, Choice
+from nqsolve.solvers.interface import Task
 from nqsolve.wording import printable
 
 
@@ -45,7 +46,7 @@ def compare(
     boards: BoardLike | Iterable[BoardLike],
     backends: BackendLike | Iterable[BackendLike] = DEFAULT_BACKENDS,
     *,
-    task: str = "all",
+    task: str | None = None,
     rules: Rules = CLASSIC,
     external: str | Iterable[str] = (),
     each: Pattern | Iterable[Pattern] = (),
@@ -77,9 +78,11 @@ def compare(
     # The record repeats these, and an iterator can be read only once.
     each, allow = paths_of(each), paths_of(allow)
     ignore = ignore if isinstance(ignore, str) else list(ignore)
-    programs = programs_of(external, each, ignore_exit_status, ignore, allow=allow, trust=trust)
+    programs = programs_of(
+        external, each, ignore_exit_status, ignore, allow=allow, trust=trust, lists=task == Task.ALL
+    )
     settings = settings_for(
-        task,
+        Task.ALL if task is None else task,
         repeat,
         timeout_for(programs, timeout),
         memory,
@@ -103,7 +106,7 @@ def compare(
         sources=[os.fspath(item) for item in named if isinstance(item, str | os.PathLike)],
     )
     options = {
-        "task": settings.task.value,
+        "task": task and settings.task.value,
         "rules": None if rules == CLASSIC else rules,
         "repeat": settings.repeat,
         "timeout": settings.timeout,

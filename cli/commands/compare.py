@@ -37,9 +37,11 @@ def compare(
     allow: shared.Allow = None,
     trust: shared.Trust = False,
     task: Annotated[
-        Task,
-        typer.Option("--task", metavar="TASK", case_sensitive=False, help="all, count or first."),
-    ] = Task.ALL,
+        Task | None,
+        typer.Option(
+            "--task", metavar="TASK", case_sensitive=False, help="all (default), count or first."
+        ),
+    ] = None,
     additions: Additions = options.NO_ADDITIONS,
     diagonals: shared.Diagonals = None,
     match: shared.Match = None,
@@ -85,9 +87,10 @@ def compare(
         as_flag,
         allow=allow or (),
         trust=trust,
+        lists=task is Task.ALL,
     )
     settings = settings_for(
-        task,
+        task or Task.ALL,
         repeat,
         timeout_for(programs, timeout),
         parse_memory(memory),
@@ -110,7 +113,7 @@ def compare(
         )
     flags = {
         "-b": backend and ",".join(split_names(backend)),
-        "--task": None if task is Task.ALL else task,
+        "--task": task,
         "--diagonals": diagonals,
         "--expect": expect,
         "--repeat": None if repeat == 1 else repeat,

@@ -103,6 +103,7 @@ def fuzz(
         as_flag,
         allow=allow or (),
         trust=trust,
+        lists=task is Task.ALL,
     )
     if output:
         board_files = options.files_behind(additions, replay) if replay else []

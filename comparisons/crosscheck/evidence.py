@@ -58,6 +58,7 @@ def confirmed(
 
     One program is a witness for another only if both are among the `peers`.
     """
+    # A record of version 1 or 2 holds unexplained silence as a count of 0.
     clean = [each for each in clean if each.run.silence is not Silence.UNEXPLAINED]
     backends = [each for each in clean if each.run.backend not in programs]
 
@@ -152,7 +153,7 @@ def count_findings(
         if (count := run.count) is None or run.backend in convicted:
             continue
         first = counts.setdefault(run.backend, count)
-        if fault := _wrong_count(run.backend, count, valid, published):
+        if fault := _refuted_count(run.backend, count, valid, published):
             findings.append(fault)
         elif count != first:
             message = f"counts {first:,} in one run and {count:,} in another"
@@ -170,11 +171,22 @@ def count_findings(
     return findings
 
 
-def _wrong_count(backend: str, count: int, valid: int, published: Published) -> Finding | None:
-    claim = f"counts {count:,}" if count else "finds no solution"
-    if published.count is not None and published.count != count:
-        message = f"{claim}, but {published.count_in_words}"
-        return Finding(Fault.COUNT, backend, abs(count - published.count), message)
+def wrong_count(name: str, count: int, right: int, source: str = "") -> Finding | None:
+    """`source` is a clause on where the right count comes from. Without it, the gap is given."""
+    gap = abs(count - right)
+    message = f"counts {count:,}, which is {gap:,} too {'many' if count > right else 'few'}"
+    message = f"{_claim(count)}, but {source}" if source else message
+    return Finding(Fault.COUNT, name, gap, message) if gap else None
+
+
+def _claim(count: int) -> str:
+    return f"counts {count:,}" if count else "finds no solution"
+
+
+def _refuted_count(backend: str, count: int, valid: int, published: Published) -> Finding | None:
+    claim = _claim(count)
+    if published.count not in (None, count):
+        return wrong_count(backend, count, published.count or 0, published.count_in_words)
     if count < valid:
         message = f"{claim}, but another run gave {plural(valid, 'solution')}"
         return Finding(Fault.COUNT, backend, valid - count, message)

@@ -20,7 +20,7 @@ from nqsolve.comparisons.crosscheck.evidence import (
 )
 from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding
-from nqsolve.comparisons.results import SEED_OPTIONS, Basis, Run, Silence, Status, Verdict
+from nqsolve.comparisons.results import SEED_OPTIONS, Basis, Run, Status, Verdict
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.outcome import StopReason
 from nqsolve.solvers.interface import Task
@@ -159,10 +159,6 @@ def _agreement(parties: Sequence[str], basis: Basis, count: int | None, of_class
 
 
 def _shortfall(clean: Sequence[CheckedRun]) -> str:
-    silent = [each.run.backend for each in clean if each.run.silence is Silence.UNEXPLAINED]
-    if silent:
-        others = _shortfall([each for each in clean if each.run.backend not in silent])
-        return f"{listed(dict.fromkeys(silent), _MOST_NAMES)} printed nothing; {others}"
     if not (names := list(dict.fromkeys(each.run.backend for each in clean))):
         return "no backend finished"
     if len({each.family for each in clean}) > 1:  # programs that may not confirm each other
@@ -246,7 +242,7 @@ def disputes_among(clean: Sequence[CheckedRun], peers: Collection[str]) -> list[
     counts = {
         run.backend: run.count
         for run in (each.run for each in clean)
-        if run.backend in peers and run.count is not None and run.silence is not Silence.UNEXPLAINED
+        if run.backend in peers and run.count is not None
     }
     findings = []
     for name, count in counts.items():

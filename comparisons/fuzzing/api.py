@@ -63,7 +63,9 @@ def fuzz(
             *((rules, None) if isinstance(rules, Rules) else (CLASSIC, rules)),
         ),
     )
-    programs = programs_of(external, each, ignore_exit_status, ignore, allow=allow, trust=trust)
+    programs = programs_of(
+        external, each, ignore_exit_status, ignore, allow=allow, trust=trust, lists=task == Task.ALL
+    )
     asked = settings.task if task else None
     with start_fuzzer(backends, programs, settings, seed, asked, kinds) as fuzzer:
         result = fuzzer.search(runs) if replay is None else fuzzer.replay(as_board(replay))

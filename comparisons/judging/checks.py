@@ -7,12 +7,14 @@ from math import factorial
 from typing import Any
 
 from nqsolve.checking.published_counts import ALL_SOLUTIONS
+from nqsolve.comparisons.crosscheck.evidence import set_findings, wrong_count
 from nqsolve.comparisons.findings import Fault, Finding, Mistake, Remark
 from nqsolve.comparisons.judging import reference
 from nqsolve.comparisons.judging.diagnosis import Diagnosis, other_size, unchecked_direction
 from nqsolve.comparisons.judging.judgement import Assignment, Judgement
 from nqsolve.comparisons.judging.submission import Submission, with_attacks
 from nqsolve.comparisons.outputs.answer import (
+    SILENT,
     Answer,
     Hints,
     OutputProtocol,
@@ -20,6 +22,7 @@ from nqsolve.comparisons.outputs.answer import (
     UnreadableOutput,
 )
 from nqsolve.comparisons.outputs.reader import OutputReader
+from nqsolve.comparisons.results import FOUND_ONE
 from nqsolve.comparisons.sets.solutions import Batch, SolutionSet
 from nqsolve.comparisons.sets.store import DiskError
 from nqsolve.errors import GaveUp, InputError, Setting
@@ -31,10 +34,6 @@ from nqsolve.wording import plural
 WHO = "It"
 MAX_LABELLED_SIZE = 1_000
 _STOPPED = Remark("the output does not come from a finished search")
-_SILENT = Remark(
-    "it gives no answer; a program that lists solutions does so when there is none",
-    Setting("task", "all"),
-)
 _ABRIDGED = Remark("the solver showed only its last solution", Setting("task", "count"))
 _SPARE_BOARDS = 100_000  # beyond twice the solutions, before repeats can end the reading
 
@@ -174,13 +173,23 @@ def _settled(assignment: Assignment, answer: Answer, printed: Submission) -> Ass
 
 def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> None:
     """The faults that show without solving the board."""
+    assignment = judgement.assignment
+    solutions, claim = printed.solutions, answer.claim(assignment.task or Task.ALL)
+    is_list = assignment.task is Task.ALL
+    if not (is_list or claim == Complete(0)) or answer.abridged:  # it need not show what it counts
+        claim = FOUND_ONE
+    own = list(set_findings([reference.as_run(WHO, claim, solutions)], []))
+    may_repeat = assignment.labelled or not is_list
+    if is_list and assignment.labelled and not solutions.invalid:
+        _check_labellings(judgement, answer, printed)
+    judgement.findings += [
+        each for each in own if not (may_repeat and each.fault is Fault.REPEATED)
+    ]
+
+
+def _check_labellings(judgement: Judgement, answer: Answer, printed: Submission) -> None:
     assignment, findings = judgement.assignment, judgement.findings
-    solutions = printed.solutions
-    if assignment.task is not Task.ALL or (assignment.labelled and solutions.invalid):
-        findings += solutions.invalid_boards(WHO)
-    elif not assignment.labelled:
-        findings += solutions.findings(WHO)
-    elif printed.has_labels:
+    if printed.has_labels:
         faults = printed.labelling_findings(WHO)
         findings += [f for f in faults if f.fault is not Fault.MISSING or not answer.unfinished]
         if len(faults) > len(findings):
@@ -190,13 +199,6 @@ def _check_boards(judgement: Judgement, answer: Answer, printed: Submission) -> 
     elif answer.boards and not printed.gives_each(factorial(assignment.board.n)):
         message = f"does not give each of its solutions {assignment.board.n}! times"
         findings.append(Finding(Fault.COUNT, WHO, answer.boards, message))
-    claim = answer.claim(assignment.task or Task.ALL)
-    if (
-        isinstance(claim, Complete)
-        and not answer.abridged
-        and (assignment.task is Task.ALL or not claim.count)
-    ):
-        findings += solutions.miscount(WHO, claim.count)
 
 
 def _check_completeness(judgement: Judgement, answer: Answer, printed: Submission) -> None:
@@ -221,17 +223,13 @@ def _check_completeness(judgement: Judgement, answer: Answer, printed: Submissio
         return
     if assignment.task is Task.COUNT and judgement.right and answer.count is not None:
         right = judgement.right.count * (factorial(board.n) if assignment.labelled else 1)
-        if answer.count != right:
-            gap = abs(answer.count - right)
-            message = f"counts {answer.count:,}, which is {gap:,} too "
-            message += "many" if answer.count > right else "few"
-            finding = Finding(Fault.COUNT, WHO, gap, message)
+        finding = wrong_count(WHO, answer.count, right) or finding
     is_partial = not isinstance(answer.claim(assignment.task or Task.ALL), Complete)
     unfounded = answer.end is SearchEnd.UNKNOWN and assignment.task is not Task.FIRST
     if finding and finding.fault is Fault.VALUE and not answer.may_be_worse:
         judgement.findings.append(finding)
     elif unfounded or (is_partial and (finding or not (answer.boards or answer.count))):
-        judgement.doubt = _SILENT if answer.silent else _STOPPED if answer.unfinished else _ABRIDGED
+        judgement.doubt = SILENT if answer.silent else _STOPPED if answer.unfinished else _ABRIDGED
     elif finding:
         judgement.findings.append(finding)
 

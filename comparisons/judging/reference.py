@@ -10,10 +10,14 @@ from nqsolve.board import Board
 from nqsolve.checking import published_counts
 from nqsolve.checking.arrays import Placements
 from nqsolve.checking.symmetry import symmetries_of
+from nqsolve.comparisons.crosscheck.evidence import value_findings
+from nqsolve.comparisons.crosscheck.runs import CheckedRun
 from nqsolve.comparisons.findings import Fault, Finding, Witness
+from nqsolve.comparisons.results import FOUND_ONE, Run
 from nqsolve.comparisons.sets.solutions import SolutionSet
 from nqsolve.comparisons.sets.store import WITNESSES
 from nqsolve.errors import GaveUp
+from nqsolve.outcome import Outcome
 from nqsolve.solvers.interface import Task, closing_search
 from nqsolve.solvers.running.search import Search
 from nqsolve.wording import plural
@@ -57,12 +61,16 @@ def one_solution(board: Board, who: str) -> tuple[Finding | None, Total | None]:
 
 def shortfall(found: SolutionSet, who: str) -> Finding | None:
     """On a board that optimises: a placement that is better than those found, if there is one."""
-    board = found.board
-    best = Search(board, "auto", Task.FIRST).first()
-    if found.value is None or best is None or (value := board.value_of(best)) <= found.value:
-        return None
-    message = f"gives {board.worth(found.value)}, but {board.worth(value)} can be reached"
-    return Finding(Fault.VALUE, who, 1, message, (Witness(best, "valid, and better"),))
+    search = Search(found.board, "auto", Task.FIRST)
+    with SolutionSet(found.board) as best:
+        best.add([] if (placement := search.first()) is None else [placement])
+        own, rival = as_run(who, FOUND_ONE, found), as_run(search.choice.name, FOUND_ONE, best)
+        return next(value_findings(found.board, [own], [rival]), None)
+
+
+def as_run(name: str, claim: Outcome, solutions: SolutionSet) -> CheckedRun:
+    """In the form that `compare` and `fuzz` hold evidence against."""
+    return CheckedRun(Run(name, claim, value=solutions.value), name, solutions)
 
 
 def missing(found: SolutionSet, who: str, unique: bool) -> tuple[Finding | None, Total | None]:

@@ -20,6 +20,10 @@ from nqsolve.wording import plural, quoted
 MAX_OUTPUT_BYTES = 64 << 30
 MAX_IDLE_LINES = 1_000_000  # in a row, with no board among them
 SKIP_IT = "; skip such lines with ", Setting("ignore")
+SILENT = Remark(
+    "it gives no answer; a program that lists solutions does so when there is none",
+    Setting("task", "all"),
+)
 _BATCH_QUEENS = 1 << 16
 
 LabelSink = Callable[[Placement, Sequence[int]], None]
@@ -103,6 +107,7 @@ class Template:
     banners: frozenset[str] = frozenset()  # lines that it always prints
     denial: frozenset[str] = frozenset()  # the lines that it prints when there is no solution
     lead: bool = False  # each list starts with a number that is no column
+    padded: bool = False  # each list is the start of a longer array
     starts_empty: bool = False  # it draws the empty board first
 
 
@@ -192,9 +197,18 @@ class Batcher:
             self.sink(waiting)
 
 
-def base_of(numbers: Iterable[int], n: int) -> int:
-    """A solution has a 0 if it counts from 0, and an n if it counts from 1."""
-    return int(sum((number == n) - (number == 0) for number in numbers) > 0)
+def base_of(numbers: Iterable[tuple[int, int]]) -> int | None:
+    """Whether numbers, each with the length of its side, count from 0 or 1. Only edges tell."""
+    votes = [1 if number else -1 for number, side in numbers if number in (0, side)]
+    return int(sum(votes) > 0) if votes else None
+
+
+def bases_of(cells: Sequence[Cell], board: Board) -> tuple[int, int] | None:
+    """The numbers of the first row and column. They may differ, as in "Queen 1: column 0"."""
+    rows, columns = [(r, board.n) for r, _ in cells], [(c, board.width) for _, c in cells]
+    if board.by_rows and (left := base_of(columns)) is not None:
+        return base_of(rows) or 0, left
+    return None if (base := base_of(rows + columns)) is None else (base, base)
 
 
 def placement_of(queens: list[Cell], board: Board) -> Placement | Witness:

@@ -71,7 +71,7 @@ def test_a_wrong_count_is_narrowed_through_the_file(cli, program):
 @pytest.mark.parametrize(
     ("code", "status", "text"),
     [
-        ("pass", 1, "lacks 2 solutions"),
+        ("pass", 3, "gives no answer"),
         ("1 / 0", 1, "exited with status 1 (ZeroDivisionError: division by zero)"),
         ("print('hello')", 1, "unreadable output, line 1"),
         ("print(*solve(4), 'Total: 3', sep='\\n')", 1, "states a total of 3"),

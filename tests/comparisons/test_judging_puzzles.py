@@ -83,3 +83,21 @@ def test_real_solvers_on_puzzles(tmp_path, model, command, board):
         done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
         text = (tmp_path / "out").read_text() if "out" in words else done.stdout
         assert judge(board, text, task="first"), text[-400:]
+
+
+WALLED = Board(4, blocked=frozenset({(0, 2), (1, 1), (2, 2)}), rules=Rules(walls=True, queens=2))
+
+
+@pytest.mark.parametrize(
+    ("board", "text", "status"),
+    [
+        (Board(3, rules=Rules(width=5)), "4 1 5", "accepted"),
+        (WALLED, "(4, 1) (1, 2)", "accepted"),  # the last row shows the base of the columns too
+        (WALLED, "(1, 1) (2, 3)", "unreadable"),  # right from 1, and on a wall from 0
+        (Board(4, rules=Rules(queens=2)), "(1, 0) (4, 1)", "rejected"),
+        (WALLED, "* . . .\n. . * .\n. . . .\n. . . .", "unreadable"),
+        (WALLED, "* . # .\n. # * .\n. . # .\n. . . .", "unreadable"),
+    ],
+)
+def test_neither_the_base_nor_the_mark_is_guessed_into_a_verdict(board, text, status):
+    assert judge(board, text + "\n", task="first").status == status

@@ -111,7 +111,9 @@ def test_a_program_spoils_only_its_own_files(hand_in):
 def test_silence_is_no_solution_only_from_a_program_that_lists(hand_in):
     hand_in(mute="", lister="if input() == '4': print('1 3 0 2\\n2 0 3 1')")
     assert marked(3, command="").between == ("backtrack", "lister.py")
-    assert marked(4, command="").findings[0].message.startswith("printed nothing")
+    assert not marked(4, command="").findings
+    assert marked(4, command="", task="all").findings[0].message.startswith("printed nothing")
+    assert "mute.py" in marked(3, command="", task="all").between
 
 
 def test_an_exit_status_is_ignored_only_on_request_and_with_an_answer(hand_in):
@@ -132,7 +134,7 @@ def test_the_terminal_the_reports_and_the_record_have_each_mark(cli, hand_in, tm
     result = cli("compare", "4..5", *words, "--report", "r.csv", "--save", "r.jsonl")
     rows = [" ".join(line.split()) for line in result.out.splitlines()[:4]]
     assert rows[0] == "program boards passed first fault likely cause"
-    assert rows[1].startswith("mute.py 0 of 2 n = 4: printed nothing")
+    assert rows[1].startswith("mute.py 0 of 2 n = 4: gave up (it gives no answer")
     assert rows[2] == "right.py 2 of 2"
     assert rows[3].endswith("checks only one diagonal direction")
     assert "from a program that checks only one diagonal direction" in result.out

@@ -503,3 +503,18 @@ def test_output_that_is_cut_between_a_row_and_its_column_is_not_complete():
     assert judge(4, whole + "row: 0\n").status == "unreadable"
     assert judge(4, "row: 0\n").status == "unreadable"
     assert judge(3, "row: 0\n").status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("n", "text"),
+    [
+        (3, "Solution found!\nNone"),  # from print(solve(n))
+        (3, "Ratkaisu on olemassa\n[]"),
+        (3, "No solution\nSolution exists"),
+        (3, "Found a solution\nTotal: 0"),
+        (8, "Total: .92"),
+        (4, GRID + "\n" + MIRRORED + "\nX . . .\n. X . .\n. . X .\n. . . X"),
+    ],
+)
+def test_nothing_that_speaks_against_the_answer_is_passed_over(n, text):
+    assert judge(n, text + "\n").status == "unreadable"

@@ -61,6 +61,8 @@ def test_a_template_needs_no_english(compared, code, expected):
         "Step 1: 0 1 2 3\n1 3 0 2\n2 0 3 1",
         "1 3 0 2\n2 0 3 1\nTotal: 3",
         "0 4 7 5 2 6 1 3",
+        "",
+        pytest.param("0 1 2 3\n" * 20_000 + ". Q . .\n", id="unreadable at its end"),
     ],
 )
 def test_judge_and_compare_give_one_verdict(compared, text):
@@ -68,7 +70,11 @@ def test_judge_and_compare_give_one_verdict(compared, text):
     assert marks(compared(f"print({text!r})", [4])) == expected
 
 
+def test_padding_is_learnt_for_one_queen(compared):
+    assert marks(compared("[print(*(c + 1 for c in p), *[0] * 9) for p in found]", [1])) == "+"
+
+
 def test_other_sizes_rule_out_the_mistakes_that_they_contradict(compared):
-    (verdict,) = compared("[print(p) for p in found if n - 1 not in p]", [8])
+    (verdict,) = compared("[print(p) for p in found if n - 1 not in p]", [8], task="all")
     named = [mistake.text for finding in verdict.findings for mistake in finding.mistakes]
     assert named == ["never tries the last column or row"]

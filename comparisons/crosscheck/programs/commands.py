@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import mslex
@@ -66,6 +67,7 @@ class Program:
     home: Path | None = None  # each run works in a copy of this folder, if there is one
     typed: str | None = None  # its standard input, with {n} for the size
     parameters: Parameters = Parameters()  # noqa: RUF009 (immutable)
+    lists: bool = False  # its user says that it lists solutions, so its silence means none
     ignore_exit_status: bool = False
     ignore: tuple[re.Pattern[str], ...] = ()  # lines of its output to skip
     word_setting: Callable[[Setting], str] = str  # as its user would type one
@@ -113,6 +115,7 @@ def programs_of(
     *,
     allow: Pattern | Iterable[Pattern] = (),
     trust: bool = False,
+    lists: bool = False,
 ) -> list[Program]:
     """A program for each command, or for each submission if the command has {each}.
 
@@ -163,12 +166,8 @@ def programs_of(
             programs += (_for_submission(program, name, words, one) for one in next(classes))
         else:
             programs.append(program)
-    return [
-        replace(
-            p, ignore_exit_status=ignore_exit_status, ignore=patterns, word_setting=word_setting
-        )
-        for p in programs
-    ]
+    read = partial(replace, ignore=patterns, word_setting=word_setting, lists=lists)
+    return [read(p, ignore_exit_status=ignore_exit_status) for p in programs]
 
 
 def timeout_for(programs: Sequence[Program], timeout: float | None) -> float | None:

@@ -48,6 +48,7 @@ class Output:
     of_classes: bool
     answer: Answer | None = None
     is_unreadable: bool = False
+    is_void: bool = False  # it cannot be read, whether or not a crash explains that
 
     def read_into(self, solutions: SolutionSet) -> Outcome:
         reader = OutputReader(self.board, solutions.add, self.hints)
@@ -60,8 +61,8 @@ class Output:
         except UnreadableOutput as error:
             failed = self.execution.status and not self._may_end_so(None)
             problem = error.worded(self.program.word_setting)
-            self.is_unreadable = not (ending or failed)
-            if not ending:  # what was read convicts nobody, as in `judge`
+            self.is_void, self.is_unreadable = not ending, not (ending or failed)
+            if not ending:
                 return self._crash() if failed else Failed(f"unreadable output, {problem}")
         if self.answer:
             return self._outcome(self.answer, solutions)
@@ -99,12 +100,14 @@ class Output:
             what = "wrote no solution file" if self.execution.to_file else "printed nothing"
             return Failed(what + self._last_words)
         if answer.silent:
-            return Complete(0)  # which confirms nothing, unless the program is known to list
+            return Complete(0)  # if the program lists, which `ProgramSolver` finds out
         if self.task is Task.FIRST and answer.is_bare_count and not answer.unfinished:
             return Failed("printed a count, where the task first needs a solution")
         # CBC can say "Integer infeasible" when its own limit runs out.
         if answer.protocol is OutputProtocol.CBC and _CBC_LIMIT.search(self.program.description):
             answer = replace(answer, end=SearchEnd.STOPPED if answer.boards else SearchEnd.UNKNOWN)
+        if self.task is Task.FIRST:  # as in `judge`, only a list may not repeat itself
+            solutions.forgive_repeats()
         if self._has_them_all(answer, solutions):
             answer = replace(answer, end=SearchEnd.COMPLETE)
         return answer.claim(self.task)

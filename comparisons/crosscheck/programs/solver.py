@@ -16,7 +16,7 @@ from nqsolve.comparisons.crosscheck.programs.inputs import refusal, takes_model
 from nqsolve.comparisons.crosscheck.programs.reading import Output
 from nqsolve.comparisons.crosscheck.programs.running import Execution, execute, tail
 from nqsolve.comparisons.crosscheck.runs import CheckedRun, checked, skipped
-from nqsolve.comparisons.outputs.answer import Answer, Hints, Template
+from nqsolve.comparisons.outputs.answer import SILENT, Answer, Hints, Template
 from nqsolve.comparisons.outputs.freeform.learning import SIZES, learn
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
 from nqsolve.comparisons.results import ClassMembers, Run, Settings, Silence, SolverInfo
@@ -72,6 +72,9 @@ class ProgramSolver:
             if self._template == template:
                 break
             result.close()
+        if output.is_void:  # as in `judge`, what was read before the fault convicts nobody
+            result.close()
+            return CheckedRun(replace(result.run, valid=None, value=None), self.info.family)
         if answer:
             self._template = replace(
                 template, lists=template.lists or (board.n > 1 and answer.boards > 0)
@@ -128,17 +131,22 @@ class ProgramSolver:
             for key, value in answer.statistics.items()
             if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
         }
-        silence = None
+        run = replace(run, statistics=numbers)
         if answer.silent and run.finished:
-            silence = Silence.EMPTY_LIST if self._lists() else Silence.UNEXPLAINED
+            if self._program.lists or self._lists():
+                return replace(run, silence=Silence.EMPTY_LIST)
+            why = SILENT.worded(self._program.word_setting)
+            run = replace(run, outcome=Stopped(StopReason.GAVE_UP, 0), valid=None, fingerprint=None)
+            return replace(run, silence=Silence.UNEXPLAINED, detail=why)
         gave_one = run.stopped_by is StopReason.GAVE_UP and answer.boards == 1
         detail = "it showed one solution, which is enough for the task first" if gave_one else None
-        return replace(run, statistics=numbers, silence=silence, detail=detail)
+        return replace(run, detail=detail)
 
     def _lists(self) -> bool:
-        """Whether it prints boards. If it has printed none so far, one extra run tells."""
-        if not self._template.lists:
-            self._learn(SIZES[:1])
+        """Whether it prints boards. If it has printed none so far, extra runs tell."""
+        for n in SIZES[:2]:
+            if not self._template.lists:
+                self._learn([n])
         return self._template.lists
 
     def _not_started(self, error: OSError) -> CheckedRun:

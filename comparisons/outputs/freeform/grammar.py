@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from nqsolve.board import Board, Cell
-from nqsolve.comparisons.outputs.answer import Hints, Layout, base_of
+from nqsolve.comparisons.outputs.answer import Hints, Layout, base_of, bases_of
 from nqsolve.comparisons.outputs.freeform.shapes import Kind, Shape, is_queen
 
 Queens = tuple[list[int], list[int]]  # of one row: their columns, and their labels if they have any
@@ -27,6 +27,7 @@ class Grammar:
         tails = {tuple(run[board.n :]) for run in runs if not _is_row_of_numbers(run)}
         # A whole array may be printed, of which only the start is used.
         self.padded = len(tails) == 1 and _is_padding(next(iter(tails))) and board.by_rows
+        self.padded |= hints.template.padded
         self._short = len(runs) > 1 and {*map(len, runs)} == {board.n - 1} and board.n > 3
         lists = [part for run in runs for part in self.lists(run) if not self.is_ruler(part)]
         rows = [part for part in lists if _is_row_of_numbers(part)]
@@ -38,13 +39,14 @@ class Grammar:
         self._numbered = queens.count(1) * 2 <= len(queens)  # each queen shows her own number
         columns = [part for part in lists or runs if not (self.binary and _is_row_of_numbers(part))]
         cells = [c for s in sample if (pairs := self._pairs(s)) for c in pairs]
-        self.base = base_of((number for part in columns for number in part), board.n)
-        self.bases = [
-            base_of((cell[axis] for cell in cells), side)
-            for axis, side in enumerate((board.n, board.width))
-        ]
+        listed = [(number, board.width) for part in columns for number in part]
+        base, bases = base_of(listed), bases_of(cells, board)
+        self.guesses_base = hints.base is None and bool(
+            not bases if cells else listed and base is None
+        )
+        self.base, self.bases = base or 0, bases or (0, 0)
         if hints.base is not None:
-            self.base, self.bases = hints.base, [hints.base] * 2
+            self.base, self.bases = hints.base, (hints.base, hints.base)
         drawn = [
             (shape.values, text[shape.start + 1 : shape.end - 1])
             for shape in sample
@@ -56,7 +58,9 @@ class Grammar:
         others = Counter(m for marks, _ in drawn for m in marks if not self._is_queen(m))
         commonest = next((mark for mark, _ in others.most_common(1)), "")
         self._free = {m for m in others if m == commonest or not m.isalnum() or not board.is_empty}
-        self._free |= {"*", "#", "."} if board.blocked and not board.by_rows else set()
+        self._free |= (
+            {"*", "#", "."} if self.mark and board.blocked and not board.by_rows else set()
+        )
         self._places = self._even_places(drawn)
         self.row_of_marks = lru_cache(1 << 12)(self._row_of_marks)  # the same few rows come again
         self.row_of_numbers = lru_cache(1 << 12)(self._row_of_numbers)
@@ -82,7 +86,9 @@ class Grammar:
             return [run]
         if self.lead and len(run) == length + 1:
             return [run[1:]]
-        if _is_padding(run[length:]) and not _is_row_of_numbers(run):
+        if _is_padding(run[length:]) and (
+            self._hints.template.padded or not _is_row_of_numbers(run)
+        ):
             return [run[:length]] if self.padded else []
         if length < 3 or len(run) % length or self._are_flat_pairs(run):
             return []
@@ -128,6 +134,8 @@ class Grammar:
         """Unless it has a usual mark, a queen is whatever stands out in each row."""
         if usual := next((mark for marks in rows for mark in marks if is_queen(mark)), None):
             return usual if len(usual) == 1 or not usual[1:].isdigit() else "q1"
+        if self._board.blocked and not self._board.by_rows:
+            return ""  # a blocked cell stands out just as well
         pairs = (Counter(marks) for marks in rows if len(marks) == self._width)
         odd = Counter(min(c, key=lambda m: (c[m], not m.isalnum())) for c in pairs if len(c) == 2)
         return next((m for m, times in odd.most_common(1) if times >= max(2, self._enough - 1)), "")

@@ -33,6 +33,7 @@ def learn(outputs: Mapping[int, FreeFormReader]) -> Template:
         banners,
         denial if {2, 3} <= outputs.keys() else frozenset(),
         all(output.grammar.lead for output in solved),
+        all(output.grammar.padded for output in solved),
         all(output.starts_empty for output in solved),
     )
 

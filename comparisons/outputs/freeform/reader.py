@@ -292,7 +292,8 @@ class FreeFormReader:
         if row:
             self._add_row(_Row(row, self._line, not (row[0] or any(map(str.isalnum, drawn)))))
         elif len(marks) == self.board.width:
-            self._odd.setdefault("marks", Line(self._line, drawn))
+            is_row = self.grammar.mark and len({*marks}) == 2 and any(map(str.isalpha, marks))
+            self._odd.setdefault("stray" if is_row else "marks", Line(self._line, drawn))
         return row is not None
 
     def _add_row(self, row: _Row) -> None:
@@ -418,6 +419,13 @@ class FreeFormReader:
             and (each.heading in headings - {""} or not (growing or (each.heading and headings)))
             for each in invalid
         )
+        is_fixed = self.board.blocked or self.board.queens or self.board.rules.regions
+        is_loose = not self.board.by_rows or self.board.n < self.board.width
+        is_guess = self.grammar.guesses_base and is_fixed and is_loose
+        if invalid and is_guess and self.layout is not Layout.GRID:
+            self._convicted = False
+            problem = "cannot tell whether it counts from 0 or from 1; say which with "
+            raise UnreadableOutput(invalid[0].line, problem, Setting("base"))
         if invalid and not self._convicted:
             line = Line(invalid[0].line, "")
             raise refusal(line, "this invalid grid may be an answer, or only a step of the search")
@@ -492,7 +500,12 @@ class FreeFormReader:
             raise refusal(denial, f"it counts {count:,}, but says {{}}")
         drew_none = self.starts_empty and (self.hints.first or template.lists)
         learnt = template.denial and template.denial <= text.lines.keys()
-        if count is None and (text.denial(0) or "empty list" in self._odd or drew_none or learnt):
+        null = text.denial(0) or self._odd.get("empty list")
+        if not count and (
+            line := text.contradiction(null if count is None and not learnt else None)
+        ):
+            raise refusal(line, "cannot tell whether {} says that there is a solution")
+        if count is None and (null or drew_none or learnt):
             return 0
         said = [*text.statements(), self._odd.get("marks")]
         if cut and not (PROMPT.match(cut.text) or re.search(r"[:?=>] *$", cut.text)):

@@ -78,7 +78,8 @@ TROUBLE = re.compile(
     r"|(?:complete|finished)\W+false|reached max|invalid (?:input|size|arg|value|n)"
 )
 _GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{2})*(?:[,.' ][0-9]{3})++(?![0-9]|\.[0-9]| ?m?s\b| sec)"
-_NUMBER = re.compile(rf"((?<![0-9.])(?:{_GROUPED})|{FRACTION}|(?:(?<![\w-])-)?[0-9]+)")
+_FRACTION = rf"{FRACTION}|(?<![\w.])\.[0-9]+"
+_NUMBER = re.compile(rf"((?<![0-9.])(?:{_GROUPED})|{_FRACTION}|(?:(?<![\w-])-)?[0-9]+)")
 _CLAUSE = re.compile(r"[,;\[\]{}|]|[.!] (?![: ]|of)|\((?=[^()]*#)(?<!q\()|(?<=[:=]#) (?=\w+ ?[:=])")
 _EDGES = re.compile(r"^(?:[=,\[\]{} ]|-(?!\d))++|(?<![-=,\[\]{} ])[-=,\[\]{} ]++$")
 _AFTER_PROMPT = "# after a prompt"
@@ -244,6 +245,17 @@ class Text:
         """The lines that are more than a title."""
         banners = self._hints.template.banners if self._hints.template.lists else ()
         return [at for key, at in self.lines.items() if not (_meaning(key)[2] or key in banners)]
+
+    def contradiction(self, null: Line | None) -> Line | None:
+        """Words that may say that there is a solution. Beside a mere `None`, any words may."""
+        is_weak = null and not self.denial(1) and not self.trouble
+        said = {at for at in self.statements() if not null or at.number != null.number}
+        for key, at in self.lines.items():
+            if at in said and "#" not in key and not any(_meaning(key)):
+                is_plain = _only(_PLAIN, key) and not re.search(rf"\bno\b|{_PLURAL}", key)
+                if is_weak or (is_plain and re.search("found|exist", key)):
+                    return at
+        return None
 
     def total(self, boards: int) -> int | None:
         """The total that it states. Any other number that could be the total must equal it."""

@@ -16,7 +16,7 @@ from nqsolve.comparisons.outputs.answer import (
     OutputProtocol,
     SearchEnd,
     UnreadableOutput,
-    base_of,
+    bases_of,
     placement_of,
 )
 from nqsolve.comparisons.outputs.freeform.reader import FreeFormReader
@@ -106,11 +106,8 @@ class StrictReader(ABC):
         """The first board shows whether rows and columns count from 0 or 1."""
         if self._bases is None:
             base = 0 if from_zero else self._hints.base
-            top, left = (
-                base_of((q[axis] for q in queens), side)
-                for axis, side in enumerate((self._n, self._width))
-            )
-            self._bases = (top, left) if base is None else (base, base)
+            guess = bases_of(queens, self._board) or (0, 0)
+            self._bases = guess if base is None else (base, base)
         cells = [(row - self._bases[0], column - self._bases[1]) for row, column in queens]
         if self._hints.transposed:
             cells = [(column, row) for row, column in cells]
