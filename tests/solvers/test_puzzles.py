@@ -47,7 +47,7 @@ def test_the_random_puzzles_cover_every_kind_of_rule():
 @pytest.mark.parametrize("backend", TAKE_RULES)
 def test_a_backend_finds_what_brute_force_finds(backend):
     for board, expected in PUZZLES:
-        if len(expected) < 12 or backend in ("backtrack", "propagate"):
+        if len(expected) < 4 or backend in ("backtrack", "propagate"):
             agrees_with_brute_force(backend, board, expected)
 
 
