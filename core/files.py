@@ -21,6 +21,8 @@ _SHARING_VIOLATION = 32
 
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part")
 _DAY = 86_400
+# We write no such file, and cannot know which of them a user's solver imports.
+_CODE = re.compile(r"(?i)\.(py|[cm]?js|ts|[ch](pp)?|cc|cxx|java|rb|pl|php|lua|jl|rs|go|hs|sh)")
 
 Stored = Literal["record", "checkpoint"]
 
@@ -38,6 +40,8 @@ def check_output(
         raise InputError(f"{name} is a {kind}, which would be lost: choose another output file")
     if os.path.lexists(path) and not kind and any(same_file(path, each) for each in inputs):
         raise InputError(f"{name} is an input of this command: choose another output file")
+    if _CODE.fullmatch(Path(os.path.realpath(path)).suffix) and os.path.lexists(path):
+        raise InputError(f"{name} is source code, which would be lost: choose another output file")
     try:
         path.lstat()
     except (FileNotFoundError, NotADirectoryError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from os.path import lexists
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -123,14 +124,15 @@ def _is_number(source: str) -> bool:
 
 
 def save_board(board: Board, path: Path) -> Additions:
-    """Write its file, and any weights beside it. Returns what reading it back must add."""
+    """Write its file, and any weights to a new one. Returns what reading it back must add."""
     from nqsolve.files import writing_whole
     from nqsolve.writing.formats import board_text
 
     rules, files = board.rules, {path: board_text(board)}
     if rules.width and not rules.regions:
         files[path] = f"{board.n}x{board.width}\n{files[path]}"
-    if weights := rules.weights and path.with_name(f"{path.stem}-weights.csv"):
+    names = (path.with_name(f"{path.stem}-weights{i or ''}.csv") for i in count())
+    if weights := rules.weights and next(name for name in names if not lexists(name)):
         files[weights] = "".join(",".join(map(str, row)) + "\n" for row in rules.weights or ())
     for file, text in files.items():
         with writing_whole(file) as stream:

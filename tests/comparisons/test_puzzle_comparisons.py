@@ -99,12 +99,14 @@ def test_fuzzing_shrinks_a_fault_to_the_rule_that_causes_it(tmp_path):
     board = result.counterexample.board
     assert result.counterexample.culprit == "SeesThroughWalls"
     assert board.rules.walls and len(board.blocked) == 1 and not board.rules.weights
+    (mine := tmp_path / "saved-weights.csv").write_text("kept")
     for each in board, LEVEL.adding([(0, 0)], [(1, 1)]), HEAVY, MOST:
         additions = save_board(each, tmp_path / "saved.txt")
         assert (
             additions.applied(read_board(str(tmp_path / "saved.txt"), None, additions.walls))
             == each
         )
+    assert mine.read_text() == "kept"
 
 
 def test_the_stored_formats_with_rules_still_open(cli):

@@ -53,6 +53,13 @@ def test_an_input_is_refused_under_any_name(old):
         check_output(link, ["8", old])
 
 
+def test_source_code_is_never_replaced_since_a_solver_may_import_it(old):
+    old.symlink_to(old.rename(old.with_name("helper.py")))
+    for path in old, old.resolve():
+        with pytest.raises(InputError, match="is source code"):
+            check_output(path)
+
+
 def test_a_folder_or_a_missing_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="it is a folder"):
         check_output(tmp_path)
