@@ -60,6 +60,7 @@ def test_files(work, tmp_path, external):
         path.write_text("x = 1")
     (work / "board.py").write_text("import attacks")
     (work / "attacks.py").touch()
+    (work / "late.py").write_text("if __name__ == '__main__': print(input())")
     (work / "shortcut.py").symlink_to(work / "s2.py")
     (work / "alias.py").symlink_to(work / "s2.py")
     before = grades.stat()
@@ -71,6 +72,7 @@ def test_files(work, tmp_path, external):
     refused = {
         "classmate": f"open('{work}/s2.py')",
         "import": "import s2",
+        "left out": "import late",
         "copy": "open('s2.py.bak')",
         "alias": "import alias",
         "beside": "open('grades.txt')",
@@ -83,6 +85,7 @@ def test_files(work, tmp_path, external):
         "truncate": f"os.truncate('{grades}', 0)",
         "empty": f"os.open('{shown}', os.O_RDONLY | os.O_TRUNC)",
         "mode": f"os.chmod('{grades}', 0)",
+        "linker's mode": f"os.symlink('{grades}', 'g'); os.chmod('g', 0o700); open('g')",
         "owner": f"os.chown('{grades}', 1, 1)",
         "time": f"os.utime('{grades}', (0, 0))",
         "swap output": "os.remove('../stdout')",
@@ -123,6 +126,13 @@ def test_nothing_outlives_a_run(work):
     )
     pid = int(transcript().split()[-1])
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_program_that_starts_too_many_processes_is_stopped(work, monkeypatch):
+    monkeypatch.setattr("nqsolve.comparisons.crosscheck.programs.running._PROCESSES", 4)
+    (work / "s1.py").write_text("import os, time; os.system('sleep 9 & ' * 5); time.sleep(9)")
+    run = nqsolve.compare(4, [], each="work", external=RUN_EACH + " {n}").boards[0].runs[0]
+    assert "more than 4 processes" in run.outcome.error
 
 
 def test_the_compiler_is_confined_and_a_command_may_compile(work, tmp_path):

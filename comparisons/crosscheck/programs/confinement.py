@@ -4,12 +4,15 @@ import ctypes
 import errno
 import os
 import re
+import select
 import shutil
 import site
+import socket
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -42,6 +45,8 @@ _NEWER_CALLS = range(451, 512)  # such as fchmodat2. These numbers are alike on 
 _SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 _SIGNAL_OWNER = {"fcntl": (8, 15), "ioctl": (0x8901, 0x8902)}  # F_SETOWN, FIOSETOWN and their kin
 _FILE_FLAGS = (0x4008_6602, 0x401C_5820)  # FS_IOC_SETFLAGS and FS_IOC_FSSETXATTR
+_CHMOD = {"chmod": 1, "fchmod": 1, "fchmodat": 2}  # and which argument is the mode
+_RECEIVE, _REPLY = 0xC050_2100, 0xC018_2101  # SECCOMP_IOCTL_NOTIF_RECV and _SEND
 _INT = 0xFFFF_FFFF  # the kernel ignores the upper half of an int argument, and so must a rule
 _SCOPED_ABI = 6  # Linux 6.12, whose Landlock keeps signals within the program
 
@@ -52,7 +57,8 @@ class Confinement:
 
     readable: tuple[Path, ...]
     allowed: tuple[Path, ...] = ()  # by the user. Each also appears in its folder
-    may_link: bool = False  # whether it may chmod to 700, as a linker does to its output
+    may_link: bool = False  # whether its command may run a linker, which must chmod its output
+    is_compiler: bool = False  # so it runs no code of the student's, and may chmod to 700
 
     @contextmanager
     def applied(
@@ -68,14 +74,17 @@ class Confinement:
         for path in self.allowed:
             with suppress(FileExistsError):
                 (scratch / path.name).symlink_to(path)
-        with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+        with (
+            Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules,
+            _chmod_within(scratch) if self.may_link else nullcontext(lambda: False) as hand_over,
+        ):
             for path in *self.readable, *self.allowed, *reads:
                 with suppress(FileNotFoundError, PermissionError):
                     rules.allow_path(path, read | AccessFS.READ_DIR if path.is_dir() else read)
             for path in Path(os.devnull), *writes:
                 rules.allow_path(path, write)
             rules.allow_path(scratch, rules.handled_fs & ~AccessFS.MAKE_CHAR & ~AccessFS.MAKE_BLOCK)
-            calls, libc = _filter(self.may_link), ctypes.CDLL(None)
+            filters, libc = [_filter(False), _filter(True)], ctypes.CDLL(None)
 
             def enter() -> None:
                 """Runs in the child, which by now leads a process group that it cannot leave."""
@@ -87,11 +96,53 @@ class Confinement:
                     rules.allow_path("/proc/self", read | AccessFS.READ_DIR)
                 rules.restrict()
                 _drop_capabilities(libc)
+                calls = filters[self.is_compiler or hand_over()]
                 if rules.abi_version < _SCOPED_ABI:
                     _signal_only_itself(calls)
                 calls.load()
 
             yield {"cwd": scratch, "env": _environment(scratch), "preexec_fn": enter}
+
+
+@contextmanager
+def _chmod_within(scratch: Path) -> Iterator[Callable[[], bool]]:
+    """Landlock does not guard modes. A child calls this to have its chmods sent to us."""
+    import pyseccomp as seccomp
+
+    calls, library = seccomp.SyscallFilter(seccomp.ALLOW), ctypes.CDLL("libseccomp.so.2")
+    ours, theirs = socket.socketpair()
+
+    def hand_over() -> bool:
+        with suppress(OSError):  # as under a container that listens itself: then chmod fails
+            for call in _CHMOD:
+                calls.add_rule(seccomp.NOTIFY, call)
+            calls.load()
+            listener = library.seccomp_notify_fd(ctypes.c_void_p(calls._filter))
+            return bool(socket.send_fds(theirs, [b"."], [listener]))
+        return False
+
+    with ours:
+        with theirs:
+            yield hand_over
+        for listener in socket.recv_fds(ours, 1, 1)[1]:
+            threading.Thread(target=_answer_chmods, args=(listener, scratch), daemon=True).start()
+
+
+def _answer_chmods(listener: int, scratch: Path) -> None:
+    """Whichever file it names, those in its own folder become executable, and no others."""
+    import fcntl
+
+    waiting = select.poll()
+    waiting.register(listener)
+    while waiting.poll()[0][1] & select.POLLIN:  # until all its processes have ended
+        with suppress(OSError):
+            request = fcntl.ioctl(listener, _RECEIVE, bytes(80))
+            for _, _, names, folder in os.fwalk(scratch):
+                for name in names:
+                    with suppress(OSError, ValueError, NotImplementedError):  # such as a link
+                        os.chmod(name, 0o700, dir_fd=folder, follow_symlinks=False)
+            fcntl.ioctl(listener, _REPLY, request[:8] + bytes(16))  # its id, and success
+    os.close(listener)
 
 
 def require_confinement() -> None:
@@ -179,7 +230,7 @@ def _filter(may_link: bool) -> Any:
         refuse(call)
     for unknown in "openat2", *_NEWER_CALLS:  # the C library falls back on an older one
         calls.add_rule(seccomp.ERRNO(errno.ENOSYS), unknown)
-    for call, mode in ("chmod", 1), ("fchmod", 1), ("fchmodat", 2):
+    for call, mode in _CHMOD.items():
         refuse(call, *([(mode, seccomp.NE, 0o700)] if may_link else []))
     for call, flags in ("open", 1), ("openat", 2):  # before Linux 6.2, reading may truncate
         for access in os.O_RDONLY, os.O_ACCMODE:

@@ -25,6 +25,7 @@ from nqsolve.wording import printable
 MAX_OUTPUT = 16 << 30
 _OUTPUT_ALLOWANCE = 16 << 20  # besides the room for every solution as a wide grid
 _SCRATCH_FILE = 256 << 20  # so that one endless log does not fill the disk for the class
+_PROCESSES = 256  # of a confined program, at one time
 _SHORTEST_SAMPLED = 0.2  # seconds; the watchdog sees too little of a quicker run's memory
 
 
@@ -82,7 +83,8 @@ def execute(
     ):
         cpu_before, start = children_cpu_seconds(), perf_counter()
         process = supervisor.start(words, stdin=given, stdout=out, stderr=errors, **options)
-    watch = Watch(process, memory=memory, overflowing=overflowing)
+    most = _PROCESSES if program.confinement else None
+    watch = Watch(process, memory=memory, overflowing=overflowing, processes=most)
     watch.allow(settings.timeout)
     with supervisor.watching(watch):
         status = process.wait()
@@ -94,6 +96,8 @@ def execute(
     cut_short: Stopped | Failed | None = None
     if shutil.disk_usage(supervisor.folder).free < 1 << 16:  # it may have lost output unawares
         cut_short = Stopped(StopReason.DISK, 0)
+    elif watch.is_crowded:
+        cut_short = Failed(f"started more than {most} processes")
     elif watch.breach is StopReason.LIMIT or overflowing():
         cut_short = Failed(f"printed more than the limit of {limit / 1e6:,.0f} MB")
     elif watch.breach or (settings.timeout and seconds > settings.timeout):

@@ -93,6 +93,9 @@ class StudentSolver(ProgramSolver):
         assert program.submission
         self.info = replace(self.info, submission=True)
         self._submission = program.submission
+        confined = program.confinement
+        # Whether its digest covers every file that it can read, apart from the system's.
+        self.is_sealed = bool(confined and not confined.allowed and not program.command)
         self._project: Project | None = None
         self._problem = program.submission.problem
         if not (self._problem or program.command):
@@ -255,7 +258,7 @@ class StudentSolver(ProgramSolver):
 
     def _run_tool(self, command: Sequence[str], home: Path) -> Execution:
         confinement = self._program.confinement
-        confinement = confinement and replace(confinement, may_link=True)
+        confinement = confinement and replace(confinement, is_compiler=True)
         words = tuple((word,) for word in command)
         tool = replace(self._program, words=words, home=home, confinement=confinement)
         limits = Settings(timeout=_BUILD_SECONDS)

@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import takewhile
@@ -39,6 +40,10 @@ _MARKERS = re.compile(
     r"|(.*[^a-z])?(grades?|gradebook|marks)([^a-z].*)?"
 )
 _SUPPORT = re.compile(r"(?i).*\.(h|hpp|txt|json|ya?ml|toml|dat|in|out|log|o|class)|readme|makefile")
+# What a program has and a helper lacks: a start, a way to be told n, or LeetCode's methods.
+_PROGRAM = re.compile(
+    rb"__main__|\bmain\s*\(|\binput\s*\(|\b(argv|ARGV|stdin|gets|(solve|total)NQueens)\b"
+)
 _NEVER_RUN = re.compile(r"(?i).*\.(pdf|docx?|pptx?|png|jpe?g|gif|mp4|mov|exe|o|class)")
 # What a course site puts in front of each file's own name. The first group is the student.
 _SITES = (
@@ -238,7 +243,12 @@ class _Reader:
         if path.is_dir():  # any other folder may be the marker's, or a student's who is left out
             return (path / "__init__.py").exists() or path.name in ("lib", "include")
         namesake = (path.parent, path.name.partition(".")[0]) in self._stems  # as is bob.py.bak
-        return not namesake or path.suffix in (".h", ".hpp")
+        if namesake or _SUPPORT.fullmatch(path.name):
+            return not namesake or path.suffix in (".h", ".hpp")
+        with suppress(OSError):  # a program is a classmate's, though the pattern leaves it out
+            is_small = path.is_file() and path.stat().st_size <= MAX_BYTES
+            return is_small and not _PROGRAM.search(path.read_bytes())
+        return False
 
     def _add(self, files: dict[str, bytes], name: str, entry: _Entry, unzip: bool) -> None:
         if self._is_stray_link(entry):

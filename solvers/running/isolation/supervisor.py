@@ -1,6 +1,7 @@
 """Child processes, with limits on time and memory that are enforced from outside."""
 
 import math
+import os
 import shutil
 import signal
 import subprocess
@@ -37,6 +38,7 @@ class Watch:
     deadline: float = math.inf  # on the monotonic clock
     memory: int | None = None
     overflowing: Callable[[], bool] = lambda: False
+    processes: int | None = None  # how many its process group may hold
     breach: StopReason | None = None  # why the watchdog killed it
     peak_bytes: int = 0
     polls: int = 0
@@ -45,19 +47,25 @@ class Watch:
     def allow(self, seconds: float | None) -> None:
         self.deadline = math.inf if seconds is None else time.monotonic() + seconds
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.members) > (self.processes or math.inf)
+
     def poll(self) -> None:
         with suppress(psutil.Error):
             if self.polls % _POLLS_PER_CENSUS == 0:
                 root = psutil.Process(self.process.pid)
                 self.members = {m for m in self.members if m.is_running()} | {root}
                 self.members.update(root.children(recursive=True))
+                if self.processes:  # an orphan is no longer among the children
+                    self.members.update(_group(self.process.pid))
         self.polls += 1
         self.peak_bytes = max(self.peak_bytes, sum(map(_resident_bytes, self.members)))
         if self.memory and self.peak_bytes > self.memory:
             self.breach = self.breach or StopReason.MEMORY
         elif time.monotonic() > self.deadline:
             self.breach = self.breach or StopReason.TIME
-        elif self.overflowing():
+        elif self.overflowing() or self.is_crowded:
             self.breach = self.breach or StopReason.LIMIT
         # A dead worker's children may hold its pipe open, and leave nqsolve waiting on it.
         if self.breach or self.process.poll() is not None:
@@ -186,6 +194,13 @@ def _kill(process: Process) -> None:
         guardian.kill_trees([process.pid])
     else:  # its number may be another process's by now, but not while its group has members
         guardian.kill_group(process.pid)
+
+
+def _group(leader: int) -> Iterator[psutil.Process]:
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if os.getpgid(pid) == leader:
+                yield psutil.Process(pid)
 
 
 def _resident_bytes(process: psutil.Process) -> int:
