@@ -8,15 +8,16 @@ from contextlib import closing
 from itertools import islice
 
 import nqsolve
+from nqsolve.comparisons.crosscheck.programs.student import StudentSolver
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.gate import is_users
 from nqsolve.comparisons.results import BoardResult, PendingBoard, Results, Run
 from nqsolve.errors import InputError
 from nqsolve.outcome import Skipped, StopReason
 from nqsolve.progress import Progress
-from nqsolve.wording import plural, printable
+from nqsolve.wording import printable
 
-SECONDS = 3.0  # what a solver may spend on a sample of the saved boards
+SECONDS = 3.0  # what a built-in backend may spend on a sample of the saved boards
 _LEAST_SECONDS = 0.01  # a run costs this much besides its solving time
 
 
@@ -29,28 +30,22 @@ def reusable(
 ) -> list[BoardResult]:
     """The saved boards that need not run again. A confirmed answer that has changed is refused."""
     saved = [result for result in earlier.boards if not result.verdict.stopped_by]
-    wanted = {(board.name, board.packed) for board in boards}
-    reused = [result for result in saved if (result.name, result.packed) in wanted]
     other_release = earlier.header.versions.get("nqsolve") != nqsolve.__version__
     stale: set[int] = set()
-    sampled = 0
     for name, solver in solvers.by_name.items():
-        suspect = is_users(solver.info)
-        if not (suspect or other_release or name in required):
+        if is_users(solver.info):
+            tried = saved  # all of them, since a report on the record counts them all
+            if isinstance(solver, StudentSolver) and solver.is_sealed and name not in required:
+                tried = list(islice(_sample(saved, name, True), 1))
+        elif other_release or name in required:
+            tried = list(_sample(saved, name, name in required))
+        else:
             continue
-        # With nothing left to run, the command can only be asking about the code as it is now.
-        every = suspect and (name in required or len(reused) == len(boards))
-        # A confined submission can read only the files that its digest covers.
-        confined = solver.info.submission and name not in required
-        sample = _sample(saved, name, suspect or name in required)
-        tried = list(islice(sample, 1)) if confined else reused if every else list(sample)
         if not _repeats(solvers, name, tried, progress):
             # It was not confirmed there, so it is flaky or mended. Its other answers must hold.
-            _repeats(solvers, name, [r for r in reused if name in r.verdict.between], progress)
+            if tried is not saved:
+                _repeats(solvers, name, [r for r in saved if name in r.verdict.between], progress)
             stale |= {id(result) for result in saved if name not in result.verdict.between}
-        sampled += suspect and len(tried) < len(reused)
-    if sampled:
-        progress.note(f"Tried {plural(sampled, 'solver')} again on a sample of the saved boards.")
     return [result for result in earlier.boards if id(result) not in stale]
 
 
@@ -79,7 +74,7 @@ def _repeats(
     settings, same = solvers.settings, True
     for result in saved:
         before = result.runs_of(name)
-        if isinstance(before[-1].outcome, Skipped):
+        if not before or isinstance(before[-1].outcome, Skipped):
             continue
         progress.show(f"{name} on {result.name}, again")
         with closing(solvers.by_name[name].run(result.board, settings.task)) as checked:
@@ -97,4 +92,4 @@ def _repeats(
 
 
 def _answer(run: Run) -> object:
-    return (run.outcome, run.fingerprint, run.valid) if run.finished else run.state
+    return (run.outcome, run.fingerprint, run.valid, run.value) if run.finished else run.state

@@ -242,8 +242,9 @@ def test_built_in_backends_carry_on_under_another_release(tmp_path, monkeypatch)
     assert nqsolve.compare([4, 5, 6], "backtrack", save=path).reused == 2
 
 
-@pytest.mark.parametrize("later", ["4..5", "4..6"])
+@pytest.mark.parametrize("later", ["4..5", "4..6", "6"])
 def test_a_saved_run_does_not_vouch_for_a_changed_import(cli, tmp_path, monkeypatch, later):
+    monkeypatch.setattr("nqsolve.comparisons.crosscheck.rechecking.SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     Path("main.py").write_text("import sys, table; print(table.counts[int(sys.argv[1])])")
     Path("table.py").write_text("counts = {4: 2, 5: 10, 6: 4}")
