@@ -166,7 +166,11 @@ def run_comparison(
 
     The `reports` and `feedback` that the caller will write are checked before any work is done.
     """
-    files = [*selection.sources, selection.expect, *(program.file for program in programs)]
+    files = [
+        *selection.sources,
+        selection.expect,
+        *(f for program in programs for f in program.files),
+    ]
     commands = (program.command for program in programs)
     inputs = (*map(str, filter(None, files)), *files_named(choices, commands))
     if save:
@@ -188,7 +192,7 @@ def run_comparison(
             if not pool.capacity():
                 progress.note("The scheduler has no workers yet; waiting for one.")
         boards, unreadable = selection.load(progress)
-        recheck = partial(reusable, solvers, boards, required, progress)
+        recheck = partial(reusable, solvers, required, progress)
         with recording(save, header_for(solvers, call, unreadable), boards, recheck) as recorder:
             check = CrossCheck(boards, solvers, recorder, progress)
             with suppress(KeyboardInterrupt):

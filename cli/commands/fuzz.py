@@ -107,7 +107,7 @@ def fuzz(
     )
     if output:
         board_files = options.files_behind(additions, replay) if replay else []
-        files = [*board_files, *(str(program.source) for program in programs)]
+        files = [*board_files, *(f for p in programs for f in (str(p.source), *p.files))]
         check_output(output, options.inputs_of(output, files, backend, external or ()))
     with start_fuzzer(backend or None, programs, settings, seed, task, kinds) as fuzzer:
         if board:

@@ -11,7 +11,7 @@ import nqsolve
 from nqsolve.comparisons.crosscheck.programs.student import StudentSolver
 from nqsolve.comparisons.crosscheck.solvers import SolverGroup
 from nqsolve.comparisons.gate import is_users
-from nqsolve.comparisons.results import BoardResult, PendingBoard, Results, Run
+from nqsolve.comparisons.results import BoardResult, Results, Run
 from nqsolve.errors import InputError
 from nqsolve.outcome import Skipped, StopReason
 from nqsolve.progress import Progress
@@ -22,11 +22,7 @@ _LEAST_SECONDS = 0.01  # a run costs this much besides its solving time
 
 
 def reusable(
-    solvers: SolverGroup,
-    boards: Sequence[PendingBoard],
-    required: Collection[str],
-    progress: Progress,
-    earlier: Results,
+    solvers: SolverGroup, required: Collection[str], progress: Progress, earlier: Results
 ) -> list[BoardResult]:
     """The saved boards that need not run again. A confirmed answer that has changed is refused."""
     saved = [result for result in earlier.boards if not result.verdict.stopped_by]

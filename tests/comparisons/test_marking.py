@@ -228,6 +228,13 @@ def test_a_helper_is_allowed_or_lies_in_the_student_s_own_folder(hand_in):
     assert rows(4, "work/c/q.py", allow="work/given.py") == {"q": "1 of 1"}
 
 
+@pytest.mark.parametrize("kept", ["work/a/README.md", "table.csv"])
+def test_no_report_replaces_a_file_that_a_student_handed_in_or_may_read(hand_in, cli, kept):
+    hand_in({"a/q.py": RIGHT, "a/README.md": "mine", "../table.csv": "1"})
+    result = cli("compare", 4, "--each", "work", "--allow", "table.csv", "--report", kept)
+    assert (result.status, "is an input" in result.err) == (2, True)
+
+
 def test_students_have_different_names():
     assert students_of(["ada/q.py", "bo/q.c"]) == ["ada", "bo"]
     assert students_of(["a.py", "A.c", "x/y.py", "x-y.py"]) == ["a.py", "A.c", "x-y", "x-y-2"]

@@ -148,7 +148,11 @@ def test_a_model_that_cannot_be_used_gets_the_cause(backend_for, text, cause):
 
 
 def test_the_list_of_backends_has_minizincs_version(cli):
-    (line,) = (line for line in cli("backends", "minizinc").out.splitlines() if line.startswith("minizinc "))
+    (line,) = (
+        line
+        for line in cli("backends", "minizinc").out.splitlines()
+        if line.startswith("minizinc ")
+    )
     assert re.search(r"; minizinc \d+\.\d+", line)
 
 

@@ -88,6 +88,16 @@ class Program:
         return own is not None and (bool(self.confinement) or own.zipped or not self.command)
 
     @property
+    def files(self) -> list[str]:
+        """Its submission and all that it may read there, which no output may replace."""
+        if not (self.file and self.submission):
+            return []
+        path, allowed = Path(self.file), self.confinement.allowed if self.confinement else ()
+        own = self.submission.own if path.is_dir() else ()
+        places = ((path if name in own else path.parent) / name for name in self.submission.files)
+        return [self.file, *map(str, (*allowed, *places))]
+
+    @property
     def each(self) -> str:
         """What {each} stands for."""
         if self.submission and self.submission.own and self.is_copied:
