@@ -50,6 +50,7 @@ class Rules:
         stars = _at_least(1, self.stars, "stars")
         attack = self.attack or ("lines" if self.regions is None and stars == 1 else "touch")
         checked = {"stars": stars, "attack": str(attack).lower(), "walls": bool(self.walls)}
+        checked["_names_attack"] = bool(self.attack)  # "lines" may then replace a board's "touch"
         if self.width is not None:
             checked["width"] = _at_least(1, self.width, "width")
         if self.queens not in (None, "max"):
@@ -207,9 +208,10 @@ class Board:
 
     def stating(self, rules: Rules) -> "Board":
         """A copy with what these rules state added to its own."""
-        return (
-            self if rules == CLASSIC else self.under(Rules(**self.rules.stated() | rules.stated()))
-        )
+        added = rules.stated()
+        if vars(rules)["_names_attack"]:
+            added["attack"] = rules.attack
+        return self.under(Rules(**self.rules.stated() | added)) if added else self
 
     def replacing(
         self, queens: Iterable[Cell] | None = None, blocked: Iterable[Cell] | None = None

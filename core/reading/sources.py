@@ -47,7 +47,8 @@ class Additions:
         return Rules(**self._stated())
 
     def _stated(self) -> dict[str, Any]:
-        typed = {"stars": self.stars, "attack": self.attack, "walls": self.walls}
+        attack = self.attack or (self.stars and "touch")  # even one star is no chess queen
+        typed = {"stars": self.stars, "attack": attack, "walls": self.walls}
         stated: dict[str, Any] = {key: value for key, value in typed.items() if value}
         if (queens := self.queens) is not None:
             if queens.lower() != "max" and not is_size(queens):

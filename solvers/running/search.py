@@ -57,6 +57,8 @@ def counting_search(
 ) -> "Search":
     """A count, on a backend that can honour the options."""
     able = [info.name for info in BUILT_IN if info.long_counts]
+    if options.asked and not board.is_classic:
+        raise InputError(options.asked, " is only for counts under the classic rules")
     by_auto = options.asked and isinstance(backend, str) and is_auto(backend)
     search = Search(board, able[0] if by_auto else backend, Task.COUNT, jobs)
     if isinstance(search.backend, LongCounter):
@@ -232,7 +234,7 @@ class Search(UncheckedSearch):
         symmetries, given, classes = symmetries_of(self.board), set[Placement](), set[Placement]()
         with closing_search(self.backend.solutions(self.board)) as found:
             for placement in map(self._checked, found):
-                least = representative(placement, symmetries)
+                least = representative(placement, symmetries, self.board)
                 if placement in given:
                     raise WrongAnswer("the model gives a solution twice")
                 if unique and least in classes:

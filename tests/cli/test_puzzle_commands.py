@@ -31,8 +31,11 @@ def test_the_lizards_answer(cli):
 
 
 def test_counts(cli):
+    assert (
+        "--estimate is only for counts under the classic" in cli("count", "4x8", "--estimate").err
+    )
     assert cli("count", "4x8").out == cli("count", "8x4").out == "344\n"
-    assert cli("count", 6, "--attack", "touch").out == "90\n"
+    assert cli("count", 6, "--attack", "touch").out == cli("count", 6, "--stars", 1).out == "90\n"
     most = cli("count", 3, "--queens", "max")
     assert (most.out, "the most is 2 queens" in most.err) == ("8\n", True)
 

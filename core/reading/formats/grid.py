@@ -22,6 +22,7 @@ _QUEENS, _BLOCKS = "Qq♛♕", "*xX#"
 _MARKS = f".{_QUEENS}{_BLOCKS}"
 _NOT_A_MARK = re.compile(f"[^{_MARKS}{_EMPTY}]")
 _NOT_IN_A_ROW = re.compile(rf'[^-_{_MARKS}\s,;|"]')
+_MAP_ROW = re.compile(r"(?=.*[.X@&])\S++")
 _LEGEND = "use . for free, Q for a queen, and *, x or # for blocked"
 _CORNERS = "put a . in the top-left and bottom-right cells of the board"
 _ADVICE = f"{_CORNERS}, or its size on a line above it"
@@ -61,14 +62,15 @@ def parse_grids(text: str, walls: bool = False) -> list[Board]:
 def _letters_as_queens(line: str) -> str:
     """On a map, any letter but x is a queen. Words and headings have letters side by side."""
     letter = r"[a-wyzA-WYZ]"
-    is_row = re.fullmatch(r"[a-zA-Z.*#]*", marks := marks_in(line))
-    return re.sub(letter, "Q", line) if is_row and not re.search(f"{letter}{{2}}", marks) else line
+    is_row = re.fullmatch(r"[a-zA-Z.*#@&?]*", marks := marks_in(line))
+    is_word = re.search(letter * (3 if marks.count(".") > 1 else 2), marks)
+    return re.sub(letter, "Q", line) if is_row and not is_word else line
 
 
 def _rectangles(lines: list[str], walls: bool) -> list[Board]:
     """A square that has lost a row must not pass for one. So it takes walls, or a title: 6x8."""
     rows = [row for number, line in enumerate(lines, 1) if (row := _row(number, line))]
-    boards, blocks = [], _blocks(rows)
+    boards, blocks, by_line = [], _blocks(rows), {row.line: row for row in rows}
     if all(len(block) == 1 for block in blocks) and blocks:  # a blank line after every row
         blocks = [[row for block in blocks for row in block]]
     for block in blocks:
@@ -82,7 +84,19 @@ def _rectangles(lines: list[str], walls: bool) -> list[Board]:
                 raise Malformed(
                     f"this row has {filled} cells, and the first has {len(marks[0])}", row.line
                 )
-        if shape not in (None, found := (len(marks), len(marks[0]))):
+        found = len(marks), len(marks[0])
+        sizes = above.replace(",", " ").split()[:2]  # a map may be below its sizes, in either order
+        if not shape and sizes and all(size.isdecimal() and len(size) < 4 for size in sizes):
+            shape = None if {*map(int, sizes)} in ({*found}, {found[0]}) else (0, 0)
+        for row in (by_line.get(block[0].line - 1), by_line.get(block[-1].line + 1)):
+            if (
+                row
+                and row.stray
+                and len(row.marks) == found[1]
+                and _MAP_ROW.fullmatch(lines[row.line - 1].strip())
+            ):
+                raise _stray(row)
+        if shape not in (None, found):
             raise Malformed(f"it says {above.strip()}, and the grid is {found[0]}x{found[1]}")
         try:
             boards.append(

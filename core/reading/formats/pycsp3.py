@@ -1,6 +1,6 @@
 """PyCSP3's JSON data files: `{"n": 4, "blocks": [[0, 1]]}`, counted from 0.
 
-Collections of region puzzles hold each as the text of a grid, under "grid" or "problem".
+Collections of region puzzles hold each as the text of a grid, under "grid", "problem" or "regions".
 """
 
 import json
@@ -62,14 +62,19 @@ def _board(text: str) -> Board:
 
 
 def _regions(fields: dict[str, Any]) -> list[Board] | None:
-    grid = fields.get("grid", fields.get("problem"))
+    grid = fields.get("grid", fields.get("problem", fields.get("regions")))
     if grid is None or "format" in fields:
         return None
-    for key in fields:
-        if key not in ("grid", "problem", "id", "name", "solution", "solutions"):
+    lines = []
+    for key, value in fields.items():
+        if key in ("n", "size", "stars") and _whole(value) in range(100):
+            lines.append(f"{key} = {_whole(value)}")
+        elif value is not grid and key not in ("id", "name", "solution", "solutions"):
             raise Malformed(f"the key {quoted(key)} beside the grid could change the puzzle")
     try:
-        return parse_regions("\n".join(map(str, grid)) if isinstance(grid, list) else str(grid))
+        return parse_regions(
+            "\n".join(map(str, lines + (grid if isinstance(grid, list) else [grid])))
+        )
     except Malformed as error:
         raise Malformed(error) from None  # its line is not the file's
 

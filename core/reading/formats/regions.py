@@ -8,14 +8,27 @@ from typing import NamedTuple
 
 from nqsolve.board import MAX_PUZZLE_SIZE, Board, Region, Rules
 from nqsolve.errors import InputError
-from nqsolve.reading.formats.captions import check_captions
+from nqsolve.reading.formats.captions import check_captions, is_row
 from nqsolve.reading.puzzle import check_board_count
 from nqsolve.reading.text import Malformed
 from nqsolve.wording import plural, quoted
 
 _NAME = re.compile(r"[^\W\d_]|[0-9]{1,3}(?:\.0)?")
-_WEIGHT = re.compile(r"([-+−]?[0-9]{1,18})(?:[.,]0+)?")
-_STARS = re.compile(r"(?i)\b([0-9]{1,2})[\s-]*(?:stars?\b|★)|\bstars\W+([0-9]{1,2})\b")
+_WEIGHT = re.compile(r"[-+−]?[0-9]{1,18}(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNT = rf"\b([0-9]{{1,2}}|{'|'.join(_COUNTS)})"
+_STARS = re.compile(
+    rf"{_COUNT}[\s-]*+(?:stars?\b|[★⭐*](?![\s*]*[0-9*])|not touch|(?:queens )?(?:per|in each) )"
+    rf"|\b(?:stars(?: per \w++)?\W++|k\s*+[=:]\s*+){_COUNT}\b|^[^★⭐0-9]*+([★⭐]++)[^★⭐]*+$"
+)
+_NOT_STARS = re.compile(  # a rating, or the 3 of "No. 3 Star Battle"
+    r"(?:difficulty|rating)\W*?[0-9★⭐][^,;]*+|(?:level|puzzle|no\.|#)\s*+[0-9]++(?!\s*+stars)"
+)
+_SIZES = re.compile(  # "8", "8 8", "6x8", or Star Battle's "10 2" and "10 10 2"
+    r"(?i)(?:star battle\W*+)?([0-9]{1,3})(?:[\s,;x×]+([0-9]{1,3})(?:[\s,;]+([0-9]))?)?"
+    r"[\s,;]*+(?:#.*)?"
+)
+_LIST = re.compile(r"\s*+(?:\w++\s*+=\s*+)?[\[(](.*)[\])][\s;]*+", re.DOTALL)
 _LIZARDS = re.compile(r"([0-9]{1,9})\n([0-9]{1,9})\n([0-9\n]++)")
 
 
@@ -30,11 +43,11 @@ def parse_lizards(text: str) -> Board | None:
     rows = list(_rows(text, whole_words=True))
     lines = ["".join(row.cells) for row in rows]
     body = list(dropwhile(lambda line: not line.isdigit(), lines))
-    is_named = re.fullmatch(r"(?i)[a-z][\w-]*+", "".join(lines[: len(lines) - len(body)]))
+    is_named = re.fullmatch(r"(?i)[a-z][\w*-]*+", "".join(lines[: len(lines) - len(body)]))
     if not is_named or not (match := _LIZARDS.fullmatch("\n".join(body))):
         return None
     n, grid = int(match[1]), match[3].split()
-    if "0" not in match[3] or len({*match[3]} - {*"012\n"}) > 1:
+    if len(others := {*match[3]} - {*"012\n"}) > 1 or (others and "0" not in match[3]):
         return None
     for row, cells in zip(rows[-len(grid) :], grid, strict=True):
         if unknown := cells.strip("012"):
@@ -54,7 +67,7 @@ def parse_lizards(text: str) -> Board | None:
 
 def parse_regions(text: str) -> list[Board] | None:
     """One or more grids with a letter or a number for each cell. None if it tries to be none."""
-    rows = list(_rows(text))
+    rows = list(_rows(_unlisted(text)))
     blocks = []
     for is_grid, run in groupby(rows, _has_names):
         block = list(run)
@@ -72,12 +85,14 @@ def parse_regions(text: str) -> list[Board] | None:
         end = len(rows) if block is blocks[-1] else place[block[-1].line] + 1
         boards.append(_board(block, rows[start:end]))
         start = end
-    return boards
+    if any(board.rules.stars > 1 for board, _ in boards) and not all(said for _, said in boards):
+        raise Malformed("only some of its grids say how many stars: say it above each one")
+    return [board for board, _ in boards]
 
 
 def parse_weights(text: str, n: int, width: int) -> list[list[int]]:
     """A number for each cell of a board of this shape. Titles and headings are passed over."""
-    rows = list(_rows(text, whole_words=True))
+    rows = list(_rows(_unlisted(text), whole_words=True))
     numeric = [
         i
         for i, row in enumerate(rows)
@@ -87,9 +102,9 @@ def parse_weights(text: str, n: int, width: int) -> list[list[int]]:
     if len(rows) > n and rows[0].cells in ([str(n)], [str(n), str(width)]):
         rows = rows[1:]
     rows = _without_headings(rows, n, width)
+    has_decimals = all("." in cell for row in rows for cell in row.cells)
+    weights = [[_weight(cell, row.line, has_decimals) for cell in row.cells] for row in rows]
     for row in rows:
-        if wrong := [cell for cell in row.cells if not _WEIGHT.fullmatch(cell)]:
-            raise Malformed(f"{quoted(wrong[0])} is not a weight: use whole numbers", row.line)
         if len(row.cells) != width:
             cause = f"this row has {plural(len(row.cells), 'weight')}, and the board is {n}x{width}"
             raise Malformed(cause, row.line)
@@ -97,13 +112,35 @@ def parse_weights(text: str, n: int, width: int) -> list[list[int]]:
         raise Malformed(
             f"it has {plural(len(rows), 'row')} of weights, and the board is {n}x{width}"
         )
-    return [[int(_WEIGHT.sub(r"\1", cell).replace("−", "-")) for cell in row.cells] for row in rows]
+    return weights
+
+
+def _weight(cell: str, line: int, has_decimals: bool) -> int:
+    if not has_decimals and re.fullmatch(r"\W?[0-9]{1,3}[.,][0-9]{3}", cell):
+        raise Malformed(f"{quoted(cell)} may have decimals or thousands: use plain digits", line)
+    number = cell.replace("−", "-").replace(",", ".")
+    if not _WEIGHT.fullmatch(cell) or not float(number).is_integer():
+        raise Malformed(f"{quoted(cell)} is not a weight: use whole numbers", line)
+    return int(float(number))
+
+
+def _unlisted(text: str) -> str:
+    """A list of rows from JSON or Python, with a line for each row."""
+    if not (listed := _LIST.fullmatch(text)) or re.search(r"[{#:]", text):
+        return text
+    row = r"[\[(][^\[\]()]*+[\])]" if re.search(r"[\[(]", listed[1]) else r"""["'][^"']*+["']"""
+    if re.sub(row, "", listed[1]).strip(", \t\r\n"):
+        return text
+    return "\n".join(" ".join(each[1:-1].split()) for each in re.findall(row, listed[1]))
 
 
 def _rows(text: str, whole_words: bool = False) -> Iterator[_Row]:
     """The lines that hold anything. An empty cell between two others stays, as a fault."""
     for number, line in enumerate(text.split("\n"), 1):
         bare = re.sub(r"""["'\[\]]""", "", line).strip(",;|\t \r\xa0")
+        numbered = re.fullmatch(r"([0-9]{1,3})[\s:|.)]++((?:[A-Z] ?+){3,}+)", bare)
+        if numbered and not _STARS.search(bare.lower()):
+            bare = " ".join([numbered[1], *numbered[2]])
         separator = next((s for s in ";\t|," if s in bare), None)
         cells = [cell.strip() for cell in bare.split(separator)]
         if cells:
@@ -124,28 +161,22 @@ def _is_patchwork(block: list[_Row]) -> bool:
     names = {name for cells in grid for name in cells if _NAME.fullmatch(name)} - {*"QqXx"}
     is_square = all(len(cells) == len(grid) for cells in grid) and len(names) <= len(grid)
     is_wide = sum(len(cells) > 2 for cells in grid) > 2
-    return (
-        is_wide
-        and len(names) > 1
-        and names != {*"01"}
-        and (5 * sum(alike) >= len(alike) or is_square)
-    )
+    in_patches = 5 * sum(alike) >= len(alike) and any(len({*cells}) < len(cells) for cells in grid)
+    return is_wide and len(names) > 1 and names != {*"01"} and (in_patches or is_square)
 
 
-def _board(block: list[_Row], around: Sequence[_Row]) -> Board:
-    """`around` is the block with its titles and notes."""
+def _board(block: list[_Row], around: Sequence[_Row]) -> tuple[Board, bool]:
+    """`around` is the block with its titles and notes. Also tells whether they give the stars."""
     width = Counter(len(row.cells) for row in reversed(block)).most_common(1)[0][0]
-    n, stars = width, 1
-    for index, row in enumerate(block[:3]):  # "8", "8 8", "6x8", or Star Battle's "10 10 2"
-        head = re.fullmatch(
-            r"([0-9]{1,3})(?:[\s,;x×]+([0-9]{1,3})(?:[\s,;]+([0-9]))?)?[\s,;]*", row.text.strip()
-        )
-        if (
-            head
-            and int(head[2] or head[1]) == width
-            and (len(row.cells) != width or len(block) > int(head[1]))
-        ):
-            n, stars, block = int(head[1]), int(head[3] or 1), block[index + 1 :]
+    n, stars = width, set()
+    for row in [row for row in around if row.line <= block[2].line]:
+        head = _SIZES.fullmatch(row.text.strip())
+        sizes = [int(size) for size in head.groups() if size] if head else []
+        if sizes[:1] == [width] and sum(sizes[1:]) <= width / 3 and len(sizes) < 3:
+            sizes.insert(0, width)
+        if sizes[1:2] == [width] and (len(row.cells) != width or len(block) > sizes[0]):
+            n, stars = sizes[0], {*sizes[2:]}
+            block = [each for each in block if each.line > row.line]
             around = [each for each in around if each is not row]
             break
     if n == width and len(block) <= width and _counts([row.cells[0] for row in block[1 - width :]]):
@@ -167,15 +198,26 @@ def _board(block: list[_Row], around: Sequence[_Row]) -> Board:
         raise Malformed(cause, block[-1].line if block else None)
     lines = {row.line for row in grid}
     captions = [(row.line, row.text) for row in around if row.line not in lines]
-    for _, text in captions:
-        stars = int(said[1] or said[2]) if (said := _STARS.search(text)) else stars
+    for line, text in captions:
+        if is_row(text, width) and re.search("[^#*]", text.strip()):
+            raise Malformed("givens and blocked cells cannot be in a file of regions", line)
+        if re.fullmatch(r"[\s,;]*+(?:[0-9]{1,2}\b[\s,;x×]*+){1,3}", text):
+            cause = f"{quoted(text.strip())} is not the size of this {n}x{width} grid"
+            raise Malformed(f"{cause}: write {n} {width} and the stars, on one line", line)
+        for before, after, drawn in _STARS.findall(
+            _NOT_STARS.sub("", text.lower().replace("_", " "))
+        ):
+            stars.add(len(drawn) or _COUNTS.get(before + after) or int(before + after))
+        if len(stars) > 1:
+            raise Malformed(f"it says both {min(stars)} and {max(stars)} stars", line)
     try:
-        board = Board(n, rules=Rules(width, regions=_names(grid, min(n, width)), stars=stars))
+        regions = _names(grid, min(n, width))
+        board = Board(n, rules=Rules(width, regions=regions, stars=max(stars, default=1)))
     except InputError as error:
         raise Malformed(error) from None
     for below in False, True:
         check_captions([c for c in captions if (c[0] > grid[0].line) == below], [board], below)
-    return board
+    return board, bool(stars)
 
 
 def _names(grid: list[_Row], needed: int) -> list[list[Region]]:

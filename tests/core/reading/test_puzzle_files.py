@@ -43,6 +43,12 @@ def joined(separator, rows=ROWS, end="\n"):
         joined(",", [f"{6 - i}{row}" for i, row in enumerate(ROWS)]),
         joined("", [ROWS[0].lower(), *ROWS[1:]]),
         json.dumps({"id": 10, "grid": ROWS, "solutions": 1}),
+        json.dumps({"size": 6, "regions": ROWS}),
+        json.dumps(ROWS),
+        json.dumps(list(map(list, ROWS)), indent=2),
+        f"board = {list(map(list, ROWS))}",
+        "".join(f"{i}: {row}\n" for i, row in enumerate(ROWS, 1)),
+        "No. 3 Star Battle\n" + joined("") + "Difficulty: 4 stars\n",
     ],
 )
 def test_regions_as_people_save_them(read, text):
@@ -63,6 +69,27 @@ def test_a_star_battle_file_says_how_many_stars(read):
     assert read(NUMBERED, rules=Rules(stars=2)) == [two]
 
 
+@pytest.mark.parametrize(
+    "title", ["6 2", "6 6 2 # hard", "Two stars", "2*", "★★", "k = 2", "2 per row", "num_stars: 2"]
+)
+def test_the_stars_in_a_title_are_not_dropped(read, title):
+    assert read(f"{title}\n{joined('')}") == [Board(6, rules=Rules(regions=ROWS, stars=2))]
+    assert read(json.dumps({"grid": ROWS, "stars": 2}))[0].rules.stars == 2
+
+
+def test_an_attack_that_is_named_replaces_the_files_own(read):
+    assert read(joined(""), rules=Rules(attack="lines"))[0].rules.attack == "lines"
+    assert read(joined(""), rules=Rules(queens=3))[0].rules.attack == "touch"
+
+
+@pytest.mark.parametrize(
+    "text", ["3 4\n....\n.X..\n", "3\n....\n.X..\n", "abXa\n....\n.X..\n", "....\n.X..\n@X@@\n"]
+)
+def test_a_map_does_not_lose_a_row(read, text):
+    with pytest.raises(InputError, match=r"it says 3|is not a cell"):
+        read(text, rules=Rules(walls=True))
+
+
 def test_a_file_may_hold_several_levels(read):
     assert read(joined("") + "\n" + joined("")) == [LEVEL, LEVEL]
     assert read(f"Level 1\n{joined('')}Level 2\n{joined('')}") == [LEVEL, LEVEL]
@@ -79,6 +106,10 @@ def test_a_file_may_hold_several_levels(read):
         (joined("", ROWS[:5]), "5 cells high and 6 wide"),
         (joined("", [*ROWS, "GGGGGG"]), "7 cells high and 6 wide"),
         (joined("") + "A queen stands on b3\n", "ambiguous"),
+        (joined("") + "\n...Q..\n" + "......\n" * 5, "line 8: givens and blocked cells"),
+        ("7 7 2\n" + joined(""), "not the size of this 6x6 grid"),
+        (f"2 stars\n{joined('')}\n{joined('')}", "only some of its grids"),
+        (f"2 stars\n{joined('')}3 stars", "both 2 and 3"),
         ("DFS\n3\n3\n020\n030\n200\n", "line 5: '3' is not a cell"),
         ("DFS\n3\n3\n020\n00\n200\n", "line 5: this row has 2 cells"),
         ("DFS\n3\n3\n020\n000\n", "the grid has 2 rows"),
@@ -112,6 +143,8 @@ def test_a_map_has_walls_and_letters_and_need_not_be_square(read):
         "Weights\n\n5 -2 7\n0 1 9\n",
         "a;b;c\n5,0;-2,0;7,0\n0;1;9\n;;\n",
         ",0,1,2\n0,5,-2,7\n1,0,1,9\n",
+        "[[5, -2, 7], [0, 1, 9]]",
+        "5.000e+00 -2.000e+00 7.000e+00\n0.000e+00 1.000e+00 9.000e+00\n",
         "2 3\n5\t-2\t7\n0\t1\t9",
     ],
 )
@@ -121,7 +154,12 @@ def test_weights_as_people_save_them(text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1,2,3\n4,5.5,6", "'5.5' is not a weight"), ("1,2,3\n4,5", "2 weights"), ("1,2,3", "1 row")],
+    [
+        ("1,2,3\n4,5.5,6", "'5.5' is not a weight"),
+        ("1,2,3\n4,5", "2 weights"),
+        ("1,2,3", "1 row"),
+        ("1,000;2;3\n4;5;6", "thousands"),
+    ],
 )
 def test_faulty_weights(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -131,6 +169,7 @@ def test_faulty_weights(text, cause):
 def test_lists_of_solutions_in_a_folder_are_still_passed_over(tmp_path):
     (tmp_path / "level.txt").write_text(joined(""))
     (tmp_path / "answers.txt").write_text("1 3 5 0 2 4\n2 5 1 4 0 3\n3 0 4 1 5 2\n4 2 0 5 3 1\n")
+    (tmp_path / "answers.json").write_text(json.dumps(sorted(nqsolve.solutions(8))[:12]))
     (tmp_path / "answer.txt").write_text("0100\n0001\n1000\n0010\n")
     boards = nqsolve.read(tmp_path)
     assert (list(boards), boards.status) == ([LEVEL], "complete")
