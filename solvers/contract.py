@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 
-from nqsolve.board import Board, Placement
+from nqsolve.board import Board, Placement, Rules
 from nqsolve.checking.rules import violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp
@@ -18,14 +18,22 @@ def check_backend(backend: str) -> None:
     if missing := choice.info.unavailable():
         raise AssertionError(missing)
     largest = 5 if choice.info.max_size <= 8 else 7
-    for board in _boards(largest):
+    for board in (*_boards(largest), *_puzzles()):
         check_board(choice.info, choice.create, board)
     _check_abandoning(choice.info, choice.create)
 
 
 def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) -> None:
-    """Compare each task's answer on a small board with a filter over all permutations."""
-    expected = [p for p in permutations(range(board.n)) if violation(board, p) is None]
+    """Compare each task's answer on a small board with a filter over all placements."""
+    if info.refusal(board, Task.FIRST) and info.refusal(board, Task.COUNT):
+        return
+    cells = range(board.n * board.width)
+    every = (
+        permutations(range(board.width), board.n)
+        if board.by_rows
+        else combinations(cells, board.total or 0)
+    )
+    expected = [p for p in every if violation(board, p) is None]
     if not info.refusal(board, Task.ALL):
         found = list(islice(create().solutions(board), len(expected) + 1))
         _require(all(map(_is_placement, found)), board, "placements must be tuples of int")
@@ -45,7 +53,7 @@ def check_board(info: BackendInfo, create: Callable[[], Backend], board: Board) 
 
 
 def _check_classes(backend: Backend, board: Board, expected: list[Placement]) -> None:
-    if not backend.breaks_symmetry:
+    if not backend.breaks_symmetry or not board.is_classic:
         return
     symmetries = symmetries_of(board)
     given = list(islice(backend.representatives(board), len(expected) + 1))
@@ -99,6 +107,21 @@ def _boards(largest: int) -> Iterator[Board]:
         cells = chance.sample([(row, column) for row in range(n) for column in range(n)], n)
         givens = chance.randint(0, 1)
         yield Board(n, cells[:givens], cells[givens:])
+
+
+def _puzzles() -> Iterator[Board]:
+    """One for each variation, with other solutions than it would have without."""
+    yield Board(3, blocked=[(0, 1)], rules=Rules(width=5))
+    yield Board(4, queens=[(3, 0)], rules=Rules(width=3))
+    yield Board(4, blocked=[(0, 1)], rules=Rules(queens=2))
+    yield Board(3, blocked=[(0, 1), (2, 0)], rules=Rules(walls=True))
+    yield Board(5, blocked=[(0, 1)], rules=Rules(attack="touch"))
+    yield Board(4, rules=Rules(attack="torus"))
+    yield Board(5, rules=Rules(attack="knight"))
+    yield Board(4, blocked=[(0, 1)], rules=Rules(stars=2, queens=3))
+    for attack in "touch", "lines":
+        yield Board(4, rules=Rules(attack=attack, regions=["AABB", "ACCB", "ACDD", "AADD"]))
+    yield Board(4, rules=Rules(weights=[[0, 2, 0, 0], *[[1, 0, -1, 0]] * 3], at_least=1))
 
 
 def _is_placement(value: Placement) -> bool:
