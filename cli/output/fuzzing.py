@@ -98,7 +98,9 @@ def _print_summary(result: FuzzResult, active: Collection[str]) -> None:
         if not result.task and (task := result.task_of(info.name)) in _ALL_IT_DOES:
             tell(f"{info.name} {_ALL_IT_DOES[task]}, so it was checked with --task {task}.")
         if skipped := result.skipped[info.name]:
-            hint = ": it cannot be given their givens or blocked cells" if info.program else ""
+            hint = (
+                ": it cannot be given their givens, blocked cells or rules" if info.program else ""
+            )
             tell(f"{info.name} was skipped on {plural(skipped, 'board')}{hint}.")
     for name, how in result.unfinished:
         tell(f"{name}{'' if name in active else ', which was dropped'}: {how}.")

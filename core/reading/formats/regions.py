@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import dropwhile, groupby, pairwise
 from typing import NamedTuple
 
@@ -68,6 +69,8 @@ def parse_lizards(text: str) -> Board | None:
 def parse_regions(text: str) -> list[Board] | None:
     """One or more grids with a letter or a number for each cell. None if it tries to be none."""
     rows = list(_rows(_unlisted(text)))
+    if board := _exactly(rows):
+        return [board]
     blocks = []
     for is_grid, run in groupby(rows, _has_names):
         block = list(run)
@@ -147,6 +150,18 @@ def _rows(text: str, whole_words: bool = False) -> Iterator[_Row]:
             yield _Row(
                 number, line, list(cells[0]) if len(cells) == 1 and not whole_words else cells
             )
+
+
+def _exactly(rows: list[_Row]) -> Board | None:
+    """A bare grid as nqsolve writes one, which may be too small to show any patches."""
+    head = rows and re.fullmatch(r"([0-9]{1,3}) ([0-9]{1,3}) ([1-9])", rows[0].text.strip())
+    n, width, stars = map(int, head.groups()) if head else (len(rows), len(rows), 1)
+    grid = [row.cells for row in rows[bool(head) :]]
+    names = {name for cells in grid for name in cells}
+    if names == {chr(ord("A") + k) for k in range(min(n, width, 26))}:
+        with suppress(InputError):
+            return Board(n, rules=Rules(width, regions=grid, stars=stars))
+    return None
 
 
 def _has_names(row: _Row) -> bool:

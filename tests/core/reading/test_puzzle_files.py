@@ -5,6 +5,7 @@ import pytest
 import nqsolve
 from nqsolve import Board, InputError, Rules
 from nqsolve.reading.formats.regions import parse_weights
+from nqsolve.writing.formats import board_text
 
 ROWS = ["BBBAAE", "BBBAAE", "CBAAEE", "CFDDEC", "CFFDCC", "CCCCCC"]
 LEVEL = Board(6, rules=Rules(regions=ROWS))
@@ -88,6 +89,14 @@ def test_an_attack_that_is_named_replaces_the_files_own(read):
 def test_a_map_does_not_lose_a_row(read, text):
     with pytest.raises(InputError, match=r"it says 3|is not a cell"):
         read(text, rules=Rules(walls=True))
+
+
+@pytest.mark.parametrize(
+    "rows", [["A"], ["AB", "BB"], ["AAA"], ["AB", "AB", "BB"], ["ABCA", "BCAB", "CABC"]]
+)
+def test_the_smallest_regions_that_fuzzing_saves_are_read_back(read, rows):
+    board = Board(len(rows), rules=Rules(len(rows[0]), regions=rows))
+    assert read(board_text(board)) == [board]
 
 
 def test_a_file_may_hold_several_levels(read):
