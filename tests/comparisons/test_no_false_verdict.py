@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from output_samples import BOARDS, LOPSIDED, layout, layouts
 
 from nqsolve import Board, judge
-from nqsolve.comparisons.outputs.freeform import reader
+from nqsolve.comparisons.outputs.freeform import scanner
 
 SAMPLES = Path(__file__).parents[1] / "fixtures" / "outputs"
 FOUR = "1 3 0 2\n2 0 3 1\n"
@@ -471,8 +471,8 @@ def test_a_line_with_no_number_or_board_never_gets_a_right_list_rejected(name):
 
 @EACH_SHAPE
 def test_where_a_chunk_ends_changes_nothing(name, monkeypatch):
-    monkeypatch.setattr(reader, "_CHUNK", 311)
-    monkeypatch.setattr(reader, "_ROOM", 150)
+    monkeypatch.setattr(scanner, "_CHUNK", 311)
+    monkeypatch.setattr(scanner, "_ROOM", 150)
     boards = layout(name, BOARDS * 4, 4 * RIGHT)
     (finding,) = judge(LOPSIDED, boards).findings
     assert (finding.fault, finding.total) == ("repeated", 3 * RIGHT)
