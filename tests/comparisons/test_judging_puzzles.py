@@ -101,3 +101,17 @@ WALLED = Board(4, blocked=frozenset({(0, 2), (1, 1), (2, 2)}), rules=Rules(walls
 )
 def test_neither_the_base_nor_the_mark_is_guessed_into_a_verdict(board, text, status):
     assert judge(board, text + "\n", task="first").status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("OK\n1020\n0210\n0020\n0000", "accepted"),
+        ("OK\n1000\n0210\n0020\n0000", "unreadable"),  # a tree is gone
+        ("OK\n1020\n0210\n0020\n0002", "unreadable"),
+        ("OK\nFAIL", "unreadable"),
+        ("FAIL", "rejected"),
+    ],
+)
+def test_lizards_keep_their_trees_and_their_word(text, status):
+    assert judge(WALLED, text + "\n", task="first").status == status

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import cycle
 from typing import NamedTuple
 
 from nqsolve.board import Board, Cell, Placement
@@ -27,7 +28,7 @@ from nqsolve.comparisons.outputs.freeform.shapes import LETTER, WRAP, Kind, Shap
 from nqsolve.comparisons.outputs.freeform.text import PROMPT, Line, Text, refusal
 from nqsolve.comparisons.sets.solutions import Batch
 from nqsolve.errors import Setting
-from nqsolve.wording import plural
+from nqsolve.wording import plural, quoted
 
 _CHUNK = 1 << 15  # characters that are scanned at a time. The first with boards is the sample.
 _ROOM = 600  # for each queen, at the end of a chunk, so that no board is cut
@@ -40,12 +41,24 @@ _LONE_DIGIT = re.compile(
 _STEP = re.compile(r"initial|start|step|try|^placing|current|generation|iteration|input")
 
 
-def _lizards(width: int) -> Callable[[str], str]:
-    marks = str.maketrans("012", ".Q*")
-    return lambda line: line.translate(marks) if re.fullmatch(f"[012]{{{width}}} *", line) else line
+def _lizards(board: Board) -> Callable[[str], str]:
+    marks, rows = str.maketrans("012", ".Q*"), cycle(range(board.n))
+
+    def translate(line: str) -> str:
+        if not re.fullmatch(f"[012]{{{board.width}}} *", line):
+            return line
+        row = next(rows, 0)
+        if any(
+            m != "1" and (m == "2") != ((row, c) in board.blocked)
+            for c, m in enumerate(line.rstrip())
+        ):
+            raise UnreadableOutput(None, f"the trees in {quoted(line)} are not those of row {row}")
+        return line.translate(marks)
+
+    return translate
 
 
-def _cells_by_solution(width: int) -> Callable[[str], str]:
+def _cells_by_solution(board: Board) -> Callable[[str], str]:
     last = ["1"]
 
     def translate(line: str) -> str:
@@ -142,8 +155,8 @@ class Scanner:
 
     def _opening_line(self, text: str) -> str:
         if len(self.opening) == 1 and text.strip() in _TRANSLATIONS:
-            self._translate = _TRANSLATIONS[text.strip()](self.board.width)
-            return ""
+            self._translate = _TRANSLATIONS[text.strip()](self.board)
+            return text if text.strip() == "OK" else ""  # which speaks against a later FAIL
         if "row" in text and _CSV_HEADER.fullmatch(text):
             self._translate = _by_header(text)
             return ""
