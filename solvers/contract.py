@@ -8,6 +8,7 @@ from nqsolve.board import Board, Placement, Rules
 from nqsolve.checking.rules import violation
 from nqsolve.checking.symmetry import representative, symmetries_of
 from nqsolve.errors import GaveUp
+from nqsolve.solvers.api import best
 from nqsolve.solvers.choosing.registry import choose
 from nqsolve.solvers.interface import Backend, BackendInfo, Task, closing_search
 
@@ -20,6 +21,10 @@ def check_backend(backend: str) -> None:
     largest = 5 if choice.info.max_size <= 8 else 7
     for board in (*_boards(largest), *_puzzles()):
         check_board(choice.info, choice.create, board)
+    for rules in Rules(queens="max"), Rules(weights=[[0, 2, 0, 0], *[[1, 0, -1, 0]] * 3]):
+        if not choice.info.refusal(board := Board(4, [], [(1, 3)], rules), Task.ALL):
+            found, expected = (best(board, name).value for name in (backend, "backtrack"))
+            _require(found == expected, board, f"the best value was {found}, not {expected}")
     _check_abandoning(choice.info, choice.create)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TypeVar
 
 from nqsolve.board import Board, Cell, Placement
@@ -83,7 +84,17 @@ def representative(
     """The member of a solution's class that comes first. Without `board`, of a permutation's."""
     if board is None or (board.by_rows and board.rules.width is None):
         return min(symmetry.of_placement(placement) for symmetry in symmetries)
-    return min(symmetry.of_solution(board, board, placement) for symmetry in symmetries)
+    if board.by_rows:
+        return min(symmetry.of_solution(board, board, placement) for symmetry in symmetries)
+    tables = (_images(symmetry, board.n, board.width) for symmetry in symmetries)
+    return tuple(min(sorted([table[cell] for cell in placement]) for table in tables))
+
+
+@lru_cache(len(SYMMETRIES))
+def _images(symmetry: Symmetry, n: int, width: int) -> list[int]:
+    """Where each cell goes, by their numbers."""
+    cells = (symmetry.of_cell(divmod(cell, width), n, width) for cell in range(n * width))
+    return [row * width + column for row, column in cells]
 
 
 def _unnamed(board: Board) -> Board:

@@ -90,6 +90,12 @@ def test_fuzzing_every_kind_of_rule_finds_no_fault():
     assert result.solvable > 12
 
 
+def test_a_program_is_not_blamed_where_no_output_could_be_read():
+    command = shlex.join([sys.executable, "-c", "print('Q..')", "{file}"])
+    row = Board(1, rules=Rules(3))
+    assert nqsolve.compare(row, "backtrack,constraint", external=command).status == "agree"
+
+
 def test_fuzzing_shrinks_a_fault_to_the_rule_that_causes_it(tmp_path):
     from nqsolve.reading.sources import read_board, save_board
 

@@ -67,6 +67,10 @@ class ProgramSolver:
                 run, self.info.family, board, task, output.read_into, self._settings.classes
             )
             answer, template = output.answer, self._template
+            is_bare = not board.is_classic and (board.total == 0 or 1 in (board.n, board.width))
+            if is_bare and output.is_unreadable:  # no program can help that, so it is no fault
+                result.close()
+                return skipped(self.info, "a solution this small cannot be told from other text")
             if output.is_unreadable or (answer and answer.unfinished and not answer.protocol):
                 self._learn(SIZES[:1] if answer and answer.silent else SIZES, output)
             if self._template == template:
