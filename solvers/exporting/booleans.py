@@ -112,10 +112,10 @@ def lp(board: Board, unique: bool = False) -> Iterator[str]:
         return wrapped([f"{'+' if w == 1 else f'{w:+}'} {name(variable)}" for w, variable in terms])
 
     yield f"\\ {title(board)}. x_ROW_COLUMN, from 0, is 1 where a queen stands."
-    if program.objective:
-        yield from ("Maximize", " value:", *total(program.objective))
-    else:
-        yield from ("Minimize", " nothing: 0 x_0_0")
+    # Every cell is named here, since GLPK's raw solutions number columns by their first mention.
+    worth = {variable: weight for weight, variable in program.objective}
+    yield from ("Maximize", " value:") if worth else ("Minimize", " nothing:")
+    yield from total([(worth.get(cell, 0), cell) for cell in range(1, program.cells + 1)])
     yield "Subject To"
     for each in program.constraints():
         yield from (f" {each.name}:", *total(each.terms), f"  {each.relation} {each.bound}")

@@ -49,7 +49,7 @@ RUNS = [
     (TWO, "minizinc m.mzn -a -s --json-stream", "complete", "accepted"),
     (TWO, "minizinc m.mzn -a --json-stream --output-mode json", "complete", "accepted"),
     (NONE, "minizinc m.mzn --json-stream", "complete", "accepted"),
-    (HARD, "minizinc m.mzn --time-limit 1", "unknown", "inconclusive"),
+    (Board(150), "minizinc m.mzn --time-limit 1", "unknown", "inconclusive"),
     (TWO, "glpsol --lp m.lp -o out", "stopped", "accepted"),
     (TWO, "glpsol --lp m.lp -w out", "stopped", "accepted"),
     (NONE, "glpsol --lp m.lp -o out", "complete", "accepted"),

@@ -19,8 +19,11 @@ def blocked_boards(n):
         yield Board(n, blocked=[cell for bit, cell in enumerate(cells) if mask >> bit & 1])
 
 
-# The optional backends pay too much for each search to be run 1,500 times here.
-@pytest.mark.parametrize("name", [i.name for i in BUILT_IN if not (i.extra or i.program)])
+# An optional backend, or a textbook local search that gives up, is too slow to run 1,500 times.
+QUICK = [i.name for i in BUILT_IN if not (i.extra or i.program or i.name.startswith("local:"))]
+
+
+@pytest.mark.parametrize("name", QUICK)
 def test_all_512_masks_at_size_3(name):
     choice = choose(name)
     for board in blocked_boards(3):

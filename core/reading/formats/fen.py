@@ -9,7 +9,6 @@ from nqsolve.reading.formats.captions import check_captions, is_row
 from nqsolve.reading.puzzle import check_board_count, check_cell_count
 from nqsolve.reading.text import Malformed
 from nqsolve.wording import plural, quoted
-from nqsolve.writing.formats import MAX_GRID_SIZE, grid_rows
 
 _LABEL = r"""[\s",;]*+(?:\[?fen\b[\s:="]*+)?"""
 _STATE = r"\s++[wb](?:\s++[-a-hkq]{1,4}\s++(?:-|[a-z][0-9]++)(?![^\s\";,])|[\s\",;]*+$)"
@@ -46,16 +45,6 @@ def parse_fen(text: str) -> list[Board]:
                 cause = f"{quoted(line.strip())} is not FEN, as the other boards are"
                 raise Malformed(cause, number)
     return boards
-
-
-def fen_rows(line: str) -> list[str] | None:
-    """A line of FEN as the rows of a grid, or None if it is not a square board of queens."""
-    if (ranks := _ranks(line)) is None or len(ranks) > MAX_GRID_SIZE:
-        return None
-    try:
-        return grid_rows(_board(ranks, 1))
-    except Malformed:
-        return None
 
 
 def _check_rest_of_line(line: str, number: int, board: Board) -> None:
