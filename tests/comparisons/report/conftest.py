@@ -1,6 +1,7 @@
 import pytest
 
 from nqsolve.comparisons.report.figures import drawing
+from nqsolve.comparisons.report.formats import html
 from nqsolve.comparisons.report.render import write_report
 
 
@@ -20,5 +21,10 @@ def drawn(tmp_path):
 @pytest.fixture
 def render(drawn, monkeypatch):
     """As `drawn`, but each chart is a listing of its data, which is quicker and can be read."""
-    monkeypatch.setattr(drawing, "svg", lambda chart, narrow=False: f"<svg>{chart!r}</svg>")
+
+    def listing(chart, narrow=False):
+        return f"<svg>{chart!r}</svg>"
+
+    monkeypatch.setitem(html._environment().filters, "svg", listing)
+    monkeypatch.setattr(drawing, "svg", listing)
     return drawn
