@@ -55,7 +55,8 @@ def overall(results: Results, show: Callable[[str], str] = printable) -> Overall
             else info.name in tried and info.name not in confirmed
         )
     ]
-    reasons = [f"Failed: {listed(map(show, crashed), 4)} crashed."] if crashed else []
+    broken = listed(map(show, crashed), 4) if crashed else ""
+    reasons = [f"Failed: {broken} crashed or gave no usable output."] if crashed else []
     reasons += gaps(results)
     if results.status is Status.DISAGREE or crashed:
         return Overall(Grade.WRONG, " ".join(reasons))
