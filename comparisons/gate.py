@@ -55,8 +55,9 @@ def overall(results: Results, show: Callable[[str], str] = printable) -> Overall
             else info.name in tried and info.name not in confirmed
         )
     ]
-    broken = listed(map(show, crashed), 4) if crashed else ""
-    reasons = [f"Failed: {broken} crashed or gave no usable output."] if crashed else []
+    reasons = []
+    if crashed:
+        reasons.append(f"Failed: {listed(map(show, crashed), 4)} crashed or gave no usable output.")
     reasons += gaps(results)
     if results.status is Status.DISAGREE or crashed:
         return Overall(Grade.WRONG, " ".join(reasons))
